@@ -1,0 +1,70 @@
+"""One open connection: the little that differs between the drivers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, ClassVar
+
+from sqlalchemy import Dialect
+
+from kollege.db.errors import DatabaseUnavailable
+
+
+class Connection(ABC):
+    dialect: ClassVar[Dialect]
+    # The dialect's own `insert`, which knows ON CONFLICT.
+    insert: ClassVar[Callable[..., Any]]
+    has_row_locks: ClassVar[bool]
+    begin_read: ClassVar[str]
+    begin_write: ClassVar[str]
+
+    @abstractmethod
+    def execute(self, sql: str, parameters: Mapping[str, Any]) -> tuple[Sequence[Sequence[Any]], int]:
+        """Give the records, and the number of rows changed."""
+
+    @abstractmethod
+    def execute_many(self, sql: str, parameters: Sequence[Mapping[str, Any]]) -> None: ...
+
+    @abstractmethod
+    def roll_back(self) -> None:
+        """End the transaction, if the database has not ended it already."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def command(self, sql: str) -> None:
+        self.execute(sql, {})
+
+    def begin(self, *, write: bool) -> None:
+        self.command(self.begin_write if write else self.begin_read)
+
+    def commit(self) -> None:
+        self.command("COMMIT")
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[None]:
+        self.begin(write=write)
+        try:
+            yield
+            self.commit() if write else self.command("COMMIT")
+        except BaseException:
+            with suppress(DatabaseUnavailable):
+                self.roll_back()
+            raise
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Undo the block's changes if it raises, and leave the rest of the transaction standing."""
+        self.command("SAVEPOINT attempt")
+        try:
+            yield
+        except DatabaseUnavailable:
+            raise  # A full disk has already rolled back far more than this savepoint.
+        except Exception:
+            try:
+                self.command("ROLLBACK TO attempt")
+                self.command("RELEASE attempt")
+            except Exception as failure:
+                raise DatabaseUnavailable("a savepoint could not be rolled back") from failure
+            raise
+        self.command("RELEASE attempt")

@@ -1,0 +1,81 @@
+"""A database as the server and the operator's commands use it."""
+
+import asyncio
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, closing, contextmanager
+from typing import TypeVar
+
+import sqlalchemy
+
+from kollege.db.connection import Connection
+from kollege.db.group_commit import Write, WriteQueue
+
+T = TypeVar("T")
+Work = Callable[[Connection], T]
+
+
+class Database(ABC):
+    def __init__(self, *, readers: int, writers: int) -> None:
+        # Separate pools, so that slow reads never take the threads that commits need.
+        self._readers = ThreadPoolExecutor(readers, "kollege-read")
+        self._writers = ThreadPoolExecutor(writers, "kollege-write")
+        self._queue = WriteQueue(self._commit_group)
+        self._per_thread = threading.local()
+        self._connections: list[Connection] = []
+
+    @abstractmethod
+    def connect(self) -> Connection: ...
+
+    @abstractmethod
+    def stored_revision(self) -> str | None:
+        """The last migration applied, or None in an empty database. Changes nothing."""
+
+    @abstractmethod
+    def exclusively(self) -> AbstractContextManager[sqlalchemy.Connection]:
+        """A transaction for changing the schema, which one process holds at a time."""
+
+    @abstractmethod
+    async def watch(self, poke: Callable[[], None]) -> None:
+        """Until cancelled, call `poke` whenever another process may have committed."""
+
+    @abstractmethod
+    async def _commit_group(self, group: Sequence[Write]) -> None: ...
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[Connection]:
+        """A blocking transaction on a connection of its own, for code that runs outside the server."""
+        with closing(self.connect()) as connection, connection.transaction(write=write):
+            yield connection
+
+    async def read(self, work: Work[T], *, slow: bool = False) -> T:
+        """Run `work` on one snapshot. `slow` says that it may take more than a few milliseconds."""
+        return await asyncio.get_running_loop().run_in_executor(self._readers, self._read_here, work)
+
+    async def write(self, work: Work[T], *, lane: str, slow: bool = False) -> T:
+        """Run `work` whole or not at all, and return once it is on disk. Only writes of one lane share a commit."""
+        result: T = await self._queue.submit(lane, work, slow=slow)
+        return result
+
+    async def finish_writes(self) -> None:
+        await self._queue.finish()
+
+    def close(self) -> None:
+        self._readers.shutdown()
+        self._writers.shutdown()
+        while self._connections:
+            self._connections.pop().close()
+
+    def _read_here(self, work: Work[T]) -> T:
+        connection = self._thread_connection()
+        with connection.transaction(write=False):
+            return work(connection)
+
+    def _thread_connection(self) -> Connection:
+        connection: Connection | None = getattr(self._per_thread, "connection", None)
+        if connection is None:
+            connection = self._per_thread.connection = self.connect()
+            self._connections.append(connection)
+        return connection

@@ -1,0 +1,140 @@
+"""PostgreSQL: every call runs in a thread, and accounts commit side by side."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+import sqlalchemy
+from sqlalchemy.dialects import postgresql
+
+from kollege.db.connection import Connection
+from kollege.db.database import Database
+from kollege.db.errors import DatabaseUnavailable, DuplicateRow
+from kollege.db.group_commit import Write, apply_each
+
+MIGRATION_LOCK = 0x6B6F6C6C656765
+RESCAN_SECONDS = 5.0
+RECONNECT_SECONDS = 0.5
+
+_OPTIONS: dict[str, Any] = {"connect_timeout": 5, "client_encoding": "utf8", "application_name": "kollege"}
+
+
+class PostgresConnection(Connection):
+    dialect = postgresql.psycopg.dialect(paramstyle="pyformat")  # type: ignore[no-untyped-call]
+    insert = staticmethod(postgresql.insert)
+    has_row_locks = True
+    begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    # Each statement after the account's lock must see what the lock's last holder wrote.
+    begin_write = "BEGIN ISOLATION LEVEL READ COMMITTED"
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._open()
+
+    def _open(self) -> None:
+        self.driver = _connect(self._url)
+        self._cursor = self.driver.cursor()
+        # Compiling a plan takes longer than any of these queries runs.
+        self.command("SET jit = off")
+        self.command("SET lock_timeout = '15s'")
+
+    def begin(self, *, write: bool) -> None:
+        try:
+            super().begin(write=write)
+        except DatabaseUnavailable:
+            # The server may have restarted while this connection lay idle.
+            self.close()
+            self._open()
+            super().begin(write=write)
+
+    def commit(self) -> None:
+        self.command("NOTIFY kollege; COMMIT")
+
+    def execute(self, sql: str, parameters: Mapping[str, Any]) -> tuple[Sequence[Sequence[Any]], int]:
+        try:
+            cursor = self._cursor.execute(sql, parameters)
+            return (cursor.fetchall() if cursor.rownumber is not None else ()), cursor.rowcount
+        except psycopg.Error as error:
+            raise _translated(error) from None
+
+    def execute_many(self, sql: str, parameters: Sequence[Mapping[str, Any]]) -> None:
+        try:
+            self._cursor.executemany(sql, parameters)
+        except psycopg.Error as error:
+            raise _translated(error) from None
+
+    def roll_back(self) -> None:
+        self.command("ROLLBACK")
+
+    def close(self) -> None:
+        self.driver.close()
+
+
+class PostgresDatabase(Database):
+    def __init__(self, url: str) -> None:
+        super().__init__(readers=8, writers=4)
+        self.url = url.replace("postgresql+psycopg://", "postgresql://", 1)
+
+    def connect(self) -> PostgresConnection:
+        return PostgresConnection(self.url)
+
+    def stored_revision(self) -> str | None:
+        with self.transaction(write=False) as connection:
+            if connection.execute("SELECT to_regclass('alembic_version')", {})[0][0][0] is None:
+                return None
+            return str(connection.execute("SELECT version_num FROM alembic_version", {})[0][0][0])
+
+    @contextmanager
+    def exclusively(self) -> Iterator[sqlalchemy.Connection]:
+        engine = sqlalchemy.create_engine(
+            "postgresql+psycopg://",
+            creator=lambda: _connect(self.url),
+            poolclass=sqlalchemy.NullPool,
+            isolation_level="READ COMMITTED",
+        )
+        with engine.begin() as connection:
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
+            yield connection
+
+    async def watch(self, poke: Callable[[], None]) -> None:
+        while True:
+            with suppress(psycopg.OperationalError):
+                async with await psycopg.AsyncConnection.connect(self.url, autocommit=True, **_OPTIONS) as listener:
+                    await listener.execute("LISTEN kollege")
+                    while True:
+                        poke()  # Also after connecting and after silence: a notification can be lost.
+                        async for _ in listener.notifies(timeout=RESCAN_SECONDS):
+                            poke()
+            await asyncio.sleep(RECONNECT_SECONDS)
+
+    async def _commit_group(self, group: Sequence[Write]) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._writers, self._commit_here, group)
+
+    def _commit_here(self, group: Sequence[Write]) -> None:
+        connection = self._thread_connection()
+        with connection.transaction(write=True):
+            apply_each(connection, group)
+
+
+def _connect(url: str) -> psycopg.Connection[Any]:
+    try:
+        return psycopg.connect(url, autocommit=True, **_OPTIONS)
+    except psycopg.OperationalError as error:
+        raise DatabaseUnavailable(str(error)) from None
+    except psycopg.ProgrammingError:
+        # The driver's message would quote the URL, password included.
+        raise DatabaseUnavailable("the database URL is malformed") from None
+
+
+def _translated(error: psycopg.Error) -> Exception:
+    """Keep the first line only: the detail after it quotes the row, which may be someone's message."""
+    summary = str(error).partition("\n")[0]
+    if isinstance(error, psycopg.errors.UniqueViolation):
+        return DuplicateRow(summary)
+    if isinstance(error, psycopg.errors.ProgramLimitExceeded):
+        return ValueError(summary)
+    if isinstance(error, psycopg.OperationalError | psycopg.errors.ReadOnlySqlTransaction):
+        return DatabaseUnavailable(summary)
+    return type(error)(summary)

@@ -1,0 +1,82 @@
+"""Statements that SQLAlchemy builds and compiles once, and that the driver then runs directly."""
+
+from collections import namedtuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeAlias
+
+from sqlalchemy import BindParameter, ClauseElement, Dialect
+from sqlalchemy.sql.compiler import SQLCompiler
+
+P = ParamSpec("P")
+
+# A named tuple with one attribute for each selected column.
+Row: TypeAlias = Any
+
+
+class Query:
+    def __init__(self, statement: ClauseElement) -> None:
+        self._statement = statement
+        self._compiled: dict[Dialect, CompiledQuery] = {}
+
+    def compiled_for(self, dialect: Dialect) -> "CompiledQuery":
+        if (compiled := self._compiled.get(dialect)) is None:
+            compiled = self._compiled[dialect] = CompiledQuery(self._statement, dialect)
+        return compiled
+
+
+def query(build: Callable[P, ClauseElement]) -> Callable[P, Query]:
+    """Build a statement on first use and keep it.
+
+    The function's arguments choose the statement's shape (flags, tables) and are never a user's values.
+    Those are named parameters, given when the query runs.
+    """
+
+    @wraps(build)
+    def prepare(*args: P.args, **kwargs: P.kwargs) -> Query:
+        return Query(build(*args, **kwargs))
+
+    return cache(prepare)  # type: ignore[return-value]
+
+
+class CompiledQuery:
+    def __init__(self, statement: ClauseElement, dialect: Dialect) -> None:
+        compiler = _inlining_constants(dialect)(dialect, statement)
+        columns = list(getattr(statement, "exported_columns", ()))
+        self.sql = compiler.string
+        self._encoders = [
+            (name, encode)
+            for name, bind in compiler.binds.items()
+            if bind.required and (encode := bind.type.dialect_impl(dialect).bind_processor(dialect))
+        ]
+        self._decoders = [
+            (position, decode)
+            for position, column in enumerate(columns)
+            if (decode := column.type.dialect_impl(dialect).result_processor(dialect, None))
+        ]
+        self._row: Any = namedtuple("Row", [str(column.key) for column in columns], rename=True)  # type: ignore[misc]
+
+    def encode(self, parameters: Mapping[str, Any]) -> Mapping[str, Any]:
+        if not self._encoders:
+            return parameters
+        return {**parameters, **{name: encode(parameters[name]) for name, encode in self._encoders}}
+
+    def decode(self, records: Iterable[Sequence[Any]]) -> list[Row]:
+        rows = []
+        for record in records:
+            values = list(record)
+            for position, decode in self._decoders:
+                values[position] = decode(values[position])
+            rows.append(tuple.__new__(self._row, values))
+        return rows
+
+
+@cache
+def _inlining_constants(dialect: Dialect) -> type[SQLCompiler]:
+    """Constants go into the SQL text, where the planner can match them against partial indexes."""
+
+    class Compiler(dialect.statement_compiler):  # type: ignore[name-defined,misc]
+        def visit_bindparam(self, bindparam: BindParameter[Any], **options: Any) -> Any:
+            return super().visit_bindparam(bindparam, **{**options, "literal_binds": not bindparam.required})
+
+    return Compiler

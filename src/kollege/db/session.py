@@ -1,0 +1,120 @@
+"""What code inside a transaction can ask of the database."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Literal
+
+from sqlalchemy import ClauseElement, Table, bindparam, select
+
+from kollege.db.connection import Connection
+from kollege.db.query import Query, Row, query
+from kollege.db.sql import Condition
+
+
+class Session:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def rows(self, statement: Query, /, **parameters: Any) -> list[Row]:
+        compiled = statement.compiled_for(self._connection.dialect)
+        records, _ = self._connection.execute(compiled.sql, compiled.encode(parameters))
+        return compiled.decode(records)
+
+    def row(self, statement: Query, /, **parameters: Any) -> Row:
+        """The first row, or None."""
+        rows = self.rows(statement, **parameters)
+        return rows[0] if rows else None
+
+    def values(self, statement: Query, /, **parameters: Any) -> list[Any]:
+        """The first column of every row."""
+        return [row[0] for row in self.rows(statement, **parameters)]
+
+    def value(self, statement: Query, /, **parameters: Any) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(statement, **parameters)
+        return rows[0][0] if rows else None
+
+    def run(self, statement: Query, /, **parameters: Any) -> int:
+        """Give the number of rows changed."""
+        compiled = statement.compiled_for(self._connection.dialect)
+        return self._connection.execute(compiled.sql, compiled.encode(parameters))[1]
+
+    def lock(self, statement: Query, /, **parameters: Any) -> None:
+        """Run a SELECT … FOR UPDATE. A SQLite writer holds the whole database and needs none."""
+        if self._connection.has_row_locks:
+            self.run(statement, **parameters)
+
+    def savepoint(self) -> AbstractContextManager[None]:
+        return self._connection.savepoint()
+
+    def get(self, table: Table, /, **where: Any) -> Row:
+        """The row with these values, or None. It checks nobody's permission."""
+        return self.row(_select(table, tuple(where)), **_prefixed(where))
+
+    def add(self, table: Table, /, **values: Any) -> int:
+        """Insert a row and give its `id`."""
+        return int(self.value(_insert(type(self._connection), table, tuple(values), "return_id"), **values))
+
+    def insert(self, table: Table, /, **values: Any) -> None:
+        self.run(_insert(type(self._connection), table, tuple(values), "plain"), **values)
+
+    def insert_if_new(self, table: Table, /, **values: Any) -> bool:
+        """Insert a row unless a unique constraint already holds its like."""
+        return self.run(_insert(type(self._connection), table, tuple(values), "skip"), **values) == 1
+
+    def upsert(self, table: Table, /, **values: Any) -> None:
+        """Insert a row, or set these values in the one with the same primary key."""
+        self.run(_insert(type(self._connection), table, tuple(values), "overwrite"), **values)
+
+    def insert_many(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        if rows:
+            statement = _insert(type(self._connection), table, tuple(rows[0]), "plain")
+            compiled = statement.compiled_for(self._connection.dialect)
+            self._connection.execute_many(compiled.sql, [compiled.encode(row) for row in rows])
+
+    def update(self, table: Table, where: Mapping[str, Any], /, **values: Any) -> int:
+        return self.run(_update(table, tuple(where), tuple(values)), **_prefixed(where), **values)
+
+    def delete(self, table: Table, /, **where: Any) -> int:
+        return self.run(_delete(table, tuple(where)), **_prefixed(where))
+
+
+@query
+def _select(table: Table, where: tuple[str, ...]) -> ClauseElement:
+    return select(table).where(*_matching(table, where))
+
+
+@query
+def _insert(
+    kind: type[Connection],
+    table: Table,
+    columns: tuple[str, ...],
+    mode: Literal["plain", "return_id", "skip", "overwrite"],
+) -> ClauseElement:
+    statement = kind.insert(table).values({name: bindparam(name) for name in columns}).inline()
+    if mode == "return_id":
+        statement = statement.returning(table.c.id)
+    elif mode == "skip":
+        statement = statement.on_conflict_do_nothing()
+    elif mode == "overwrite":
+        changes = {name: statement.excluded[name] for name in columns if name not in table.primary_key.columns}
+        statement = statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+    return statement  # type: ignore[no-any-return]
+
+
+@query
+def _update(table: Table, where: tuple[str, ...], columns: tuple[str, ...]) -> ClauseElement:
+    return table.update().where(*_matching(table, where)).values({name: bindparam(name) for name in columns})
+
+
+@query
+def _delete(table: Table, where: tuple[str, ...]) -> ClauseElement:
+    return table.delete().where(*_matching(table, where))
+
+
+def _matching(table: Table, columns: tuple[str, ...]) -> list[Condition]:
+    return [table.c[name] == bindparam(f"where_{name}") for name in columns]
+
+
+def _prefixed(where: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"where_{name}": value for name, value in where.items()}

@@ -1,0 +1,67 @@
+"""Typed parameters, and the expressions that the two databases spell differently."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import BigInteger, BindParameter, Boolean, ColumnElement, Dialect, Text, TypeDecorator, bindparam
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy.types import NullType
+
+Condition = ColumnElement[bool]
+
+
+def integer(name: str) -> BindParameter[int]:
+    return bindparam(name, type_=BigInteger)
+
+
+def string(name: str) -> BindParameter[str]:
+    return bindparam(name, type_=Text)
+
+
+def boolean(name: str) -> BindParameter[bool]:
+    return bindparam(name, type_=Boolean)
+
+
+def among(column: ColumnElement[Any], name: str) -> Condition:
+    """`column IN` the list given as parameter `name`. The SQL is the same for any length."""
+    return _Among(column, bindparam(name, type_=_List())).as_comparison(1, 2)
+
+
+def contains(text: ColumnElement[str], part: ColumnElement[str] | str) -> Condition:
+    """A plain substring test: unlike LIKE, no character in `part` is special."""
+    return _Position(text, part) > 0
+
+
+class _List(TypeDecorator[Iterable[Any]]):
+    impl = NullType
+    cache_ok = True
+
+    def process_bind_param(self, value: Iterable[Any] | None, dialect: Dialect) -> Any:
+        values = list(value or ())
+        return json.dumps(values) if dialect.name == "sqlite" else values
+
+
+class _Among(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_Among)
+def _compile_among(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(clause, **options) for clause in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"({column} IN (SELECT value FROM json_each({values})))"
+    return f"({column} = ANY({values}))"
+
+
+class _Position(FunctionElement[int]):
+    type = BigInteger()
+    inherit_cache = True
+
+
+@compiles(_Position)
+def _compile_position(element: _Position, compiler: SQLCompiler, **options: Any) -> str:
+    function = "instr" if compiler.dialect.name == "sqlite" else "strpos"
+    return f"{function}({compiler.process(element.clauses, **options)})"

@@ -1,0 +1,164 @@
+"""SQLite: short work runs on the event loop, and only the wait for the disk goes to a thread."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy
+from sqlalchemy.dialects import sqlite
+
+from kollege.db.connection import Connection
+from kollege.db.database import Database, T, Work
+from kollege.db.errors import DatabaseUnavailable, DuplicateRow
+from kollege.db.group_commit import Write, apply_each
+
+LOCK_WAIT_SECONDS = 15.0
+MIGRATION_WAIT_SECONDS = 600.0
+RETRY_SECONDS = 0.002
+WATCH_SECONDS = 0.1
+
+_OUTAGES = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM", "PROTOCOL", "CORRUPT", "NOTADB")
+
+
+class Locked(DatabaseUnavailable):
+    """Another connection is writing."""
+
+
+class SqliteConnection(Connection):
+    dialect = sqlite.dialect(paramstyle="named")
+    insert = staticmethod(sqlite.insert)
+    has_row_locks = False
+    begin_read = "BEGIN"
+    begin_write = "BEGIN IMMEDIATE"
+
+    def __init__(self, path: Path, lock_wait: float) -> None:
+        try:
+            # No isolation level: left to itself, the driver commits when the first savepoint is released.
+            self.driver = sqlite3.connect(
+                path, lock_wait, isolation_level=None, check_same_thread=False, cached_statements=512
+            )
+        except sqlite3.Error as error:
+            raise _translated(error) from None
+        try:
+            for setting in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = FAST", "temp_store = MEMORY"):
+                self.command(f"PRAGMA {setting}")
+        except BaseException:
+            self.close()
+            raise
+
+    def execute(self, sql: str, parameters: Mapping[str, Any]) -> tuple[Sequence[Sequence[Any]], int]:
+        try:
+            cursor = self.driver.execute(sql, parameters)
+            return cursor.fetchall(), cursor.rowcount
+        except sqlite3.Error as error:
+            raise _translated(error) from None
+
+    def execute_many(self, sql: str, parameters: Sequence[Mapping[str, Any]]) -> None:
+        try:
+            self.driver.executemany(sql, parameters)
+        except sqlite3.Error as error:
+            raise _translated(error) from None
+
+    def roll_back(self) -> None:
+        if self.driver.in_transaction:
+            self.command("ROLLBACK")
+
+    def close(self) -> None:
+        self.driver.close()
+
+
+class SqliteDatabase(Database):
+    def __init__(self, path: Path) -> None:
+        super().__init__(readers=4, writers=1)
+        self.path = path
+        self._writer: SqliteConnection | None = None
+        # SQLite gives its side files the mode of this one.
+        if not path.exists():
+            path.touch(mode=0o600)
+
+    def connect(self) -> SqliteConnection:
+        return SqliteConnection(self.path, LOCK_WAIT_SECONDS)
+
+    def stored_revision(self) -> str | None:
+        with self.transaction(write=False) as connection:
+            if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'", {})[0]:
+                return None
+            return str(connection.execute("SELECT version_num FROM alembic_version", {})[0][0][0])
+
+    @contextmanager
+    def exclusively(self) -> Iterator[sqlalchemy.Connection]:
+        with closing(SqliteConnection(self.path, MIGRATION_WAIT_SECONDS)) as own:
+            _switch_to_wal(own)
+            # Altering a column rebuilds its table, which enforced references would refuse.
+            own.command("PRAGMA foreign_keys = OFF")
+            engine = sqlalchemy.create_engine("sqlite://", creator=lambda: own.driver, poolclass=sqlalchemy.NullPool)
+            with engine.begin() as connection:
+                own.begin(write=True)
+                yield connection
+
+    async def read(self, work: Work[T], *, slow: bool = False) -> T:
+        return await super().read(work) if slow else self._read_here(work)
+
+    async def write(self, work: Work[T], *, lane: str, slow: bool = False) -> T:
+        return await super().write(work, lane="the one writer", slow=slow)
+
+    async def watch(self, poke: Callable[[], None]) -> None:
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            poke()
+
+    async def _commit_group(self, group: Sequence[Write]) -> None:
+        loop = asyncio.get_running_loop()
+        connection = await self._begin_writing()
+        try:
+            if any(write.slow for write in group):
+                await loop.run_in_executor(self._writers, apply_each, connection, group)
+            else:
+                apply_each(connection, group)
+            await loop.run_in_executor(self._writers, connection.commit)
+        except Exception:
+            with suppress(DatabaseUnavailable):
+                connection.roll_back()
+            raise
+
+    async def _begin_writing(self) -> SqliteConnection:
+        """Ask for the lock often and without blocking: SQLite's own back-off starves whoever waits longest."""
+        if self._writer is None:
+            self._writer = self.connect()
+            self._writer.command("PRAGMA busy_timeout = 0")
+            self._connections.append(self._writer)
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while True:
+            try:
+                self._writer.begin(write=True)
+            except Locked:
+                if time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(RETRY_SECONDS)
+            else:
+                return self._writer
+
+
+def _switch_to_wal(connection: SqliteConnection) -> None:
+    """This one statement ignores the busy time-out when two processes race for it."""
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            return connection.command("PRAGMA journal_mode = WAL")
+        except Locked:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(RETRY_SECONDS)
+
+
+def _translated(error: sqlite3.Error) -> Exception:
+    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    if name in ("CONSTRAINT_UNIQUE", "CONSTRAINT_PRIMARYKEY"):
+        return DuplicateRow(str(error))
+    if name.startswith("BUSY"):
+        return Locked(str(error))
+    return DatabaseUnavailable(str(error)) if name.startswith(_OUTAGES) else error
