@@ -1,0 +1,104 @@
+"""Who is calling: a user with a token and, inside an account, with the standing they have there."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from kollege.core.errors import Forbidden
+from kollege.core.language import Language
+from kollege.db.sql import boolean, integer
+
+Module = Literal["chat", "tasks", "time_clock", "standups"]
+Profile = Literal["basic", "full"]
+Role = Literal["admin", "employer"]
+TokenKind = Literal["token", "session", "run"]
+
+MODULES: tuple[Module, ...] = get_args(Module)
+ROLES: tuple[Role, ...] = get_args(Role)
+
+# Visibility predicates are written with these parameters, and `Actor.scope` fills them.
+ACCOUNT = integer("account")
+VIEWER, VIEWER_IS_GUEST = integer("viewer"), boolean("viewer_is_guest")
+WAKER, WAKER_IS_GUEST = integer("waker"), boolean("waker_is_guest")
+
+
+@dataclass(slots=True)
+class User:
+    id: int
+    public_id: str
+    handle: str
+    name: str
+    is_agent: bool
+    owner_id: int | None
+    time_zone: str
+    language: Language | None
+
+
+@dataclass(slots=True)
+class Token:
+    id: int
+    kind: TokenKind
+    digest: str
+    profile: Profile
+    modules: frozenset[str] | None
+    account_id: int | None
+    read_only: bool
+    # Only in a run token: whoever woke the agent. The run has the rights that both have.
+    waker_id: int | None
+    last_used_at: int | None
+
+
+@dataclass(slots=True)
+class Account:
+    id: int
+    public_id: str
+    name: str
+    personal: bool
+    modules: frozenset[str]
+
+
+@dataclass(slots=True)
+class Caller:
+    user: User
+    token: Token
+
+
+@dataclass(slots=True)
+class Actor(Caller):
+    account: Account
+    roles: frozenset[Role]
+    # In a run, true if the agent or its waker is a guest.
+    is_guest: bool
+    scope: dict[str, Any]
+
+    @property
+    def is_admin(self) -> bool:
+        return "admin" in self.roles
+
+    @property
+    def is_run(self) -> bool:
+        return self.token.waker_id is not None
+
+    @property
+    def acts_for(self) -> int:
+        """The waker in a run, and otherwise the user."""
+        return self.token.waker_id or self.user.id
+
+    def reaches(self, module: Module | None) -> bool:
+        """Whether this call may show anything of a module. Tools without a module of their own must ask."""
+        if module is None:
+            return True
+        return module in self.account.modules and (self.token.modules is None or module in self.token.modules)
+
+    def require_role(self, role: Role) -> None:
+        if role not in self.roles:
+            raise Forbidden(
+                f"This needs the role {role} in this account. Ask someone who has it.",
+                de=f"Dafür ist in diesem Konto die Rolle {role} nötig. Bitte jemanden darum, der sie hat.",
+            )
+
+    def require_internal(self) -> None:
+        if self.is_guest:
+            raise Forbidden(
+                "Guests cannot do this. Ask a member of the team.",
+                de="Gäste können das nicht. Bitte jemanden aus dem Team darum.",
+            )

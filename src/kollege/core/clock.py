@@ -1,0 +1,41 @@
+"""Instants are whole milliseconds since 1970 in UTC. The clock is passed in, so tests can set it."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+Clock = Callable[[], int]
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def system_clock() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def to_instant(moment: datetime, zone: str) -> int:
+    """A moment without an offset is read in `zone`."""
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=ZoneInfo(zone))
+    return (moment - _EPOCH) // timedelta(milliseconds=1)
+
+
+def to_datetime(instant: int) -> datetime:
+    return _EPOCH + timedelta(milliseconds=instant)
+
+
+def rfc3339(instant: int) -> str:
+    hour, rest = divmod(instant, HOUR)
+    return f"{_hour_prefix(hour)}{rest // MINUTE:02}:{rest % MINUTE // SECOND:02}.{rest % SECOND:03}Z"
+
+
+@lru_cache(maxsize=4096)
+def _hour_prefix(hour: int) -> str:
+    return to_datetime(hour * HOUR).isoformat()[:14]

@@ -1,0 +1,126 @@
+"""The event log: what changed in an account, by whom and with which token, in commit order.
+
+An event holds ids only, never anyone's text. Whoever delivers one checks visibility then.
+"""
+
+from collections.abc import Iterable
+
+from sqlalchemy import BigInteger, ClauseElement, Column, Table, select
+
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.schema import Id, Instant, Key, counter, metadata, reference
+from kollege.db.sql import among, integer, string
+
+# Holding an account's counter row is the right to write in that account.
+event_counters = Table(
+    "event_counters",
+    metadata,
+    reference("account_id", "accounts", primary_key=True),
+    Column("account_public_id", Key, nullable=False, unique=True),
+    counter("last_number"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    reference("account_id", "accounts", primary_key=True),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("at", Instant, nullable=False),
+    Column("kind", Key, nullable=False),
+    # The public id of what changed.
+    Column("subject", Key),
+    # The row whose visibility decides who may learn of this: a channel for `message.…`, and so on.
+    Column("container_id", Id),
+    # The user whom this concerns in particular. Their open waits look again.
+    Column("user_id", Id),
+    Column("tool", Key, nullable=False),
+    Column("actor_id", Id),
+    Column("token_id", Id),
+    Column("waker_id", Id),
+    sqlite_with_rowid=False,
+)
+
+
+def open_log(tx: Transaction, account_id: int, public_id: str) -> None:
+    tx.insert(event_counters, account_id=account_id, account_public_id=public_id)
+
+
+def lock_account(tx: Transaction, public_id: str) -> None:
+    tx.lock(_counter_by_public_id(), public_id=public_id)
+
+
+def lock_accounts(tx: Transaction, account_ids: Iterable[int]) -> None:
+    """In the order of their ids, so that two such writes cannot deadlock."""
+    tx.lock(_counters_in_order(), ids=account_ids)
+
+
+def record(
+    tx: Transaction,
+    account_id: int,
+    kind: str,
+    subject: str | None = None,
+    *,
+    container_id: int | None = None,
+    user_id: int | None = None,
+) -> None:
+    tx.insert(
+        events,
+        account_id=account_id,
+        number=tx.value(_next_number(), account=account_id),
+        at=tx.now,
+        kind=kind,
+        subject=subject,
+        container_id=container_id,
+        user_id=user_id,
+        tool=tx.origin.tool,
+        actor_id=tx.origin.user_id,
+        token_id=tx.origin.token_id,
+        waker_id=tx.origin.waker_id,
+    )
+
+
+def last_numbers(tx: Transaction, account_ids: Iterable[int]) -> dict[int, int]:
+    return dict(tx.rows(_last_numbers(), ids=account_ids))
+
+
+def events_after(tx: Transaction, account_id: int, number: int, limit: int) -> list[Row]:
+    return tx.rows(_after(), account=account_id, after=number, limit=limit)
+
+
+@query
+def _counter_by_public_id() -> ClauseElement:
+    found = event_counters.c.account_public_id == string("public_id")
+    return select(event_counters.c.account_id).where(found).with_for_update(key_share=True)
+
+
+@query
+def _counters_in_order() -> ClauseElement:
+    account = event_counters.c.account_id
+    return select(account).where(among(account, "ids")).order_by(account).with_for_update(key_share=True)
+
+
+@query
+def _next_number() -> ClauseElement:
+    return (
+        event_counters.update()
+        .where(event_counters.c.account_id == integer("account"))
+        .values(last_number=event_counters.c.last_number + 1)
+        .returning(event_counters.c.last_number)
+    )
+
+
+@query
+def _last_numbers() -> ClauseElement:
+    account = event_counters.c.account_id
+    return select(account, event_counters.c.last_number).where(among(account, "ids"))
+
+
+@query
+def _after() -> ClauseElement:
+    return (
+        select(events)
+        .where(events.c.account_id == integer("account"), events.c.number > integer("after"))
+        .order_by(events.c.number)
+        .limit(integer("limit"))
+    )

@@ -1,0 +1,193 @@
+"""The one way by which a call from any interface reaches its handler."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from kollege.core import events, idempotency
+from kollege.core.actor import Actor, Caller
+from kollege.core.clock import MINUTE
+from kollege.core.errors import Conflict, Fault, ModuleOff, Refusal, Unavailable
+from kollege.core.fields import AccountInput, Input
+from kollege.core.follower import Follower
+from kollege.core.operation import Operation, Result
+from kollege.core.rate_limit import RateLimit
+from kollege.core.site import Origin, Site, Transaction
+from kollege.core.validation import validate
+from kollege.db.connection import Connection
+from kollege.db.errors import DatabaseUnavailable, DuplicateRow
+
+T = TypeVar("T")
+
+# Validating parses Markdown, which can take half a second on a long, odd text.
+LONG_TEXT = 1_000
+
+log = logging.getLogger(__name__)
+
+
+class Gate(Protocol):
+    """What the pipeline needs to know of tokens and memberships, which features own."""
+
+    def authenticate(self, tx: Transaction, secret: str | None) -> Caller: ...
+
+    def confirm(self, tx: Transaction, caller: Caller) -> Caller:
+        """The same caller as they stand now. Raises if the token has ended meanwhile."""
+
+    def note_use(self, tx: Transaction, caller: Caller) -> None: ...
+
+    def enter(self, tx: Transaction, caller: Caller, account_id: str) -> Actor: ...
+
+    def lock_user(self, tx: Transaction, user_id: int) -> None: ...
+
+    def modules_reached(self, tx: Transaction, caller: Caller) -> frozenset[str]: ...
+
+
+class Pipeline:
+    def __init__(self, site: Site, operations: dict[str, Operation], gate: Gate) -> None:
+        self.site = site
+        self.operations = operations
+        self.gate = gate
+        self.follower = Follower(site)
+        self._rate_limit = RateLimit(site.settings.rate_limit, site.clock)
+        self._noting_use: dict[int, asyncio.Task[None]] = {}
+
+    async def authenticate(self, secret: str | None) -> Caller:
+        caller = await self.read(Origin("authenticate"), lambda tx: self.gate.authenticate(tx, secret))
+        token = caller.token
+        if (token.last_used_at or 0) < self.site.clock() - 5 * MINUTE and token.id not in self._noting_use:
+            self._noting_use[token.id] = asyncio.create_task(self._note_use(caller))
+        return caller
+
+    async def tools_for(self, caller: Caller) -> list[Operation]:
+        """What the token allows, in modules that are on in an account it reaches."""
+        modules = await self.read(Origin("tools/list"), lambda tx: self.gate.modules_reached(tx, caller))
+        return [
+            op
+            for op in self.operations.values()
+            if op.reach == "tool" and (op.module is None or op.module in modules) and not op.refusal_for(caller.token)
+        ]
+
+    async def call(self, caller: Caller, operation: Operation, arguments: dict[str, Any]) -> Result:
+        """Raises nothing but a `Refusal`."""
+        self._rate_limit.count(caller.token.id)
+        if refusal := operation.refusal_for(caller.token):
+            raise refusal
+        origin = Origin.of(caller, operation.name)
+        args = await self._validate(origin, caller, operation, arguments)
+        actor, result = await self._run(origin, caller, operation, args, confirm=operation.writes)
+        if operation.wait and isinstance(actor, Actor) and operation.wait(args, result) > 0:
+            started = time.monotonic()
+            async with self.follower.listen(actor.account.id, actor.user.id) as bell:
+                while True:
+                    _, result = await self._run(origin, caller, operation, args, confirm=True)
+                    remaining = operation.wait(args, result) - (time.monotonic() - started)
+                    if remaining <= 0 or self.follower.closing:
+                        break
+                    await bell.wait(remaining)
+        if operation.then:
+            try:
+                result = await operation.then(self, actor, args, result)
+            except Exception as error:
+                raise as_refusal(error, origin) from None
+        return result
+
+    async def read(self, origin: Origin, work: Callable[[Transaction], T], *, slow: bool = False) -> T:
+        try:
+            return await self.site.database.read(partial(self._within, origin, work), slow=slow)
+        except Exception as error:
+            raise as_refusal(error, origin) from None
+
+    async def write(self, origin: Origin, work: Callable[[Transaction], T], *, lane: str, slow: bool = False) -> T:
+        try:
+            result = await self.site.database.write(partial(self._within, origin, work), lane=lane, slow=slow)
+        except Exception as error:
+            raise as_refusal(error, origin) from None
+        self.follower.poke()
+        return result
+
+    async def finish(self) -> None:
+        await asyncio.gather(*self._noting_use.values())
+        await self.site.database.finish_writes()
+
+    def _within(self, origin: Origin, work: Callable[[Transaction], T], connection: Connection) -> T:
+        return work(Transaction(connection, self.site, origin))
+
+    async def _validate(self, origin: Origin, caller: Caller, operation: Operation, arguments: dict[str, Any]) -> Input:
+        """Before the write queue, so that parsing a text holds up nobody else's commit."""
+        try:
+            if any(isinstance(value, str) and len(value) > LONG_TEXT for value in arguments.values()):
+                return await asyncio.to_thread(validate, operation.input, arguments)
+            return validate(operation.input, arguments)
+        except Refusal:
+            # Whoever may not make the call at all hears that first.
+            if operation.in_account:
+                named = validate(AccountInput, arguments)
+                await self.read(origin, lambda tx: self._admit(tx, caller, operation, named))
+            raise
+        except Exception as error:
+            raise as_refusal(error, origin) from None
+
+    async def _run(
+        self, origin: Origin, caller: Caller, operation: Operation, args: Input, *, confirm: bool
+    ) -> tuple[Caller, Result]:
+        account_id = args.account_id if isinstance(args, AccountInput) else None
+
+        def work(tx: Transaction) -> tuple[Caller, Result]:
+            # The lock comes first: rights that were checked before it could be gone by the commit.
+            if operation.writes and account_id is not None:
+                events.lock_account(tx, account_id)
+            elif operation.writes:
+                self.gate.lock_user(tx, caller.user.id)
+            actor = self._admit(tx, self.gate.confirm(tx, caller) if confirm else caller, operation, args)
+            return actor, idempotency.run_once(tx, actor, operation, args)
+
+        if operation.writes:
+            return await self.write(origin, work, lane=account_id or caller.user.public_id, slow=operation.slow)
+        return await self.read(origin, work, slow=operation.slow)
+
+    def _admit(self, tx: Transaction, caller: Caller, operation: Operation, args: Input) -> Caller:
+        if not isinstance(args, AccountInput):
+            return caller
+        actor = self.gate.enter(tx, caller, args.account_id)
+        if operation.module and operation.module not in actor.account.modules:
+            raise ModuleOff(
+                f"The module {operation.module} is off in this account. An admin can switch it on.",
+                de=f"Das Modul {operation.module} ist in diesem Konto aus. Ein Admin kann es einschalten.",
+            )
+        if not operation.guests:
+            actor.require_internal()
+        if operation.role:
+            actor.require_role(operation.role)
+        return actor
+
+    async def _note_use(self, caller: Caller) -> None:
+        try:
+            await self.write(Origin("authenticate"), lambda tx: self.gate.note_use(tx, caller), lane="token use")
+        except Refusal:
+            pass  # Already logged, and the token's next call tries again.
+        finally:
+            del self._noting_use[caller.token.id]
+
+
+def as_refusal(error: Exception, origin: Origin) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, DuplicateRow):
+        return Conflict(
+            "Another call made the same thing at the same moment. Look again, then retry.",
+            de="Ein anderer Aufruf hat dasselbe im selben Moment angelegt. Sieh nach und versuche es erneut.",
+        )
+    if isinstance(error, DatabaseUnavailable):
+        log.warning("%s: the database is unavailable: %s", origin.tool, error)
+        return Unavailable(
+            "The database is down, full or overloaded. Retry shortly, with the same idempotency_key.",
+            de="Die Datenbank ist nicht erreichbar, voll oder überlastet. Versuche es gleich noch einmal.",
+        )
+    log.error("%s failed", origin.tool, exc_info=error)
+    return Fault(
+        "Kollege failed at this call and changed nothing. The server's log has the cause.",
+        de="Kollege ist an diesem Aufruf gescheitert und hat nichts geändert. Die Ursache steht im Server-Log.",
+    )

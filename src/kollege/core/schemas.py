@@ -1,0 +1,80 @@
+"""JSON Schemas as clients want them: self-contained, and without generated noise."""
+
+from collections import defaultdict
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+Schema = dict[str, Any]
+T = TypeVar("T", bound=type)
+
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
+
+_extensions: defaultdict[str, list[type]] = defaultdict(list)
+
+
+class Extends:
+    """Publish a TypedDict's fields as optional fields of `row`, which belongs to a service that it builds on."""
+
+    def __init__(self, row: type) -> None:
+        self._row = row
+
+    def __call__(self, fields: T) -> T:
+        _extensions[self._row.__name__].append(fields)
+        return fields
+
+
+def input_schema(model: type) -> Schema:
+    return _tidy_whole(model, is_input=True)
+
+
+def output_schema(result: type) -> Schema:
+    return _tidy_whole(result, is_input=False)
+
+
+def _tidy_whole(python_type: type, *, is_input: bool) -> Schema:
+    schema = TypeAdapter(python_type).json_schema()
+    schema.pop("description", None)
+    tidy = _tidy(schema, schema.pop("$defs", {}), is_input)
+    if "required" in tidy and is_input:
+        tidy["properties"] = {name: tidy["properties"][name] for name in tidy["required"]} | tidy["properties"]
+    return tidy
+
+
+def _tidy(schema: Schema, definitions: dict[str, Schema], is_input: bool) -> Schema:
+    tidy = {key: value for key, value in schema.items() if key not in ("title", "$ref", "anyOf", "const")}
+    if tidy.get("default") in (None, False, []):
+        tidy.pop("default", None)
+    if "description" in tidy:
+        tidy["description"] = " ".join(tidy["description"].split())
+    if "const" in schema:
+        tidy["enum"] = [schema["const"]]
+    if "properties" in schema:
+        tidy["properties"] = {name: _tidy(part, definitions, is_input) for name, part in schema["properties"].items()}
+    for key in ("items", "additionalProperties"):
+        if isinstance(schema.get(key), dict):
+            tidy[key] = _tidy(schema[key], definitions, is_input)
+    if "$ref" in schema:
+        return _inlined(schema["$ref"].rpartition("/")[2], definitions, is_input) | tidy
+    if "anyOf" in schema:
+        return _union([_tidy(part, definitions, is_input) for part in schema["anyOf"]], is_input) | tidy
+    return tidy
+
+
+def _inlined(name: str, definitions: dict[str, Schema], is_input: bool) -> Schema:
+    schema = _tidy(definitions[name], definitions, is_input)
+    schema.pop("description", None)  # A class's docstring is for readers of the code.
+    for extension in _extensions[name]:
+        schema["properties"] |= output_schema(extension)["properties"]
+    return schema
+
+
+def _union(choices: list[Schema], is_input: bool) -> Schema:
+    """Several clients fail on a type array in an input, so there an optional value shows as its plain type."""
+    values = [choice for choice in choices if choice != {"type": "null"}]
+    if len(values) != 1:
+        return {"anyOf": values if is_input else choices}
+    (value,) = values
+    if is_input:
+        return value
+    return value | {"type": [value["type"], "null"]} | ({"enum": [*value["enum"], None]} if "enum" in value else {})

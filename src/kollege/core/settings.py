@@ -1,0 +1,57 @@
+"""The operator's settings, read from `KOLLEGE_…` environment variables."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+DEFAULT_PORT = 8765
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="KOLLEGE_", env_ignore_empty=True, hide_input_in_errors=True)
+
+    data: Path = Field(default_factory=lambda: Path.home() / ".local" / "share" / "kollege")
+    database_url: str | None = None
+    public_url: str | None = None
+    rate_limit: int = Field(default=1200, ge=0)
+    files_url: str | None = None
+    host: str = "127.0.0.1"
+    # Not KOLLEGE_PORT, which container platforms set to a URL for any service of this name.
+    listen_port: int = Field(default=DEFAULT_PORT, ge=0, le=65535)
+
+    @property
+    def base_url(self) -> str:
+        """Where people and clients reach this server."""
+        host = "127.0.0.1" if self.host in ("0.0.0.0", "::") else self.host
+        return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.listen_port}"
+
+    @field_validator("data")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return path.expanduser().absolute()
+
+    @field_validator("database_url")
+    @classmethod
+    def _postgres(cls, url: str | None) -> str | None:
+        if url and not url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
+            raise ValueError("must start with postgresql://; leave it unset for SQLite")
+        return url
+
+    @field_validator("files_url")
+    @classmethod
+    def _bucket(cls, url: str | None) -> str | None:
+        if url and not url.startswith("s3://"):
+            raise ValueError("must look like s3://bucket/prefix; leave it unset for the data folder")
+        return url
+
+    @field_validator("public_url")
+    @classmethod
+    def _origin(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/") or parts.query:
+            raise ValueError("must be an address without a path, such as https://kollege.example.com")
+        return f"{parts.scheme}://{parts.netloc.lower()}"

@@ -1,0 +1,99 @@
+"""One installation: its settings, its database, its clock and its secret key."""
+
+import base64
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Self
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+from pydantic_core import from_json, to_json
+from sqlalchemy import Column, Table, Text
+
+from kollege.core.actor import Caller
+from kollege.core.clock import Clock, system_clock
+from kollege.core.settings import Settings
+from kollege.db.connection import Connection
+from kollege.db.database import Database
+from kollege.db.migrate import open_database
+from kollege.db.schema import Key, metadata
+from kollege.db.session import Session
+
+site_secrets = Table(
+    "site_secrets",
+    metadata,
+    Column("name", Key, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+
+class Site:
+    def __init__(self, settings: Settings, database: Database, clock: Clock) -> None:
+        self.settings = settings
+        self.database = database
+        self.clock = clock
+        self._cipher = AESSIV(_sealing_key(database))
+
+    @classmethod
+    def open(cls, settings: Settings, clock: Clock = system_clock) -> Self:
+        settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        settings.data.chmod(0o700)
+        return cls(settings, open_database(settings.data, settings.database_url), clock)
+
+    def close(self) -> None:
+        self.database.close()
+
+    @contextmanager
+    def operate(self, command: str, *, write: bool = True) -> Iterator["Transaction"]:
+        """A blocking transaction for the operator, who holds the database and may do everything."""
+        with self.database.transaction(write=write) as connection:
+            yield Transaction(connection, self, Origin(command))
+
+    def seal(self, purpose: str, value: Any) -> str:
+        """Text that a client can hand back, but can neither read nor forge."""
+        sealed = self._cipher.encrypt(to_json(value), [purpose.encode()])
+        return base64.urlsafe_b64encode(sealed).rstrip(b"=").decode()
+
+    def unseal(self, purpose: str, text: str) -> Any:
+        """The sealed value, or None if this site did not seal `text` for this purpose."""
+        try:
+            return from_json(self._cipher.decrypt(base64.urlsafe_b64decode(text + "=="), [purpose.encode()]))
+        except (InvalidTag, ValueError):
+            return None
+
+
+@dataclass(slots=True)
+class Origin:
+    """Where a write comes from. The operator and due work have neither user nor token."""
+
+    tool: str
+    user_id: int | None = None
+    token_id: int | None = None
+    waker_id: int | None = None
+
+    @classmethod
+    def of(cls, caller: Caller, tool: str) -> Self:
+        return cls(tool, caller.user.id, caller.token.id, caller.token.waker_id)
+
+
+class Transaction(Session):
+    """All that a handler may touch. It has one `now`, read when it begins."""
+
+    def __init__(self, connection: Connection, site: Site, origin: Origin) -> None:
+        super().__init__(connection)
+        self.site = site
+        self.origin = origin
+        self.now = site.clock()
+
+
+def _sealing_key(database: Database) -> bytes:
+    with database.transaction(write=False) as connection:
+        stored = Session(connection).get(site_secrets, name="sealing")
+    if stored is None:
+        with database.transaction(write=True) as connection:
+            session = Session(connection)
+            session.insert_if_new(site_secrets, name="sealing", value=secrets.token_hex(64))
+            stored = session.get(site_secrets, name="sealing")
+    return bytes.fromhex(stored.value)
