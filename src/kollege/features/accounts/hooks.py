@@ -1,0 +1,27 @@
+"""What other features can hear from, and add to, accounts. Accounts, users and workspaces are row ids."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement
+
+from kollege.core.actor import Actor, Role
+from kollege.core.hooks import Hook
+from kollege.core.site import Transaction
+from kollege.db.sql import Condition
+
+# (account, its first workspace)
+account_created = Hook[[Transaction, int, int], None]()
+# (account, user), for a new internal member and for a guest who becomes one
+became_internal = Hook[[Transaction, int, int], None]()
+# (account, user)
+became_guest = Hook[[Transaction, int, int], None]()
+# (account, user, role)
+role_granted = Hook[[Transaction, int, int, Role], None]()
+# (account, workspace): someone may have lost access to it
+workspace_narrowed = Hook[[Transaction, int, int], None]()
+# (agent)
+agent_handed_over = Hook[[Transaction, int], None]()
+# (actor, described members by user): add fields that `Extends(Member)` has published
+describing_members = Hook[[Transaction, Actor, dict[int, Any]], None]()
+# (guest, other user) -> whether they share something in ACCOUNT, which is what lets a guest see someone
+guest_shares_with = Hook[[ColumnElement[int], ColumnElement[int]], Condition]()

@@ -1,0 +1,177 @@
+"""Founding accounts and changing who belongs to them. Tools and the operator's commands share these rules."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import ClauseElement, select
+
+from kollege.core import events
+from kollege.core.actor import ACCOUNT, MODULES, ROLES, Role
+from kollege.core.errors import Conflict, Forbidden, Invalid
+from kollege.core.ids import new_id
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer
+from kollege.features.accounts import hooks
+from kollege.features.accounts.standing import standing_of
+from kollege.features.accounts.tables import accounts, memberships, users
+from kollege.features.accounts.workspaces import create_workspace
+
+
+def create_account(
+    tx: Transaction, name: str, founder: Row, *, personal: bool = False, roles: Sequence[Role] = ("admin",)
+) -> Row:
+    """`founder` is a row of `users`. Gives the row of `accounts`."""
+    if founder.owner_id is not None:
+        raise Invalid("admin", "an account's founder must be a person.", de="Ein Konto gründet nur ein Mensch.")
+    if personal and tx.value(_personal_account(), user=founder.id):
+        raise Conflict(
+            f"@{founder.handle} already has a personal account.",
+            de=f"@{founder.handle} hat schon ein persönliches Konto.",
+        )
+    public_id = new_id("acct")
+    account_id = tx.add(
+        accounts, public_id=public_id, name=name, personal=personal, modules=" ".join(MODULES), created_at=tx.now
+    )
+    events.open_log(tx, account_id, public_id)
+    events.record(tx, account_id, "account.created", public_id)
+    hooks.account_created(tx, account_id, create_workspace(tx, account_id, "General"))
+    _join(tx, account_id, founder, roles, guest=False)
+    return tx.get(accounts, id=account_id)
+
+
+def add_member(
+    tx: Transaction, account_id: int, user: Row, *, roles: Collection[Role] = (), guest: bool = False
+) -> None:
+    """`user` is a row of `users`."""
+    if standing_of(tx, account_id, user.id):
+        raise Conflict(
+            f"@{user.handle} is already a member of this account.",
+            de=f"@{user.handle} ist schon Mitglied dieses Kontos.",
+        )
+    if user.owner_id is not None:
+        _require_fit_owner(tx, account_id, user.owner_id)
+    elif tx.get(accounts, id=account_id).personal:
+        raise Forbidden(
+            "A personal account holds one person and that person's agents. Use a team account for more.",
+            de="Ein persönliches Konto umfasst eine Person und ihre Agenten. Für mehr gibt es Teamkonten.",
+        )
+    _refuse_guest_with_roles(guest, roles)
+    _join(tx, account_id, user, roles, guest=guest)
+
+
+def update_membership(
+    tx: Transaction,
+    account_id: int,
+    user_id: int,
+    *,
+    roles: Collection[Role] | None = None,
+    guest: bool | None = None,
+    active: bool | None = None,
+) -> None:
+    """None keeps what is there, except that whoever becomes a guest loses their roles."""
+    key = {"account_id": account_id, "user_id": user_id}
+    before = tx.get(memberships, **key)
+    guest = before.guest if guest is None else guest
+    active = before.active if active is None else active
+    if roles is None:
+        roles = [role for role in ROLES if getattr(before, role) and not guest]
+    _refuse_guest_with_roles(guest, roles)
+    tx.update(memberships, key, guest=guest, active=active, **{role: role in roles for role in ROLES})
+    if not tx.value(_a_human_admin(), account=account_id):
+        raise Conflict(
+            "This is the account's last active human admin. Make another person admin first.",
+            de="Das ist der letzte aktive menschliche Admin des Kontos. Mache zuerst eine andere Person zum Admin.",
+        )
+    # For the whole account to hear: this user's agents and runs gain and lose rights with them.
+    events.record(tx, account_id, "account.member_changed", tx.get(users, id=user_id).public_id, user_id=user_id)
+    if guest != before.guest:
+        (hooks.became_guest if guest else hooks.became_internal)(tx, account_id, user_id)
+    for role in ROLES:
+        if role in roles and not getattr(before, role):
+            hooks.role_granted(tx, account_id, user_id, role)
+
+
+def hand_over(tx: Transaction, agent: Row, owner: Row) -> None:
+    """Both are rows of `users`. The agent's tokens end, since the old owner has seen them."""
+    if agent.owner_id is None:
+        raise Invalid("user_id", f"@{agent.handle} is not an agent.", de=f"@{agent.handle} ist kein Agent.")
+    if agent.owner_id == owner.id:
+        return
+    account_ids = account_ids_of(tx, agent.id)
+    events.lock_accounts(tx, account_ids)
+    fit = (standing_of(tx, account_id, owner.id) for account_id in account_ids)
+    if not any(_can_own(standing) for standing in fit):
+        raise _unfit_owner()
+    tx.update(users, {"id": agent.id}, owner_id=owner.id)
+    tx.update(memberships, {"user_id": agent.id}, guests_can_wake=False)
+    hooks.agent_handed_over(tx, agent.id)
+    for account_id in account_ids:
+        events.record(tx, account_id, "account.member_changed", agent.public_id, user_id=agent.id)
+
+
+def account_ids_of(tx: Transaction, user_id: int) -> list[int]:
+    return tx.values(_account_ids(), user=user_id)
+
+
+def lock_user(tx: Transaction, user_id: int) -> None:
+    """For a write outside any account. It may leave events in each of the user's, and accounts are locked first."""
+    events.lock_accounts(tx, account_ids_of(tx, user_id))
+    tx.lock(_user_row(), user=user_id)
+
+
+def _join(tx: Transaction, account_id: int, user: Row, roles: Collection[Role], *, guest: bool) -> None:
+    granted = {role: role in roles for role in ROLES}
+    tx.insert(memberships, account_id=account_id, user_id=user.id, guest=guest, joined_at=tx.now, **granted)
+    events.record(tx, account_id, "member.added", user.public_id, user_id=user.id)
+    if not guest:
+        hooks.became_internal(tx, account_id, user.id)
+    for role in dict.fromkeys(roles):
+        hooks.role_granted(tx, account_id, user.id, role)
+
+
+def _can_own(standing: Row) -> bool:
+    return bool(standing and standing.owner_id is None and standing.can_act and not standing.guest)
+
+
+def _require_fit_owner(tx: Transaction, account_id: int, owner_id: int) -> None:
+    if not _can_own(standing_of(tx, account_id, owner_id)):
+        raise _unfit_owner()
+
+
+def _unfit_owner() -> Invalid:
+    return Invalid(
+        "owner",
+        "must be a person who is an active internal member of the agent's account.",
+        de="muss ein Mensch und aktives internes Mitglied im Konto des Agenten sein.",
+    )
+
+
+def _refuse_guest_with_roles(guest: bool, roles: Collection[Role]) -> None:
+    if guest and roles:
+        raise Invalid("roles", "a guest holds no role.", de="Ein Gast hat keine Rolle.")
+
+
+@query
+def _a_human_admin() -> ClauseElement:
+    return (
+        select(users.c.id)
+        .join_from(memberships, users)
+        .where(memberships.c.account_id == ACCOUNT, memberships.c.admin, memberships.c.active)
+        .where(users.c.owner_id.is_(None))
+        .limit(1)
+    )
+
+
+@query
+def _personal_account() -> ClauseElement:
+    return select(accounts.c.id).join(memberships).where(accounts.c.personal, memberships.c.user_id == integer("user"))
+
+
+@query
+def _account_ids() -> ClauseElement:
+    return select(memberships.c.account_id).where(memberships.c.user_id == integer("user"))
+
+
+@query
+def _user_row() -> ClauseElement:
+    return select(users.c.id).where(users.c.id == integer("user")).with_for_update(key_share=True)

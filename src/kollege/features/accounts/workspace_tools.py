@@ -1,0 +1,155 @@
+"""Listing and managing workspaces."""
+
+from sqlalchemy import ClauseElement
+from typing_extensions import TypedDict
+
+from kollege.core import events
+from kollege.core.actor import Actor
+from kollege.core.errors import Invalid
+from kollege.core.fields import AccountInput, Name, References
+from kollege.core.operation import operation
+from kollege.core.paging import Page, PagedInput
+from kollege.core.site import Transaction
+from kollege.core.text import name_key
+from kollege.db.query import Row, query
+from kollege.db.sql import integer
+from kollege.features.accounts import hooks
+from kollege.features.accounts.members import find_members, require_active
+from kollege.features.accounts.tables import workspace_members, workspaces
+from kollege.features.accounts.workspaces import (
+    Workspace,
+    WorkspaceKey,
+    create_workspace,
+    describe_workspace,
+    find_workspace,
+    known_workspaces,
+    list_in_workspace,
+    require_free,
+)
+
+
+class Workspaces(TypedDict):
+    workspaces: list[Workspace]
+    next_cursor: str | None
+
+
+class WorkspaceResult(TypedDict):
+    workspace: Workspace
+
+
+@operation("List Workspaces", guests=True)
+def workspace_list(tx: Transaction, actor: Actor, args: PagedInput) -> Workspaces:
+    """List your workspaces: the teams, clients or projects that hold channels and tasks."""
+    page = Page(tx, args, "workspaces", start=0)
+    rows = tx.rows(_page(), **actor.scope, managing=actor.is_admin, after=page.position, limit=page.fetch)
+    listed, cursor = page.close(rows, lambda rows: [describe_workspace(row) for row in rows], lambda row: row.id)
+    return {"workspaces": listed, "next_cursor": cursor}
+
+
+@query
+def _page() -> ClauseElement:
+    after = workspaces.c.id > integer("after")
+    return known_workspaces().where(after).order_by(workspaces.c.id).limit(integer("limit"))
+
+
+class CreateWorkspace(AccountInput):
+    name: Name
+    """Unique in the account."""
+    key: WorkspaceKey | None = None
+    """The prefix of its task keys, such as WEB. By default made from the name."""
+    restricted: bool = False
+    """Only for listed members, of whom you are the first. By default open to all internal members."""
+
+
+@operation("Create Workspace", profile="full", role="admin", writes=True)
+def workspace_create(tx: Transaction, actor: Actor, args: CreateWorkspace) -> WorkspaceResult:
+    """Create a workspace for a team, client or project. For admins."""
+    workspace_id = create_workspace(tx, actor.account.id, args.name, key=args.key, restricted=args.restricted)
+    for user_id in {actor.user.id, actor.acts_for}:
+        list_in_workspace(tx, actor.account.id, workspace_id, user_id)
+    return _result(tx, actor, tx.get(workspaces, id=workspace_id))
+
+
+class UpdateWorkspace(AccountInput):
+    workspace_id: str
+    """Id or name."""
+    name: Name | None = None
+    """The new name."""
+    key: WorkspaceKey | None = None
+    """The prefix of its task keys."""
+    restricted: bool | None = None
+    """True shuts out all who are not listed, and ends their membership of its channels. List them first."""
+
+
+@operation("Update Workspace", profile="full", role="admin", writes=True, destructive=True)
+def workspace_update(tx: Transaction, actor: Actor, args: UpdateWorkspace) -> WorkspaceResult:
+    """Rename a workspace, or open or restrict it. What you leave out stays. For admins."""
+    workspace = find_workspace(tx, actor, args.workspace_id, to_manage=True)
+    require_free(tx, actor.account.id, name=args.name, key=args.key, except_for=workspace.id)
+    changes = args.model_dump(include={"name", "key", "restricted"}, exclude_none=True)
+    if args.name:
+        changes["name_key"] = name_key(args.name)
+    if changes:
+        tx.update(workspaces, {"id": workspace.id}, **changes)
+        events.record(tx, actor.account.id, "workspace.changed", workspace.public_id, container_id=workspace.id)
+    if args.restricted and not workspace.restricted:
+        list_in_workspace(tx, actor.account.id, workspace.id, actor.user.id)
+        _narrow(tx, actor, workspace)
+    return _result(tx, actor, workspace)
+
+
+class UpdateWorkspaceMembers(AccountInput):
+    workspace_id: str
+    """Id or name."""
+    add: References | None = None
+    """Users to list in it, by id or handle. Guests too."""
+    remove: References | None = None
+    """Users to take off the list. That ends their membership of its channels."""
+
+
+@operation("Update Workspace Members", profile="full", role="admin", writes=True, destructive=True)
+def workspace_update_members(tx: Transaction, actor: Actor, args: UpdateWorkspaceMembers) -> WorkspaceResult:
+    """Add members or guests to a workspace, or remove them. For admins."""
+    workspace = find_workspace(tx, actor, args.workspace_id, to_manage=True)
+    adding, removing = find_changes(tx, actor, args.add, args.remove)
+    for member in adding:
+        list_in_workspace(tx, actor.account.id, workspace.id, member.user_id)
+    for member in removing:
+        if not workspace.restricted and not member.guest:
+            raise Invalid(
+                "remove",
+                f"an open workspace holds all internal members, so @{member.handle} too. Restrict it first.",
+                de=f"Ein offener Arbeitsbereich umfasst alle Internen, auch @{member.handle}. Beschränke ihn erst.",
+            )
+        if tx.delete(workspace_members, workspace_id=workspace.id, user_id=member.user_id):
+            events.record(
+                tx, actor.account.id, "workspace.member_removed", container_id=workspace.id, user_id=member.user_id
+            )
+    if removing:
+        _narrow(tx, actor, workspace)
+    return _result(tx, actor, workspace)
+
+
+def find_changes(
+    tx: Transaction, actor: Actor, add: list[str] | None, remove: list[str] | None
+) -> tuple[list[Row], list[Row]]:
+    """The members that a call's `add` and `remove` name."""
+    adding, removing = find_members(tx, actor, add or ()), find_members(tx, actor, remove or ())
+    if not adding and not removing:
+        raise Invalid("add", "name at least one user in add or remove.", de="Nenne in add oder remove jemanden.")
+    for member in adding:
+        require_active(member)
+        if member in removing:
+            raise Invalid(
+                "remove", f"@{member.handle} is also in add.", de=f"@{member.handle} steht auch schon in add."
+            )
+    return adding, removing
+
+
+def _narrow(tx: Transaction, actor: Actor, workspace: Row) -> None:
+    hooks.workspace_narrowed(tx, actor.account.id, workspace.id)
+    events.record(tx, actor.account.id, "account.access_changed")
+
+
+def _result(tx: Transaction, actor: Actor, workspace: Row) -> WorkspaceResult:
+    return {"workspace": describe_workspace(find_workspace(tx, actor, workspace.public_id, to_manage=True))}

@@ -1,0 +1,1 @@
+"""Tokens, and the gate through which they enter the pipeline."""
