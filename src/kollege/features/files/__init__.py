@@ -1,0 +1,1 @@
+"""Uploaded files. Who may read one follows from what it is attached to."""

@@ -1,0 +1,113 @@
+"""Attaching files to other features' rows, and finding the files that an actor may read."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import ClauseElement, ColumnElement, and_, or_, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ACCOUNT, VIEWER, WAKER, Actor, Module
+from kollege.core.errors import Invalid, NotFound, TooLarge
+from kollege.core.site import Transaction
+from kollege.core.text import quoted
+from kollege.db.query import Row, query
+from kollege.db.sql import Condition, among, boolean, integer, string
+from kollege.features.files.tables import files
+
+MAX_ATTACHMENTS = 20
+
+
+class Attachment(TypedDict):
+    id: str
+    name: str
+    content_type: str
+    size: int
+
+
+@dataclass(frozen=True)
+class Target:
+    """A kind of row that files can be attached to."""
+
+    name: str
+    module: Module
+    # The row's id -> whether the actor may see it.
+    visible: Callable[[ColumnElement[int]], Condition]
+
+
+_targets: dict[str, Target] = {}
+
+
+def register(target: Target) -> Target:
+    _targets[target.name] = target
+    return target
+
+
+def find_file(tx: Transaction, actor: Actor, file_id: str) -> Row:
+    reaches = {f"reaches_{name}": actor.reaches(target.module) for name, target in _targets.items()}
+    file = tx.row(_readable(), **actor.scope, **reaches, file=file_id, now=tx.now)
+    if file is None:
+        raise NotFound(
+            f"There is no file {quoted(file_id)} that you can see.",
+            de=f"Es gibt keine Datei {quoted(file_id)}, die du sehen kannst.",
+        )
+    return file
+
+
+def attach(tx: Transaction, actor: Actor, file_ids: Collection[str], target: Target, target_id: int) -> None:
+    if len(file_ids) > MAX_ATTACHMENTS:
+        raise TooLarge(
+            f"file_ids: at most {MAX_ATTACHMENTS} files at once.",
+            de=f"file_ids: höchstens {MAX_ATTACHMENTS} Dateien auf einmal.",
+        )
+    for file_id in dict.fromkeys(file_ids):
+        file = find_file(tx, actor, file_id)
+        if file.target is not None:
+            raise Invalid(
+                "file_ids",
+                f"{file_id} is already attached to something. Upload it again with file_upload.",
+                de=f"{file_id} hängt schon woanders an. Lade die Datei mit file_upload noch einmal hoch.",
+            )
+        if file.size is None:
+            raise Invalid(
+                "file_ids",
+                f"{file_id} has no content yet. PUT the bytes to its upload_url first.",
+                de=f"{file_id} hat noch keinen Inhalt. Sende die Bytes zuerst mit PUT an die upload_url.",
+            )
+        tx.update(files, {"id": file.id}, target=target.name, target_id=target_id, discard_at=None)
+
+
+def attached_to(tx: Transaction, target: Target, target_ids: Iterable[int]) -> dict[int, list[Attachment]]:
+    attached = defaultdict(list)
+    for file in tx.rows(_attached(), target=target.name, ids=target_ids):
+        attached[file.target_id].append(describe_attachment(file))
+    return attached
+
+
+def discard_attached(tx: Transaction, target: Target, target_id: int) -> None:
+    where = {"target": target.name, "target_id": target_id}
+    tx.update(files, where, name="", target=None, target_id=None, discard_at=tx.now)
+
+
+def describe_attachment(file: Row) -> Attachment:
+    return {"id": file.public_id, "name": file.name, "content_type": file.content_type, "size": file.size or 0}
+
+
+@query
+def _readable() -> ClauseElement:
+    own_unattached = and_(
+        files.c.discard_at > integer("now"),
+        files.c.uploader_id == VIEWER,
+        or_(WAKER == VIEWER, files.c.uploaded_for == WAKER),
+    )
+    attached = (
+        and_(files.c.target == name, boolean(f"reaches_{name}"), target.visible(files.c.target_id))
+        for name, target in _targets.items()
+    )
+    found = and_(files.c.public_id == string("file"), files.c.account_id == ACCOUNT)
+    return select(files).where(found, or_(own_unattached, *attached))
+
+
+@query
+def _attached() -> ClauseElement:
+    return select(files).where(files.c.target == string("target"), among(files.c.target_id, "ids")).order_by(files.c.id)

@@ -1,0 +1,26 @@
+from sqlalchemy import BigInteger, Column, Index, Table, Text
+
+from kollege.db.schema import Id, Instant, Key, metadata, public_id, reference, row_id
+
+files = Table(
+    "files",
+    metadata,
+    row_id(),
+    public_id(),
+    reference("account_id", "accounts"),
+    reference("uploader_id", "users"),
+    # The uploader again, unless it was a run: one person's upload is hidden from another person's run.
+    reference("uploaded_for", "users"),
+    Column("name", Text, nullable=False),
+    Column("content_type", Key, nullable=False),
+    # Both are null until the bytes have arrived.
+    Column("size", BigInteger),
+    Column("storage_key", Key),
+    # Both are null until it is attached.
+    Column("target", Key),
+    Column("target_id", Id),
+    Column("created_at", Instant, nullable=False),
+    # From then on the file is gone for everyone, and its bytes may be removed. Null while it is attached.
+    Column("discard_at", Instant, index=True),
+    Index(None, "target", "target_id"),
+)

@@ -1,0 +1,87 @@
+"""Moving a file's bytes into the store and, in the end, out of it. No transaction is open meanwhile."""
+
+import secrets
+from collections.abc import AsyncIterator
+
+from sqlalchemy import ClauseElement, select
+
+from kollege.core import events
+from kollege.core.actor import Actor
+from kollege.core.clock import MINUTE
+from kollege.core.due import every
+from kollege.core.errors import Conflict, TooLarge
+from kollege.core.pipeline import Pipeline
+from kollege.core.site import Origin, Site, Transaction
+from kollege.db.query import Row, query
+from kollege.db.session import Session
+from kollege.db.sql import among, integer
+from kollege.features.files.attachments import Attachment, describe_attachment, find_file
+from kollege.features.files.store import store_for
+from kollege.features.files.tables import files
+
+MAX_FILE_BYTES = 100 * 1024 * 1024
+
+
+def require_fitting(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise TooLarge("A file may have at most 100 MiB.", de="Eine Datei darf höchstens 100 MiB groß sein.")
+
+
+def require_empty(file: Row) -> None:
+    if file.size is not None:
+        raise Conflict(
+            "This file already has its content. Call file_upload for another file.",
+            de="Diese Datei hat schon ihren Inhalt. Rufe für eine weitere file_upload auf.",
+        )
+
+
+async def receive(pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncIterator[bytes]) -> Attachment:
+    """Give an empty file its content."""
+    size = 0
+
+    async def counted() -> AsyncIterator[bytes]:
+        nonlocal size
+        async for chunk in chunks:
+            size += len(chunk)
+            require_fitting(size)
+            yield chunk
+
+    def complete(tx: Transaction) -> Attachment:
+        events.lock_account(tx, actor.account.public_id)
+        still = pipeline.gate.enter(tx, pipeline.gate.confirm(tx, actor), actor.account.public_id)
+        file = find_file(tx, still, file_id)
+        require_empty(file)
+        tx.update(files, {"id": file.id}, size=size, storage_key=key)
+        events.record(tx, actor.account.id, "file.stored", file_id, user_id=actor.user.id)
+        return describe_attachment(tx.get(files, id=file.id))
+
+    # A key for each attempt, so that a second upload can never replace what others may have seen.
+    key = f"{_folder_of(file_id)}/{secrets.token_hex(4)}"
+    await store_for(pipeline.site.settings).put(key, counted())
+    return await pipeline.write(Origin.of(actor, "file_upload"), complete, lane=actor.account.public_id)
+
+
+@every(MINUTE)
+async def remove_discarded_files(site: Site) -> None:
+    """Bytes first and rows after, so that a crash in between leaves no bytes that nothing names."""
+    # A minute late, so that no write that found the file still there is under way.
+    before = site.clock() - MINUTE
+    file_ids = await site.database.read(lambda connection: Session(connection).values(_discarded(), before=before))
+    for file_id in file_ids:
+        await store_for(site.settings).remove_under(_folder_of(file_id))
+    if file_ids:
+        await site.database.write(lambda connection: Session(connection).run(_delete(), ids=file_ids), lane="files")
+
+
+def _folder_of(file_id: str) -> str:
+    return f"{file_id[-2:]}/{file_id}"
+
+
+@query
+def _discarded() -> ClauseElement:
+    return select(files.c.public_id).where(files.c.discard_at <= integer("before")).limit(1000)
+
+
+@query
+def _delete() -> ClauseElement:
+    return files.delete().where(among(files.c.public_id, "ids"))

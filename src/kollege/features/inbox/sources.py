@@ -1,0 +1,41 @@
+"""What a feature tells the inbox about the items that it causes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor, Module
+from kollege.core.site import Transaction
+from kollege.db.query import Row
+from kollege.db.sql import Condition
+
+
+class ReplyCall(TypedDict):
+    """The call that answers an item."""
+
+    tool: str
+    arguments: dict[str, Any]
+    text_argument: str
+    """The name of the argument that takes the answer's text."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    module: Module | None
+    # The item's `source_id` -> whether the actor may still see it.
+    visible: Callable[[ColumnElement[int]], Condition]
+    # Item rows -> for each, the fields that `Extends(Item)` has published.
+    describe: Callable[[Transaction, Actor, Sequence[Row]], Sequence[Any]]
+    reply: Callable[[Transaction, Row], ReplyCall] | None = None
+
+
+SOURCES: dict[str, Source] = {}
+
+
+def register(source: Source) -> Source:
+    SOURCES[source.name] = source
+    return source
