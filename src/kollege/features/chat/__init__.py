@@ -1,0 +1,1 @@
+"""Channels, DMs, messages, threads, reactions and read state."""

@@ -1,0 +1,156 @@
+"""Channels as results show them."""
+
+from collections.abc import Sequence
+from typing import Any, NotRequired
+
+from sqlalchemy import ClauseElement, ColumnElement, exists, func, or_, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ACCOUNT, VIEWER, Actor
+from kollege.core.clock import rfc3339
+from kollege.core.fields import Timestamp
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import Condition, among
+from kollege.features.accounts.standing import can_act
+from kollege.features.accounts.tables import memberships, users
+from kollege.features.accounts.users import UserRef, ref_columns, user_ref
+from kollege.features.chat.channels import Kind, Notify, channel_rows
+from kollege.features.chat.tables import channel_members, channels, messages
+
+UNREAD_CAP = 100
+
+
+class AgentOwner(TypedDict):
+    agent: str
+    owner: NotRequired[str]
+
+
+class Channel(TypedDict):
+    id: str
+    workspace_id: str | None
+    name: str
+    """Opaque for a DM or group: show `partner` or `members`."""
+    channel_type: Kind
+    description: str | None
+    is_archived: bool
+    last_message_at: Timestamp | None
+    is_member: bool
+    unread_count: int
+    """Top-level messages by others, counted up to 100."""
+    notify: NotRequired[Notify]
+    partner: NotRequired[UserRef]
+    members: NotRequired[list[UserRef]]
+    """The others in a group."""
+    read_only: NotRequired[bool]
+    """A DM whose partner is no longer an active internal member."""
+    has_guests: NotRequired[bool]
+    read_by_owners: NotRequired[list[AgentOwner]]
+    """Agents in this DM, group or private channel. Their owners can read it too."""
+
+
+class ChannelResult(TypedDict):
+    channel: Channel
+
+
+def contract_fields(channel: Row) -> Any:
+    """What every `channel` result has. `channel` is one of `channel_rows`."""
+    return {
+        "id": channel.public_id,
+        "workspace_id": channel.workspace_public_id,
+        "name": channel.name,
+        "channel_type": channel.kind,
+        "description": channel.description,
+        "is_archived": channel.archived,
+        "last_message_at": channel.last_message_at and rfc3339(channel.last_message_at),
+        "is_member": channel.notify is not None,
+    }
+
+
+def describe_channels(tx: Transaction, actor: Actor, channel_ids: Sequence[int]) -> list[Channel]:
+    """In the order given. The caller has checked that the actor may see them."""
+    rows = {row.id: row for row in tx.rows(_with_counts(), **actor.scope, ids=channel_ids)}
+    described: dict[int, Channel] = {}
+    for row in (rows[channel_id] for channel_id in channel_ids):
+        channel = described[row.id] = contract_fields(row) | {"unread_count": row.unread_count}
+        if row.notify:
+            channel["notify"] = row.notify
+        if row.has_guests:
+            channel["has_guests"] = True
+    closed = [row.id for row in rows.values() if row.kind != "public"]
+    for member in tx.rows(_notable_members(), **actor.scope, ids=closed) if closed else ():
+        _add_member(actor, described[member.channel_id], member)
+    return list(described.values())
+
+
+def channel_result(tx: Transaction, actor: Actor, channel_id: int) -> ChannelResult:
+    return {"channel": describe_channels(tx, actor, [channel_id])[0]}
+
+
+def unread_among(*conditions: Condition) -> ColumnElement[int]:
+    """Count the messages by others that meet the conditions, without ever reading a long history."""
+    oldest = select(messages.c.user_id, messages.c.deleted_at).where(*conditions).order_by(messages.c.id)
+    scanned = oldest.limit(3 * UNREAD_CAP).correlate_except(messages).subquery()
+    unread = select(scanned.c.user_id).where(scanned.c.user_id != VIEWER, scanned.c.deleted_at.is_(None))
+    return select(func.count()).select_from(unread.limit(UNREAD_CAP).subquery()).scalar_subquery()
+
+
+def is_unread_post() -> list[Condition]:
+    """For `messages`, inside a query over `channel_rows`."""
+    return [
+        messages.c.channel_id == channels.c.id,
+        messages.c.thread_id.is_(None),
+        messages.c.id > channel_members.c.read_up_to,
+    ]
+
+
+def has_guests() -> Condition:
+    """For a row of `channels`."""
+    member, membership = channel_members.alias(), memberships.alias()
+    return exists().where(
+        channels.c.workspace_id.is_not(None),
+        membership.c.account_id == channels.c.account_id,
+        membership.c.guest,
+        membership.c.active,
+        member.c.channel_id == channels.c.id,
+        member.c.user_id == membership.c.user_id,
+    )
+
+
+def _add_member(actor: Actor, channel: Channel, member: Row) -> None:
+    if member.owner_handle:
+        agent: AgentOwner = {"agent": member.handle}
+        if not actor.is_guest:  # A guest may share nothing with the owner.
+            agent["owner"] = member.owner_handle
+        channel.setdefault("read_by_owners", []).append(agent)
+    if member.user_id == actor.user.id:
+        return
+    if channel["channel_type"] == "direct":
+        channel["partner"] = user_ref(member)
+        if member.guest or not member.can_act:
+            channel["read_only"] = True
+    elif channel["channel_type"] == "group":
+        channel.setdefault("members", []).append(user_ref(member))
+
+
+@query
+def _with_counts() -> ClauseElement:
+    counts = (unread_among(*is_unread_post()).label("unread_count"), has_guests().label("has_guests"))
+    return channel_rows().add_columns(*counts).where(among(channels.c.id, "ids"))
+
+
+@query
+def _notable_members() -> ClauseElement:
+    """Everyone in a DM or group, and the agents in a private channel."""
+    owner = users.alias("owner")
+    return (
+        select(channel_members.c.channel_id, *ref_columns(), owner.c.handle.label("owner_handle"))
+        .add_columns(memberships.c.guest, can_act().label("can_act"))
+        .join_from(channel_members, channels)
+        .join(users, users.c.id == channel_members.c.user_id)
+        .join(memberships, (memberships.c.user_id == users.c.id) & (memberships.c.account_id == ACCOUNT))
+        .outerjoin(owner, owner.c.id == users.c.owner_id)
+        .where(among(channel_members.c.channel_id, "ids"))
+        .where(or_(channels.c.workspace_id.is_(None), users.c.owner_id.is_not(None)))
+        .order_by(users.c.handle)
+    )

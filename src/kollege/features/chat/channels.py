@@ -1,0 +1,141 @@
+"""Finding, making and joining channels."""
+
+import re
+import unicodedata
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator
+from sqlalchemy import ClauseElement, Select, and_, or_, select
+
+from kollege.core import events
+from kollege.core.actor import ACCOUNT, VIEWER, Actor
+from kollege.core.errors import Conflict, Invalid, NotFound
+from kollege.core.fields import BadValue
+from kollege.core.ids import new_id
+from kollege.core.site import Transaction
+from kollege.core.text import quoted
+from kollege.db.query import Row, query
+from kollege.db.sql import boolean, string
+from kollege.features.accounts.tables import workspaces
+from kollege.features.chat.tables import channel_members, channels
+from kollege.features.chat.visibility import channel_visible
+
+Kind = Literal["public", "private", "direct", "group"]
+Notify = Literal["all", "mentions", "none"]
+
+
+def plain_name(text: str) -> str:
+    return re.sub(r"\s+", "-", unicodedata.normalize("NFC", text.strip().removeprefix("#").strip()).lower())
+
+
+def _channel_name(text: str) -> str:
+    name = plain_name(text)
+    is_word = all(c in "-_." or unicodedata.category(c)[0] in "LMN" for c in name[:81])
+    if not (0 < len(name) <= 80 and is_word) or name.startswith("chan_"):
+        raise BadValue(
+            "must be 1 to 80 letters, digits, spaces or . _ - and not start with chan_.",
+            de="muss aus 1 bis 80 Buchstaben, Ziffern, Leerzeichen oder . _ - bestehen, ohne chan_ am Anfang.",
+        )
+    return name
+
+
+ChannelName = Annotated[str, AfterValidator(_channel_name)]
+
+
+def channel_rows() -> Select[*tuple[Any, ...]]:
+    """Channels with the viewer's membership. `notify` is null where they have none."""
+    own = and_(channel_members.c.channel_id == channels.c.id, channel_members.c.user_id == VIEWER)
+    return (
+        select(
+            channels,
+            workspaces.c.public_id.label("workspace_public_id"),
+            workspaces.c.name.label("workspace_name"),
+            channel_members.c.notify,
+            channel_members.c.read_up_to,
+        )
+        .outerjoin_from(channels, workspaces, workspaces.c.id == channels.c.workspace_id)
+        .outerjoin(channel_members, own)
+    )
+
+
+def find_channel(tx: Transaction, actor: Actor, reference: str, *, to_send: bool = False) -> Row:
+    """By id or `#name`. With `to_send`, a run also finds its agent's DMs, which it may write to but not read."""
+    if reference.startswith("chan_"):
+        blind = to_send and actor.is_run and not actor.is_guest
+        found = tx.rows(_by_id(), **actor.scope, reference=reference, blind=blind)
+    else:
+        found = tx.rows(_by_name(), **actor.scope, reference=plain_name(reference))
+    if not found:
+        raise NotFound(
+            f"There is no channel {quoted(reference)} that you can see. Call chat_list_channels to see yours.",
+            de=f"Es gibt keinen Kanal {quoted(reference)}, den du sehen kannst. chat_list_channels nennt alle.",
+        )
+    if len(found) > 1:
+        listing = ", ".join(f"{row.public_id} ({row.workspace_name})" for row in found)
+        raise Invalid(
+            "channel_id",
+            f"{quoted(reference)} names several channels. Give one of these ids: {listing}.",
+            de=f"{quoted(reference)} passt auf mehrere Kanäle. Gib eine dieser IDs an: {listing}.",
+            candidates=[{"id": row.public_id, "workspace": row.workspace_name} for row in found],
+        )
+    return found[0]
+
+
+def require_free_name(tx: Transaction, actor: Actor, workspace_id: int, name: str, *, except_for: int = 0) -> None:
+    for other in tx.rows(_by_name(), **actor.scope, reference=name):
+        if other.workspace_id == workspace_id and other.id != except_for:
+            raise Conflict(
+                f"This workspace already has a channel #{name} ({other.public_id}). Use it, or choose another name.",
+                de=f"In diesem Arbeitsbereich gibt es #{name} schon ({other.public_id}). Wähle einen anderen Namen.",
+            )
+
+
+def require_unarchived(channel: Row) -> None:
+    """An archived DM or group is only out of the way, and stays open."""
+    if channel.archived and channel.workspace_id is not None:
+        raise Conflict(
+            f"#{channel.name} is archived. Bring it back with chat_update_channel first.",
+            de=f"#{channel.name} ist archiviert. Hole den Kanal zuerst aus dem Archiv.",
+        )
+
+
+def create_channel(tx: Transaction, account_id: int, kind: Kind, name: str, **columns: Any) -> Row:
+    """Gives the row of `channels`."""
+    public_id = new_id("chan")
+    channel_id = tx.add(
+        channels, public_id=public_id, account_id=account_id, kind=kind, name=name, created_at=tx.now, **columns
+    )
+    events.record(tx, account_id, "channel.created", public_id, container_id=channel_id)
+    return tx.get(channels, id=channel_id)
+
+
+def join(tx: Transaction, channel: Row, user_id: int, *, added: bool = False) -> None:
+    """What was written before counts as read."""
+    key = {"channel_id": channel.id, "user_id": user_id}
+    notify = "all" if channel.workspace_id is None else "mentions"
+    if tx.insert_if_new(channel_members, **key, added=added, notify=notify, read_up_to=channel.last_post_id):
+        record_change(tx, channel, "channel.member_added", user_id=user_id)
+    elif added:
+        tx.update(channel_members, key, added=True)
+
+
+def leave(tx: Transaction, channel: Row, user_id: int) -> None:
+    if tx.delete(channel_members, channel_id=channel.id, user_id=user_id):
+        record_change(tx, channel, "channel.member_removed", user_id=user_id)
+
+
+def record_change(tx: Transaction, channel: Row, kind: str, *, user_id: int | None = None) -> None:
+    events.record(tx, channel.account_id, kind, channel.public_id, container_id=channel.id, user_id=user_id)
+
+
+@query
+def _by_id() -> ClauseElement:
+    own_dm = and_(channels.c.account_id == ACCOUNT, channels.c.kind == "direct", channel_members.c.notify.is_not(None))
+    allowed = or_(channel_visible(), and_(boolean("blind"), own_dm))
+    return channel_rows().where(channels.c.public_id == string("reference"), allowed)
+
+
+@query
+def _by_name() -> ClauseElement:
+    named = and_(channels.c.name == string("reference"), channels.c.workspace_id.is_not(None))
+    return channel_rows().where(named, channel_visible()).order_by(channels.c.id)

@@ -1,0 +1,115 @@
+"""DMs and groups: one channel for each set of users in an account."""
+
+import secrets
+from collections.abc import Collection
+from typing import Literal, NotRequired
+
+from sqlalchemy import ClauseElement
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.errors import Forbidden, Invalid
+from kollege.core.fields import AccountInput, References, Timestamp
+from kollege.core.operation import operation
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import string
+from kollege.features.accounts.members import find_member, find_members, require_active
+from kollege.features.chat.channel_views import ChannelResult, channel_result, contract_fields
+from kollege.features.chat.channels import channel_rows, create_channel, join, record_change
+from kollege.features.chat.tables import channels
+
+
+class StartDm(AccountInput):
+    user_id: str
+    """Id, @handle or handle."""
+
+
+class Dm(TypedDict):
+    id: str
+    workspace_id: str | None
+    """Always null: a DM belongs to the account."""
+    name: str
+    """Opaque. Show the partner's handle instead."""
+    channel_type: Literal["direct"]
+    description: NotRequired[str | None]
+    is_archived: bool
+    last_message_at: NotRequired[Timestamp | None]
+    is_member: bool
+
+
+class DmResult(TypedDict):
+    channel: Dm
+
+
+@operation("Start Direct Message", module="chat", writes=True, names_dialect=True)
+def chat_start_dm(tx: Transaction, actor: Actor, args: StartDm) -> DmResult:
+    """Find or create your DM with a member. Use it when chat_list_channels shows no DM with them. Pass its id to
+    chat_send_message or chat_get_messages. Show the partner's handle, never `name`."""
+    partner = find_member(tx, actor, args.user_id)
+    if partner.user_id == actor.user.id:
+        raise Invalid("user_id", "is yourself. Name another member.", de="Das bist du selbst. Nenne jemand anderen.")
+    require_reachable(partner)
+    members = {actor.user.id, partner.user_id}
+    dm: Dm = contract_fields(_find_or_create(tx, actor, members))
+    if actor.acts_for not in members:
+        dm["last_message_at"] = None  # The run's waker is not in this DM.
+    return {"channel": dm}
+
+
+class StartGroup(AccountInput):
+    user_ids: References
+    """2 to 8 others."""
+
+
+@operation("Start Group", module="chat", writes=True)
+def chat_start_group(tx: Transaction, actor: Actor, args: StartGroup) -> ChannelResult:
+    """Find or create the group DM of you and these members."""
+    others = find_members(tx, actor, args.user_ids)
+    members = {actor.user.id, *(member.user_id for member in others)}
+    if not 3 <= len(members) <= 9:
+        raise Invalid(
+            "user_ids",
+            "a group has you and 2 to 8 others. For one use chat_start_dm, and for more a private channel.",
+            de="Eine Gruppe umfasst dich und 2 bis 8 andere. Für mehr gibt es private Kanäle.",
+        )
+    for member in others:
+        require_reachable(member)
+    if actor.acts_for not in members:
+        raise Forbidden(
+            "A run can only open a group that includes whoever woke it.",
+            de="Ein Lauf kann nur eine Gruppe öffnen, zu der auch gehört, wer ihn geweckt hat.",
+        )
+    return channel_result(tx, actor, _find_or_create(tx, actor, members).id)
+
+
+def require_reachable(member: Row) -> None:
+    require_active(member)
+    if member.guest:
+        raise Forbidden(
+            f"@{member.handle} is a guest, and guests have no DMs or groups. Write in a channel that you share.",
+            de=f"@{member.handle} ist Gast und hat weder Direktnachrichten noch Gruppen. Schreibe in einem Kanal.",
+        )
+
+
+def _find_or_create(tx: Transaction, actor: Actor, user_ids: Collection[int]) -> Row:
+    """The account's lock lets one of two racing calls create it. The unique key stands behind that."""
+    key = " ".join(map(str, sorted(user_ids)))
+    channel = tx.row(_by_members(), **actor.scope, key=key)
+    if channel is None:
+        is_dm = len(user_ids) == 2
+        name = f"{'dm' if is_dm else 'group'}-{secrets.randbelow(10**12):012}"
+        created = create_channel(tx, actor.account.id, "direct" if is_dm else "group", name, member_key=key)
+        for user_id in user_ids:
+            join(tx, created, user_id)
+    elif channel.archived:
+        tx.update(channels, {"id": channel.id}, archived=False)
+        record_change(tx, channel, "channel.changed")
+    else:
+        return channel
+    return tx.row(_by_members(), **actor.scope, key=key)
+
+
+@query
+def _by_members() -> ClauseElement:
+    return channel_rows().where(channels.c.account_id == ACCOUNT, channels.c.member_key == string("key"))

@@ -1,0 +1,10 @@
+"""What other code can hear from chat."""
+
+from kollege.core.hooks import Hook
+from kollege.core.site import Transaction
+
+# (account, message, body). A body that came through an operation is a `Markdown`.
+message_posted = Hook[[Transaction, int, int, str], None]()
+message_edited = Hook[[Transaction, int, int, str], None]()
+# (account, message)
+message_deleted = Hook[[Transaction, int, int], None]()

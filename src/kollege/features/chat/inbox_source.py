@@ -1,0 +1,104 @@
+"""Messages as inbox items: each with the few before it, so that answering needs no further read."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import ClauseElement, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor
+from kollege.core.schemas import Extends
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import among
+from kollege.features.chat.messages import Message, describe_messages, message_rows, messages_by_id
+from kollege.features.chat.tables import channels, messages
+from kollege.features.chat.visibility import channel_visible, message_visible
+from kollege.features.inbox.items import Item
+from kollege.features.inbox.sources import ReplyCall, Source, register
+
+CONTEXT_MESSAGES = 5
+CONTEXT_CHARACTERS = 1_000
+
+
+@Extends(Item)
+class MessageFields(TypedDict, total=False):
+    message: Message
+    channel_name: str
+    """Not for a DM or group."""
+    context: list[Message]
+    """The few messages before it, oldest first. In a thread the first is its root."""
+
+
+def conversation_of(channel_id: int, root_id: int | None) -> str:
+    return f"channel:{channel_id}/{root_id or 0}"
+
+
+def send_call(channel: Row, thread_id: str | None) -> ReplyCall:
+    arguments = {"channel_id": channel.public_id} | ({"thread_id": thread_id} if thread_id else {})
+    return {"tool": "chat_send_message", "arguments": arguments, "text_argument": "body"}
+
+
+def _describe(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[MessageFields]:
+    found = messages_by_id(tx, [item.source_id for item in items])
+    rows = [found[item.source_id] for item in items]
+    places = {row.id: row for row in tx.rows(_places(), **actor.scope, ids={row.channel_id for row in rows})}
+    # A run may have been woken in a DM that its waker is not in. It gets the message, and nothing around it.
+    contexts = _contexts(tx, actor, [row for row in rows if places[row.channel_id].visible])
+    described = []
+    for row, message in zip(rows, describe_messages(tx, actor, rows), strict=True):
+        channel = places[row.channel_id]
+        message["channel_id"] = channel.public_id
+        fields: MessageFields = {"message": message}
+        if channel.visible and channel.workspace_id:
+            fields["channel_name"] = channel.name
+        if row.id in contexts:
+            fields["context"] = contexts[row.id]
+        described.append(fields)
+    return described
+
+
+def _contexts(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> dict[int, list[Message]]:
+    replies = [row for row in rows if row.thread_id]
+    roots = messages_by_id(tx, [row.thread_id for row in replies])
+    earlier = [(row.id, roots[row.thread_id]) for row in replies]
+    for in_thread in (False, True):
+        if ids := [row.id for row in rows if bool(row.thread_id) == in_thread]:
+            earlier += [(row.before_id, row) for row in tx.rows(_earlier(in_thread=in_thread), ids=ids)]
+    contexts = defaultdict(list)
+    described = describe_messages(tx, actor, [row for _, row in earlier], cut_at=CONTEXT_CHARACTERS)
+    for (message_id, _), message in zip(earlier, described, strict=True):
+        contexts[message_id].append(message)
+    return contexts
+
+
+def _reply(tx: Transaction, item: Row) -> ReplyCall:
+    """In the thread, except for a top-level message of a DM or group."""
+    message = messages_by_id(tx, [item.source_id])[item.source_id]
+    channel = tx.get(channels, id=message.channel_id)
+    return send_call(channel, message.thread_public_id or (message.public_id if channel.workspace_id else None))
+
+
+MESSAGES = register(Source("message", "chat", message_visible, _describe, _reply))
+
+
+@query
+def _places() -> ClauseElement:
+    return select(channels, channel_visible().label("visible")).where(among(channels.c.id, "ids"))
+
+
+@query
+def _earlier(*, in_thread: bool) -> ClauseElement:
+    later, other = messages.alias("later"), messages.alias("other")
+    if in_thread:
+        beside = other.c.thread_id == later.c.thread_id
+    else:
+        beside = (other.c.channel_id == later.c.channel_id) & other.c.thread_id.is_(None)
+    nearest = select(other.c.id).where(beside, other.c.id < later.c.id, other.c.deleted_at.is_(None))
+    return (
+        message_rows()
+        .add_columns(later.c.id.label("before_id"))
+        .join(later, messages.c.id.in_(nearest.order_by(other.c.id.desc()).limit(CONTEXT_MESSAGES).correlate(later)))
+        .where(among(later.c.id, "ids"))
+        .order_by(messages.c.id)
+    )

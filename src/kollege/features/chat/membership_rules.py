@@ -1,0 +1,77 @@
+"""Keep channel memberships in step with accounts and workspaces."""
+
+from sqlalchemy import ClauseElement, select
+
+from kollege.core.actor import ACCOUNT
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer
+from kollege.features.accounts import hooks
+from kollege.features.accounts.tables import memberships, workspaces
+from kollege.features.accounts.visibility import workspace_open_to
+from kollege.features.accounts.workspaces import list_in_workspace
+from kollege.features.chat.channels import create_channel, join, leave
+from kollege.features.chat.tables import channel_members, channels
+
+
+@hooks.account_created.listen
+def _open_general(tx: Transaction, account_id: int, workspace_id: int) -> None:
+    create_channel(tx, account_id, "public", "general", workspace_id=workspace_id, welcomes=True)
+
+
+@hooks.became_internal.listen
+def _welcome(tx: Transaction, account_id: int, user_id: int) -> None:
+    for channel in tx.rows(_welcoming(), account=account_id):
+        join(tx, channel, user_id)
+
+
+@hooks.became_guest.listen
+def _keep_only_what_they_were_added_to(tx: Transaction, account_id: int, user_id: int) -> None:
+    for channel in tx.rows(_workspace_channels_of(), account=account_id, user=user_id):
+        if channel.added:
+            list_in_workspace(tx, account_id, channel.workspace_id, user_id)
+        else:
+            leave(tx, channel, user_id)
+
+
+@hooks.workspace_narrowed.listen
+def remove_outsiders(tx: Transaction, account_id: int, workspace_id: int) -> None:
+    for channel in outsiders(tx, account_id, workspace_id):
+        leave(tx, channel, channel.user_id)
+
+
+def outsiders(tx: Transaction, account_id: int, workspace_id: int) -> list[Row]:
+    """A row of `channels`, with `user_id` and `guest`, for each member who is not in the channel's workspace."""
+    return tx.rows(_outsiders(), account=account_id, workspace=workspace_id)
+
+
+@query
+def _welcoming() -> ClauseElement:
+    public = (channels.c.account_id == ACCOUNT, channels.c.kind == "public")
+    return (
+        select(channels)
+        .join(workspaces)
+        .where(*public, channels.c.welcomes, ~channels.c.archived, ~workspaces.c.restricted)
+    )
+
+
+@query
+def _workspace_channels_of() -> ClauseElement:
+    return (
+        select(channels, channel_members.c.added)
+        .join(channel_members)
+        .where(channel_members.c.user_id == integer("user"), channels.c.account_id == ACCOUNT)
+        .where(channels.c.workspace_id.is_not(None))
+    )
+
+
+@query
+def _outsiders() -> ClauseElement:
+    return (
+        select(channels, memberships.c.user_id, memberships.c.guest)
+        .join_from(channels, workspaces)
+        .join(channel_members, channel_members.c.channel_id == channels.c.id)
+        .join(memberships, (memberships.c.user_id == channel_members.c.user_id) & (memberships.c.account_id == ACCOUNT))
+        .where(channels.c.account_id == ACCOUNT, workspaces.c.id == integer("workspace"))
+        .where(~workspace_open_to(memberships.c.user_id, memberships.c.guest))
+    )

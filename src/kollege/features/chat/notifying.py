@@ -1,0 +1,92 @@
+"""Who hears of a message. The work grows with those concerned, never with the size of the channel."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ClauseElement, and_, select
+
+from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import among, integer
+from kollege.features.accounts.standing import can_act, standings
+from kollege.features.accounts.tables import memberships, users
+from kollege.features.chat import threads
+from kollege.features.chat.inbox_source import MESSAGES, conversation_of
+from kollege.features.chat.tables import channel_members, channels
+from kollege.features.chat.visibility import channel_open_to
+from kollege.features.inbox.delivery import Delivery, deliver
+from kollege.features.inbox.items import already_told
+from kollege.features.inbox.mentions import Mentions
+
+
+def notify(
+    tx: Transaction,
+    author: Actor,
+    channel: Row,
+    message_id: int,
+    root_id: int | None,
+    handles: Sequence[str],
+    *,
+    before_edit: Sequence[str] | None = None,
+) -> Delivery:
+    """After an edit, only those hear of it whom it newly mentions."""
+    is_edit = before_edit is not None
+    mentions = Mentions.resolve(tx, author, [handle for handle in handles if handle not in (before_edit or ())])
+    kinds = {} if is_edit else _subscribed(tx, channel, root_id)
+    if mentions.everyone:
+        kinds |= dict.fromkeys(tx.values(_people_in(), channel=channel.id), "mention")
+    kinds = dict.fromkeys(mentions.user_ids, "mention") | {u: k for u, k in kinds.items() if u not in mentions.user_ids}
+    if not kinds and not mentions.handles:
+        return {"notified": [], "unresolved_mentions": []}
+    readers = {
+        row.user_id: row for row in tx.rows(_readers(), account=channel.account_id, channel=channel.id, ids=kinds)
+    }
+    told = already_told(tx, MESSAGES, message_id) if is_edit else ()
+    recipients = [
+        (readers[user_id], "dm" if channel.kind == "direct" else kind)
+        for user_id, kind in kinds.items()
+        if user_id in readers and readers[user_id].notify != "none" and user_id not in told
+    ]
+    conversation = conversation_of(channel.id, root_id)
+    delivery = deliver(tx, author, recipients, source=MESSAGES, source_id=message_id, conversation=conversation)
+    mentions.report(author, delivery, readers)
+    for user_id in mentions.user_ids:
+        if user_id in readers and user_id != author.user.id:
+            threads.follow(tx, root_id or message_id, user_id, read_up_to=message_id - 1 if root_id else 0)
+    return delivery
+
+
+def _subscribed(tx: Transaction, channel: Row, root_id: int | None) -> dict[int, str]:
+    """By user, the kind of item that they get without being mentioned."""
+    kinds = dict.fromkeys(threads.followers(tx, root_id), "reply") if root_id else {}
+    if channel.workspace_id is None:
+        kinds |= dict.fromkeys(tx.values(_hearing_all(), channel=channel.id), "dm")
+    elif not root_id:
+        kinds |= dict.fromkeys(tx.values(_hearing_all(), channel=channel.id), "message")
+    return kinds
+
+
+@query
+def _hearing_all() -> ClauseElement:
+    members = select(channel_members.c.user_id).where(channel_members.c.channel_id == integer("channel"))
+    return members.where(channel_members.c.notify == "all")
+
+
+@query
+def _people_in() -> ClauseElement:
+    members = select(users.c.id).join(channel_members).where(channel_members.c.channel_id == integer("channel"))
+    return members.where(users.c.owner_id.is_(None))
+
+
+@query
+def _readers() -> ClauseElement:
+    """Those of the users who can see the channel."""
+    own = and_(channel_members.c.channel_id == channels.c.id, channel_members.c.user_id == memberships.c.user_id)
+    return (
+        standings()
+        .add_columns(channel_members.c.notify)
+        .join(channels, channels.c.id == integer("channel"))
+        .outerjoin(channel_members, own)
+        .where(memberships.c.account_id == ACCOUNT, among(memberships.c.user_id, "ids"), can_act())
+        .where(channel_open_to(memberships.c.user_id, memberships.c.guest))
+    )

@@ -1,0 +1,84 @@
+"""A run that no message has caused: a prompt from cron, answered in a channel."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic_core import from_json
+from sqlalchemy import true
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor
+from kollege.core.fields import at_most
+from kollege.core.ids import new_id
+from kollege.core.markdown import MAX_BODY_CHARACTERS
+from kollege.core.operation import operation
+from kollege.core.schemas import Extends
+from kollege.core.site import Transaction
+from kollege.db.query import Row
+from kollege.features.accounts.standing import scope_of, standing_of
+from kollege.features.chat.channels import find_channel
+from kollege.features.chat.inbox_source import send_call
+from kollege.features.chat.sending import require_text, require_writable
+from kollege.features.chat.tables import channels
+from kollege.features.inbox import runs
+from kollege.features.inbox.items import Item, add_item
+from kollege.features.inbox.run_tools import Terms
+from kollege.features.inbox.sources import ReplyCall, Source, register
+
+
+@Extends(Item)
+class ScheduledFields(TypedDict):
+    prompt: str
+    """What a scheduled run is to do."""
+
+
+class Start(Terms):
+    channel_id: str
+    """Where the answer goes, by id or #name. The agent's owner must see it too, unless it is a DM."""
+    prompt: Annotated[str, at_most(MAX_BODY_CHARACTERS)]
+    """What to do."""
+
+
+class Started(TypedDict):
+    run: runs.Run
+
+
+@operation("Start a Scheduled Run", module="chat", reach="api", writes=True)
+def run_start(tx: Transaction, actor: Actor, args: Start) -> Started:
+    """Put a prompt into your own inbox and lease it at once. The run counts your owner as its waker."""
+    runs.require_runner(actor)
+    assert actor.user.owner_id
+    agent, owner = (standing_of(tx, actor.account.id, user_id) for user_id in (actor.user.id, actor.user.owner_id))
+    as_run = replace(
+        actor, token=replace(actor.token, waker_id=owner.user_id), scope=scope_of(actor.account.id, agent, owner)
+    )
+    channel = find_channel(tx, as_run, args.channel_id, to_send=True)
+    require_writable(tx, actor, channel)
+    require_text(args.prompt, has_files=False, field="prompt")
+    item_id = add_item(
+        tx,
+        actor.account.id,
+        actor.user.id,
+        "scheduled",
+        source=SCHEDULED,
+        source_id=None,
+        # A conversation of its own in the channel, so that it never has to wait for another run.
+        conversation=f"channel:{channel.id}/{new_id('prompt')}",
+        sender_id=owner.user_id,
+        waker_id=owner.user_id,
+        details={"prompt": args.prompt, "channel": channel.id},
+    )
+    item = runs.waiting_item(tx, actor, item_id)
+    return {"run": runs.start_run(tx, actor, item, lease_seconds=args.lease_seconds, max_attempts=args.max_attempts)}
+
+
+def _describe(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[ScheduledFields]:
+    return [{"prompt": from_json(item.details)["prompt"]} for item in items]
+
+
+def _reply(tx: Transaction, item: Row) -> ReplyCall:
+    return send_call(tx.get(channels, id=from_json(item.details)["channel"]), None)
+
+
+SCHEDULED = register(Source("scheduled", "chat", lambda _: true(), _describe, _reply))

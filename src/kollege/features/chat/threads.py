@@ -1,0 +1,44 @@
+"""Who follows a thread: its author, whoever replies, and whoever is mentioned in it."""
+
+from sqlalchemy import ClauseElement, select
+
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer
+from kollege.features.chat.tables import messages, thread_followers
+
+
+def follow(tx: Transaction, root_id: int, user_id: int, *, read_up_to: int) -> None:
+    """A user who follows already keeps their place."""
+    key = {"thread_id": root_id, "user_id": user_id}
+    if not tx.insert_if_new(thread_followers, **key, read_up_to=read_up_to):
+        tx.update(thread_followers, {**key, "following": False}, following=True, read_up_to=read_up_to)
+
+
+def followers(tx: Transaction, root_id: int) -> list[int]:
+    return tx.values(_followers(), thread=root_id)
+
+
+def count_reply(tx: Transaction, root: Row, reply_id: int, author_id: int) -> None:
+    tx.update(messages, {"id": root.id}, reply_count=root.reply_count + 1, last_reply_id=reply_id, last_reply_at=tx.now)
+    tx.insert_if_new(thread_followers, thread_id=root.id, user_id=root.user_id)
+    follow(tx, root.id, author_id, read_up_to=reply_id)
+    caught_up = {"thread_id": root.id, "user_id": author_id, "read_up_to": root.last_reply_id}
+    tx.update(thread_followers, caught_up, read_up_to=reply_id)
+
+
+def uncount_reply(tx: Transaction, root: Row) -> None:
+    last_at = tx.value(_last_reply_at(), thread=root.id)
+    tx.update(messages, {"id": root.id}, reply_count=root.reply_count - 1, last_reply_at=last_at)
+
+
+@query
+def _followers() -> ClauseElement:
+    following = (thread_followers.c.thread_id == integer("thread"), thread_followers.c.following)
+    return select(thread_followers.c.user_id).where(*following)
+
+
+@query
+def _last_reply_at() -> ClauseElement:
+    replies = select(messages.c.created_at).where(messages.c.thread_id == integer("thread"))
+    return replies.where(messages.c.deleted_at.is_(None)).order_by(messages.c.id.desc()).limit(1)

@@ -1,0 +1,71 @@
+"""The queries that find a user's unread conversations. All take the parameter `since`."""
+
+from sqlalchemy import ClauseElement, FromClause, null, select
+
+from kollege.core.actor import VIEWER
+from kollege.db.query import query
+from kollege.db.sql import Condition, among, integer
+from kollege.features.chat.channel_views import is_unread_post, unread_among
+from kollege.features.chat.messages import message_rows
+from kollege.features.chat.tables import channel_members, channels, messages, thread_followers
+from kollege.features.chat.visibility import channel_visible
+
+MAX_CONVERSATIONS = 40
+
+_SINCE = integer("since")
+
+
+@query
+def unread_channels() -> ClauseElement:
+    unread = unread_among(*is_unread_post(), messages.c.created_at > _SINCE)
+    any_unread = select(messages.c.id).where(*is_unread_post(), *_is_news(messages)).exists()
+    return (
+        select(channels.c.id.label("channel_id"), channels.c.workspace_id, null().label("root_id"))
+        .add_columns(channels.c.last_message_at.label("last_at"), unread.label("unread_count"))
+        .where(channels.c.id == channel_members.c.channel_id, channel_members.c.user_id == VIEWER)
+        .where(channels.c.last_post_id > channel_members.c.read_up_to, channels.c.last_message_at > _SINCE)
+        .where(~channels.c.archived, channel_visible(), any_unread)
+        .order_by(channels.c.workspace_id.is_not(None), channels.c.last_message_at.desc())
+        .limit(MAX_CONVERSATIONS + 1)
+    )
+
+
+@query
+def unread_threads() -> ClauseElement:
+    root = messages.alias("root")
+    is_unread_reply = (messages.c.thread_id == root.c.id, messages.c.id > thread_followers.c.read_up_to)
+    unread = unread_among(*is_unread_reply, messages.c.created_at > _SINCE)
+    any_unread = select(messages.c.id).where(*is_unread_reply, *_is_news(messages)).exists()
+    return (
+        select(root.c.channel_id, channels.c.workspace_id, root.c.id.label("root_id"))
+        .add_columns(root.c.last_reply_at.label("last_at"), unread.label("unread_count"))
+        .where(thread_followers.c.user_id == VIEWER, thread_followers.c.following)
+        .where(root.c.id == thread_followers.c.thread_id, root.c.last_reply_id > thread_followers.c.read_up_to)
+        .where(root.c.last_reply_at > _SINCE, channels.c.id == root.c.channel_id)
+        .where(~channels.c.archived, channel_visible(), any_unread)
+        .order_by(root.c.last_reply_at.desc())
+        .limit(MAX_CONVERSATIONS + 1)
+    )
+
+
+@query
+def newest_unread(*, in_thread: bool) -> ClauseElement:
+    """Up to `limit` messages for each of the channels or threads `ids`."""
+    other = messages.alias("other")
+    if in_thread:
+        pointer, place = thread_followers, thread_followers.c.thread_id
+        inside = other.c.thread_id == place
+    else:
+        pointer, place = channel_members, channel_members.c.channel_id
+        inside = (other.c.channel_id == place) & other.c.thread_id.is_(None)
+    newest = select(other.c.id).where(inside, other.c.id > pointer.c.read_up_to, *_is_news(other))
+    return (
+        message_rows()
+        .join(pointer, messages.c.id.in_(newest.order_by(other.c.id.desc()).limit(integer("limit")).correlate(pointer)))
+        .where(pointer.c.user_id == VIEWER, among(place, "ids"))
+        .order_by(messages.c.id)
+    )
+
+
+def _is_news(message: FromClause) -> list[Condition]:
+    return [message.c.user_id != VIEWER, message.c.deleted_at.is_(None), message.c.created_at > _SINCE]
