@@ -1,0 +1,4 @@
+from kollege.interfaces.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The ways in: MCP, the JSON API, the reference pages and the command line."""

@@ -1,0 +1,3 @@
+"""The JSON API: `POST /api/v1/<tool>`, described by OpenAPI."""
+
+PREFIX = "/api/v1/"

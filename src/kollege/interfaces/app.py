@@ -1,0 +1,124 @@
+"""The ASGI application: all routes, and the work that runs beside them."""
+
+import asyncio
+import signal
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from types import FrameType
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from kollege import features
+from kollege.core.due import Ticker
+from kollege.core.errors import Invalid, NotFound, Refusal
+from kollege.core.events import last_numbers
+from kollege.core.pipeline import Pipeline
+from kollege.core.site import Origin, Site
+from kollege.features.auth.gate import TokenGate
+from kollege.interfaces import api, http, mcp
+from kollege.interfaces.api.endpoint import ApiEndpoint
+from kollege.interfaces.api.openapi import openapi_document
+from kollege.interfaces.mcp.endpoint import McpEndpoint
+from kollege.interfaces.origins import OriginGuard
+from kollege.interfaces.transfers import transfer_routes
+
+
+def build_pipeline(site: Site) -> Pipeline:
+    return Pipeline(site, features.load(), TokenGate())
+
+
+class App:
+    def __init__(self, site: Site) -> None:
+        self.pipeline = build_pipeline(site)
+        self.ticker = Ticker(site, self.pipeline.follower.poke)
+        self._guard = OriginGuard(site.settings)
+        self._api = ApiEndpoint(self.pipeline)
+        self._mcp = McpEndpoint(self.pipeline)
+        self._pages = Starlette(
+            routes=self._routes(),
+            lifespan=self._lifespan,
+            exception_handlers={Refusal: _refused, 404: _no_route, 405: _no_route},
+        )
+
+    def _routes(self) -> list[BaseRoute]:
+        return [
+            Route("/healthz", self._healthz),
+            Route("/readyz", self._readyz),
+            Route(f"{api.PREFIX}openapi.json", self._openapi),
+            *transfer_routes(self.pipeline),
+        ]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Calls skip the router and its middleware, which would cost as much as a whole `whoami`."""
+        endpoint: ASGIApp
+        if scope["type"] == "http" and scope["method"] == "POST" and scope["path"].startswith(api.PREFIX):
+            endpoint = self._api
+        elif scope["type"] == "http" and scope["path"].rstrip("/") == mcp.PATH:
+            endpoint = self._mcp
+        else:
+            return await self._pages(scope, receive, send)
+        try:
+            self._guard.check(scope)
+        except Refusal as refusal:
+            return await http.send_refusal(send, refusal, http.language_for(scope, None))
+        return await endpoint(scope, receive, send)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with self._mcp.running(), asyncio.TaskGroup() as tasks:
+            background = [tasks.create_task(self.pipeline.follower.run()), tasks.create_task(self.ticker.run())]
+            try:
+                yield
+            finally:
+                for task in background:
+                    task.cancel()
+                await self.pipeline.finish()
+
+    @asynccontextmanager
+    async def _lifespan(self, _: Starlette) -> AsyncIterator[None]:
+        # uvicorn lets open requests finish before it ends the lifespan, so waits must hear of the signal itself.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            _also_on_signal(stop, self.pipeline.follower.close)
+        async with self.running():
+            yield
+        self.pipeline.site.close()
+
+    async def _healthz(self, request: Request) -> Response:
+        return JSONResponse({"status": "ok"})
+
+    async def _readyz(self, request: Request) -> Response:
+        await self.pipeline.read(Origin("readyz"), lambda tx: last_numbers(tx, [0]))
+        return JSONResponse({"status": "ok"})
+
+    async def _openapi(self, request: Request) -> Response:
+        return JSONResponse(openapi_document(self.pipeline.operations.values()))
+
+
+def _also_on_signal(number: signal.Signals, callback: Callable[[], None]) -> None:
+    loop, earlier = asyncio.get_running_loop(), signal.getsignal(number)
+
+    def handle(received: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(callback)
+        if callable(earlier):
+            earlier(received, frame)
+
+    signal.signal(number, handle)
+
+
+def _refused(request: Request, refusal: Exception) -> Response:
+    assert isinstance(refusal, Refusal)
+    return JSONResponse(refusal.as_json(http.language_for(request.scope, None)), refusal.status)
+
+
+def _no_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    if error.status_code == 404 and not request.url.path.startswith(api.PREFIX):
+        return _refused(request, NotFound("There is no such page.", de="Diese Seite gibt es nicht."))
+    allowed = (error.headers or {}).get("Allow", "POST")
+    wrong_method = Invalid("method", f"must be {allowed}.", de=f"muss {allowed} sein.")
+    return JSONResponse(wrong_method.as_json(http.language_for(request.scope, None)), 405, {"Allow": allowed})

@@ -1,0 +1,77 @@
+"""What the JSON API and MCP share of HTTP. They use bare ASGI, since every call passes through here."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic_core import to_json
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
+
+from kollege.core.actor import Caller
+from kollege.core.errors import RateLimited, Refusal, TooLarge, Unauthorized
+from kollege.core.language import Language, accepted_language
+
+MAX_BODY_BYTES = 2 * 1024 * 1024
+
+Header = tuple[bytes, bytes]
+
+_JSON_HEADERS: list[Header] = [
+    (b"content-type", b"application/json"),
+    (b"cache-control", b"no-store"),
+    (b"x-content-type-options", b"nosniff"),
+]
+
+
+def header(scope: Scope, name: bytes) -> str | None:
+    for key, value in scope["headers"]:
+        if key == name:
+            return str(value.decode("latin-1"))
+    return None
+
+
+def bearer_token(scope: Scope) -> str | None:
+    scheme, _, secret = (header(scope, b"authorization") or "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+def language_for(scope: Scope, caller: Caller | None) -> Language:
+    """The user's own choice, or else their client's."""
+    return (caller and caller.user.language) or accepted_language(header(scope, b"accept-language"))
+
+
+async def read_body(scope: Scope, receive: Receive) -> bytes:
+    if int(header(scope, b"content-length") or 0) > MAX_BODY_BYTES:
+        raise _too_large()
+    body: bytes = b""
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body += bytes(message.get("body", b""))
+        if len(body) > MAX_BODY_BYTES:
+            raise _too_large()
+        if not message.get("more_body"):
+            return body
+
+
+async def send_json(send: Send, status: int, content: Any, headers: Iterable[Header] = ()) -> None:
+    body = to_json(content)
+    all_headers = [*_JSON_HEADERS, (b"content-length", b"%d" % len(body)), *headers]
+    await send({"type": "http.response.start", "status": status, "headers": all_headers})
+    await send({"type": "http.response.body", "body": body})
+
+
+async def send_refusal(send: Send, refusal: Refusal, language: Language) -> None:
+    headers: list[Header] = []
+    if isinstance(refusal, Unauthorized):
+        headers.append((b"www-authenticate", b'Bearer realm="kollege"'))
+    elif isinstance(refusal, RateLimited):
+        headers.append((b"retry-after", b"%d" % refusal.details["retry_after_seconds"]))
+    await send_json(send, refusal.status, refusal.as_json(language), headers)
+
+
+def _too_large() -> TooLarge:
+    return TooLarge(
+        "The request is larger than 2 MiB. Send less in one call.",
+        de="Die Anfrage ist größer als 2 MiB. Sende weniger auf einmal.",
+    )
