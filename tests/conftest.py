@@ -1,0 +1,82 @@
+"""Every test that takes `world` or `settings` runs on SQLite and on PostgreSQL, unless it is marked `one_database`."""
+
+import os
+import secrets
+import shutil
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from kollege.core.settings import Settings
+from kollege.core.site import Site
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.needs import need  # noqa: E402
+from tests.support.postgres import Postgres, find_binaries  # noqa: E402
+from tests.support.world import World  # noqa: E402
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith("KOLLEGE_")]:
+    del os.environ[name]  # No test may reach a developer's own installation.
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "one_database: the database makes no difference, so SQLite alone is enough")
+
+
+def pytest_generate_tests(metafunc):
+    if "backend" in metafunc.fixturenames:
+        one = metafunc.definition.get_closest_marker("one_database")
+        metafunc.parametrize("backend", ["sqlite"] if one else ["sqlite", "postgres"])
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    server = Postgres(need(find_binaries(), "PostgreSQL"))
+    try:
+        Site.open(Settings(data=tmp_path_factory.mktemp("template"), database_url=server.create("migrated"))).close()
+        yield server
+    finally:
+        server.remove()
+
+
+@pytest.fixture(scope="session")
+def migrated_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    Site.open(Settings(data=folder)).close()
+    return folder
+
+
+def _settings(request, backend, folder, template):
+    if backend == "sqlite":
+        if template == "migrated":
+            shutil.copytree(request.getfixturevalue("migrated_folder"), folder)
+        return Settings(data=folder, rate_limit=0)
+    server, database = request.getfixturevalue("postgres"), f"test_{secrets.token_hex(6)}"
+    request.addfinalizer(lambda: server.drop(database))
+    return Settings(data=folder, database_url=server.create(database, template), rate_limit=0)
+
+
+@pytest.fixture
+def settings(request, backend, tmp_path):
+    """Of an installation with the current schema and no rows."""
+    return _settings(request, backend, tmp_path / "data", "migrated")
+
+
+@pytest.fixture
+def blank_settings(request, backend, tmp_path):
+    """Of an installation that has never been started."""
+    return _settings(request, backend, tmp_path / "blank", "template1")
+
+
+@pytest.fixture
+def world(settings):
+    world = World(settings)
+    yield world
+    world.close()

@@ -1,0 +1,70 @@
+"""A throwaway PostgreSQL server, from the machine's own binaries."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+
+
+def find_binaries():
+    on_path = shutil.which("pg_ctl")
+    candidates = [
+        *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True),
+        *([Path(on_path).resolve().parent] if on_path else []),
+    ]
+    return next((folder for folder in candidates if (folder / "initdb").exists()), None)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Postgres:
+    def __init__(self, binaries, *, durable=False):
+        self._binaries = binaries
+        self._durable = durable
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if os.geteuid() == 0 else None
+        self.folder = Path(tempfile.mkdtemp(prefix="kollege-postgres-"))
+        self.port = free_port()
+        if self._user:
+            shutil.chown(self.folder, self._user)
+        self._run("initdb", "--username=kollege", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+        self.start()
+
+    def start(self):
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=200"
+        if not self._durable:
+            options += " -c fsync=off -c full_page_writes=off"
+        self._run("pg_ctl", "start", "--wait", "--log", self.folder / "log", "--options", options)
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "--mode=immediate")
+
+    def remove(self):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def url(self, database):
+        return f"postgresql://kollege@127.0.0.1:{self.port}/{database}"
+
+    def create(self, database, template="template1"):
+        self._administer(f"CREATE DATABASE {database} TEMPLATE {template}")
+        return self.url(database)
+
+    def drop(self, database):
+        self._administer(f"DROP DATABASE {database} WITH (FORCE)")
+
+    def _administer(self, statement):
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
+
+    def _run(self, program, *arguments):
+        command = [self._binaries / program, "--pgdata", self.folder / "data", *arguments]
+        done = subprocess.run(command, user=self._user, cwd=self.folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr

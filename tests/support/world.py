@@ -1,0 +1,103 @@
+"""An installation with one team account, and short ways to add to it as its operator would."""
+
+from functools import cached_property
+
+from kollege.core.clock import system_clock
+from kollege.core.site import Site
+from kollege.features.accounts.memberships import add_member, create_account
+from kollege.features.accounts.tables import accounts, users
+from kollege.features.accounts.users import create_user
+from kollege.features.auth.tables import tokens
+from kollege.features.auth.tokens import digest, issue_token, revoke_token
+from tests.support.client import Client
+from tests.support.transports import InProcess, Server, environment
+
+
+class Clock:
+    """The real time plus what the test has added, or from `set` on a time that stands still."""
+
+    def __init__(self):
+        self._source, self._offset = system_clock, 0
+
+    def __call__(self):
+        return self._source() + self._offset
+
+    def advance(self, milliseconds):
+        self._offset += milliseconds
+
+    def set(self, instant):
+        self._source, self._offset = lambda: instant, 0
+
+
+class World:
+    """`anna` is the admin of Acme. The other users come into being when a test first names them."""
+
+    def __init__(self, settings):
+        self.settings = settings
+        self.clock = Clock()
+        self.site = Site.open(settings, self.clock)
+        self.app = InProcess(self.site)
+        self._servers = []
+        self.anna = self.found("Acme", "anna")
+        self.account_id = self.anna.account_id
+
+    def close(self):
+        for server in self._servers:
+            server.kill()
+        self.app.close()
+        self.site.close()
+
+    @cached_property
+    def ben(self):
+        return self.member("ben")
+
+    @cached_property
+    def cleo(self):
+        return self.member("cleo")
+
+    @cached_property
+    def gus(self):
+        """A guest, so far in no channel."""
+        return self.member("gus", guest=True)
+
+    @cached_property
+    def scout(self):
+        """Anna's agent."""
+        return self.member("scout", owner=self.anna)
+
+    @cached_property
+    def zoe(self):
+        """The admin of another account."""
+        return self.found("Other", "zoe")
+
+    def found(self, name, handle, *, personal=False):
+        with self.site.operate("test") as tx:
+            user = tx.get(users, handle=handle) or create_user(tx, handle, handle.title())
+            account = create_account(tx, name, user, personal=personal)
+            return Client(self.app, issue_token(tx, user.id, profile="full").secret, account.public_id, user)
+
+    def member(self, handle, *, roles=(), guest=False, owner=None, account_id=None):
+        account_id = account_id or self.account_id
+        with self.site.operate("test") as tx:
+            user = tx.get(users, handle=handle) or create_user(tx, handle, handle.title(), owner=owner and owner.user)
+            add_member(tx, tx.get(accounts, public_id=account_id).id, user, roles=roles, guest=guest)
+            return Client(self.app, issue_token(tx, user.id, profile="full").secret, account_id, user)
+
+    def token(self, client, *, account_id=None, **limits):
+        """The same user with another token, which is `basic` unless the limits say otherwise."""
+        with self.site.operate("test") as tx:
+            account = account_id and tx.get(accounts, public_id=account_id).id
+            return client.with_token(issue_token(tx, client.user.id, account_id=account, **limits).secret)
+
+    def revoke(self, client):
+        with self.site.operate("test") as tx:
+            revoke_token(tx, tx.get(tokens, digest=digest(client.token)))
+
+    def tick(self):
+        """Do the work that is due by the test's clock."""
+        self.app.run(self.app.app.ticker.tick())
+
+    def serve(self, *arguments, wait=True, **variables):
+        """A real server process on the same data. It runs on the real clock."""
+        self._servers.append(Server(environment(self.settings, **variables), *arguments, wait=wait))
+        return self._servers[-1]
