@@ -83,10 +83,8 @@ def create_user(tx: Transaction, handle: str, name: str, *, email: str | None = 
             f"The handle @{handle} is taken. Choose another.",
             de=f"Das Handle @{handle} ist vergeben. Wähle ein anderes.",
         )
-    if email and tx.get(users, email=email):
-        raise Conflict(
-            f"The address {email} belongs to another user.", de=f"Die Adresse {email} gehört zu einem anderen Benutzer."
-        )
+    if email:
+        require_free_email(tx, email)
     inherited = {"owner_id": owner.id, "time_zone": owner.time_zone, "language": owner.language} if owner else {}
     user_id = tx.add(
         users,
@@ -99,6 +97,13 @@ def create_user(tx: Transaction, handle: str, name: str, *, email: str | None = 
         **inherited,
     )
     return tx.get(users, id=user_id)
+
+
+def require_free_email(tx: Transaction, email: str) -> None:
+    if tx.get(users, email=email):
+        raise Conflict(
+            f"The address {email} belongs to another user.", de=f"Die Adresse {email} gehört zu einem anderen Benutzer."
+        )
 
 
 def rename_user(tx: Transaction, user_id: int, name: str) -> None:

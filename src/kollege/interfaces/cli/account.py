@@ -1,0 +1,38 @@
+"""`kollege account`."""
+
+from typing import Annotated
+
+import typer
+
+from kollege.interfaces.cli.output import AsJson, show, table
+
+account = typer.Typer(no_args_is_help=True, help="Create and list accounts.")
+
+
+@account.command()
+def create(
+    name: Annotated[str, typer.Argument(help="The team's or firm's name.")],
+    admin: Annotated[str, typer.Option(metavar="HANDLE", help="Its first admin, who is created if new.")],
+    personal: Annotated[bool, typer.Option("--personal", help="For one person and their agents.")] = False,
+    existing: Annotated[bool, typer.Option("--existing", help="Fail unless the admin exists already.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Create an account, with the workspace General and its channel general."""
+    from kollege.interfaces.cli.installation import operate
+    from kollege.interfaces.operator.accounts import NewAccount, account_create
+
+    made = operate(account_create, NewAccount, write=True, name=name, admin=admin, personal=personal, existing=existing)
+    who = "a new user" if made["admin_is_new"] else "who existed already"
+    show(made, as_json, f"Created the account {made['name']}: {made['id']}\nIts admin is @{made['admin']}, {who}.")
+
+
+@account.command("list")
+def list_accounts(as_json: AsJson = False) -> None:
+    """List all accounts."""
+    from kollege.core.fields import Input
+    from kollege.interfaces.cli.installation import operate
+    from kollege.interfaces.operator.accounts import account_list
+
+    found = operate(account_list, Input, write=False)
+    text = table(found, "id", "personal", "members", "modules", "name", empty="There is no account yet.")
+    show({"accounts": found}, as_json, text)

@@ -1,0 +1,73 @@
+"""Start the server, and tell the operator where it is and what to do next."""
+
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from kollege.core.fields import Input
+from kollege.core.settings import Settings
+from kollege.core.site import Site
+from kollege.interfaces import server
+from kollege.interfaces.cli.installation import opened, read_settings
+from kollege.interfaces.cli.invocation import command_line
+from kollege.interfaces.cli.output import CommandError
+from kollege.interfaces.operator.accounts import account_list
+
+
+def serve_installation(address: dict[str, Any], workers: int) -> None:
+    _serve(read_settings(**address), workers, _next_step)
+
+
+def _serve(settings: Settings, workers: int, prepare: Callable[[Site], list[str]]) -> None:
+    """`prepare` runs before the first request, and gives further lines to print."""
+    # uvicorn raises the signal again once it has shut down. Leave in order then, instead of dying of it.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with _listen(settings) as listener:
+        settings = settings.model_copy(update={"listen_port": listener.getsockname()[1]})
+        with opened(settings) as site:
+            lines = [*_whereabouts(settings), *prepare(site)]
+        # In one write, so that whoever waits for the first line has them all.
+        print("\n".join(lines) + "\n", end="", flush=True)
+        server.serve(settings, listener, workers)
+
+
+def _listen(settings: Settings) -> socket.socket:
+    try:
+        return server.listen(settings.host, settings.listen_port)
+    except (OSError, TypeError) as error:  # TypeError is for a name that cannot be encoded.
+        reason = str(getattr(error, "strerror", error)).partition(" (")[0]
+        problem = f"Cannot listen on {settings.host}, port {settings.listen_port}: {reason}."
+        raise CommandError("unavailable", f"{problem} Choose another with --host or --port.") from None
+
+
+def _local_url(settings: Settings) -> str:
+    return settings.model_copy(update={"public_url": None}).base_url
+
+
+def _whereabouts(settings: Settings) -> list[str]:
+    lines = [f"Kollege is listening on {_local_url(settings)}"]
+    if settings.host in ("0.0.0.0", "::"):
+        lines.append("It also answers at this machine's other addresses.")
+    if settings.public_url:
+        lines.append(f"Its public address is {settings.public_url}")
+    database = "PostgreSQL and " if settings.database_url else ""
+    return [*lines, f"Its data is in {database}{settings.data}"]
+
+
+def _next_step(site: Site) -> list[str]:
+    with site.operate("serve", write=False) as tx:
+        if account_list(tx, Input()):
+            return []
+    data = {"KOLLEGE_DATA": str(site.settings.data)} if os.environ.get("KOLLEGE_DATA") else {}
+    # That URL is not printed, because it may hold a password.
+    also = " with the same KOLLEGE_DATABASE_URL" if site.settings.database_url else ""
+    return [
+        "",
+        f"There is no account yet. In another terminal{also}, create one with your own names, then a token:",
+        f"  {command_line('account', 'create', 'My Team', '--admin', 'anna', **data)}",
+        f"  {command_line('token', 'create', 'anna', **data)}",
+        f"Then connect an agent, as {site.settings.base_url}/docs/agents describes.",
+    ]
