@@ -1,0 +1,24 @@
+"""A call that succeeds, for every operation. Each feature has a file here, which is found by itself.
+
+A sample is a function named after its operation. It gets a world, sets the stage, and gives the rightful caller and
+the arguments. `name__variant` is a further one, for arguments that exclude each other.
+
+- Name things by id, and give every parameter that takes one: each is swapped for another account's.
+- The worlds share an installation, so take a new handle or address from `world.unique`.
+- A write must change something, and a list should have a row.
+"""
+
+import importlib
+import inspect
+import pkgutil
+from collections import defaultdict
+
+
+def find_samples():
+    found = defaultdict(list)
+    for entry in pkgutil.iter_modules(__path__):
+        module = importlib.import_module(f"{__name__}.{entry.name}")
+        for name, sample in inspect.getmembers(module, inspect.isfunction):
+            if sample.__module__ == module.__name__ and not name.startswith("_"):
+                found[name.partition("__")[0]].append(sample)
+    return dict(found)

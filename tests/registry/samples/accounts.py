@@ -1,0 +1,46 @@
+def _workspace(world):
+    return world.anna.workspace_create(name="Website", restricted=True)["workspace"]["id"]
+
+
+def whoami(world):
+    return world.anna, {}
+
+
+def user_update(world):
+    return world.anna, {"name": "Anna Berg", "time_zone": "Europe/Berlin", "status": "away"}
+
+
+def account_list_members(world):
+    return world.anna, {"workspace_id": _workspace(world)}
+
+
+def account_update(world):
+    return world.anna, {"name": "Acme GmbH"}
+
+
+def account_update_member(world):
+    return world.anna, {"user_id": world.ben.id, "roles": ["employer"]}
+
+
+def account_add_agent(world):
+    return world.anna, {"handle": world.unique("helper"), "name": "Helper", "owner": world.ben.id}
+
+
+def account_update_agent(world):
+    return world.anna, {"user_id": world.scout.id, "owner": world.ben.id}
+
+
+def workspace_list(world):
+    return world.anna, {}
+
+
+def workspace_create(world):
+    return world.anna, {"name": "Website", "key": "WEB"}
+
+
+def workspace_update(world):
+    return world.anna, {"workspace_id": _workspace(world), "name": "Shop"}
+
+
+def workspace_update_members(world):
+    return world.anna, {"workspace_id": _workspace(world), "add": [world.ben.id], "remove": [world.cleo.id]}
