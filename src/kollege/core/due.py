@@ -48,6 +48,8 @@ def every(period: int) -> Callable[[Work], Work]:
     """
 
     def declare(work: Work) -> Work:
+        if any(job.name == work.__name__ for job in _jobs):
+            raise TypeError(f"{work.__name__} is declared twice, and only one job of a name would run")
         _jobs.append(Job(work.__name__, period, work))
         return work
 

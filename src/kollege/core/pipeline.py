@@ -118,7 +118,9 @@ class Pipeline:
     async def _validate(self, origin: Origin, caller: Caller, operation: Operation, arguments: dict[str, Any]) -> Input:
         """Before the write queue, so that parsing a text holds up nobody else's commit."""
         try:
-            if any(isinstance(value, str) and len(value) > LONG_TEXT for value in arguments.values()):
+            if any(
+                isinstance(value, str | list | dict) and len(str(value)) > LONG_TEXT for value in arguments.values()
+            ):
                 return await asyncio.to_thread(validate, operation.input, arguments)
             return validate(operation.input, arguments)
         except Refusal:
@@ -141,6 +143,7 @@ class Pipeline:
                 events.lock_account(tx, account_id)
             elif operation.writes:
                 self.gate.lock_user(tx, caller.user.id)
+            tx.now = self.site.clock()  # Not from before the wait for the lock: times must rise with row ids.
             actor = self._admit(tx, self.gate.confirm(tx, caller) if confirm else caller, operation, args)
             return actor, idempotency.run_once(tx, actor, operation, args)
 

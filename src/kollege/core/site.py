@@ -79,7 +79,7 @@ class Origin:
 
 
 class Transaction(Session):
-    """All that a handler may touch. It has one `now`, read when it begins."""
+    """All that a handler may touch. It has one `now`, which stands still while the handler runs."""
 
     def __init__(self, connection: Connection, site: Site, origin: Origin) -> None:
         super().__init__(connection)

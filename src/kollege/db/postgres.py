@@ -84,7 +84,9 @@ class PostgresDatabase(Database):
         with self.transaction(write=False) as connection:
             if connection.execute("SELECT to_regclass('alembic_version')", {})[0][0][0] is None:
                 return None
-            return str(connection.execute("SELECT version_num FROM alembic_version", {})[0][0][0])
+            # The catalogue can be ahead of this snapshot, when another process has just finished migrating.
+            records, _ = connection.execute("SELECT version_num FROM alembic_version", {})
+            return str(records[0][0]) if records else None
 
     @contextmanager
     def exclusively(self) -> Iterator[sqlalchemy.Connection]:

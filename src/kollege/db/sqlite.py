@@ -131,6 +131,7 @@ class SqliteDatabase(Database):
             self._writer = self.connect()
             self._writer.command("PRAGMA busy_timeout = 0")
             self._connections.append(self._writer)
+            _switch_to_wal(self._writer)  # A copy made with VACUUM INTO has lost the mode.
         deadline = time.monotonic() + LOCK_WAIT_SECONDS
         while True:
             try:

@@ -1,7 +1,8 @@
 """What the JSON API and MCP share of HTTP. They use bare ASGI, since every call passes through here."""
 
-from collections.abc import Iterable
-from typing import Any
+import asyncio
+from collections.abc import Awaitable, Iterable
+from typing import Any, TypeVar
 
 from pydantic_core import to_json
 from starlette.requests import ClientDisconnect
@@ -13,6 +14,7 @@ from kollege.core.language import Language, accepted_language
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
 
+T = TypeVar("T")
 Header = tuple[bytes, bytes]
 
 _JSON_HEADERS: list[Header] = [
@@ -40,6 +42,7 @@ def language_for(scope: Scope, caller: Caller | None) -> Language:
 
 
 async def read_body(scope: Scope, receive: Receive) -> bytes:
+    """Read it before authenticating, or a client could hold it back until after its token has been revoked."""
     if int(header(scope, b"content-length") or 0) > MAX_BODY_BYTES:
         raise _too_large()
     body: bytes = b""
@@ -52,6 +55,19 @@ async def read_body(scope: Scope, receive: Receive) -> bytes:
             raise _too_large()
         if not message.get("more_body"):
             return body
+
+
+async def while_connected(receive: Receive, call: Awaitable[T]) -> T:
+    """Give up a wait when its client leaves, so that nothing is leased to someone who is gone."""
+    answer, departure = asyncio.ensure_future(call), asyncio.ensure_future(receive())
+    try:
+        await asyncio.wait([answer, departure], return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise ClientDisconnect
+        return answer.result()
+    finally:
+        answer.cancel()
+        departure.cancel()
 
 
 async def send_json(send: Send, status: int, content: Any, headers: Iterable[Header] = ()) -> None:

@@ -2,7 +2,7 @@
 
 from kollege.core import events
 from kollege.core.actor import Actor
-from kollege.core.errors import Forbidden
+from kollege.core.errors import Forbidden, Invalid
 from kollege.core.fields import AccountInput, Name
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
@@ -49,8 +49,11 @@ def account_update_agent(tx: Transaction, actor: Actor, args: UpdateAgent) -> Us
     agent = find_own_agent(tx, actor, args.user_id)
     if args.name:
         rename_user(tx, agent.user_id, args.name)
-    if args.owner:
-        owner = find_member(tx, actor, args.owner)
+    if args.owner and (owner := find_member(tx, actor, args.owner)).user_id != actor.user.id:
+        if args.guests_can_wake:
+            raise Invalid(
+                "guests_can_wake", "is for the new owner to decide.", de="entscheidet, wem der Agent dann gehört."
+            )
         hand_over(tx, tx.get(users, id=agent.user_id), tx.get(users, id=owner.user_id))
     if args.guests_can_wake is not None:
         membership = {"account_id": actor.account.id, "user_id": agent.user_id}

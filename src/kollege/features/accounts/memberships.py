@@ -13,7 +13,7 @@ from kollege.db.query import Row, query
 from kollege.db.sql import integer
 from kollege.features.accounts import hooks
 from kollege.features.accounts.standing import standing_of
-from kollege.features.accounts.tables import accounts, memberships, users
+from kollege.features.accounts.tables import accounts, memberships, users, workspace_members, workspaces
 from kollege.features.accounts.workspaces import create_workspace
 
 
@@ -84,8 +84,12 @@ def update_membership(
         )
     # For the whole account to hear: this user's agents and runs gain and lose rights with them.
     events.record(tx, account_id, "account.member_changed", tx.get(users, id=user_id).public_id, user_id=user_id)
-    if guest != before.guest:
-        (hooks.became_guest if guest else hooks.became_internal)(tx, account_id, user_id)
+    if guest and not before.guest:
+        # Even a workspace's name can betray another client. Listeners bring back those that hold something of theirs.
+        tx.run(_unlist_everywhere(), account=account_id, user=user_id)
+        hooks.became_guest(tx, account_id, user_id)
+    elif before.guest and not guest:
+        hooks.became_internal(tx, account_id, user_id)
     for role in ROLES:
         if role in roles and not getattr(before, role):
             hooks.role_granted(tx, account_id, user_id, role)
@@ -160,6 +164,13 @@ def _a_human_admin() -> ClauseElement:
         .where(users.c.owner_id.is_(None))
         .limit(1)
     )
+
+
+@query
+def _unlist_everywhere() -> ClauseElement:
+    of_account = select(workspaces.c.id).where(workspaces.c.account_id == ACCOUNT)
+    listed = workspace_members.c
+    return workspace_members.delete().where(listed.user_id == integer("user"), listed.workspace_id.in_(of_account))
 
 
 @query

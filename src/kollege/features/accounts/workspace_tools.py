@@ -65,8 +65,8 @@ class CreateWorkspace(AccountInput):
 def workspace_create(tx: Transaction, actor: Actor, args: CreateWorkspace) -> WorkspaceResult:
     """Create a workspace for a team, client or project. For admins."""
     workspace_id = create_workspace(tx, actor.account.id, args.name, key=args.key, restricted=args.restricted)
-    for user_id in {actor.user.id, actor.acts_for}:
-        list_in_workspace(tx, actor.account.id, workspace_id, user_id)
+    if args.restricted:
+        _list_actor(tx, actor, workspace_id)
     return _result(tx, actor, tx.get(workspaces, id=workspace_id))
 
 
@@ -78,7 +78,7 @@ class UpdateWorkspace(AccountInput):
     key: WorkspaceKey | None = None
     """The prefix of its task keys."""
     restricted: bool | None = None
-    """True shuts out all who are not listed, and ends their membership of its channels. List them first."""
+    """True shuts out all others who are not listed, and ends their membership of its channels. List them first."""
 
 
 @operation("Update Workspace", profile="full", role="admin", writes=True, destructive=True)
@@ -93,7 +93,7 @@ def workspace_update(tx: Transaction, actor: Actor, args: UpdateWorkspace) -> Wo
         tx.update(workspaces, {"id": workspace.id}, **changes)
         events.record(tx, actor.account.id, "workspace.changed", workspace.public_id, container_id=workspace.id)
     if args.restricted and not workspace.restricted:
-        list_in_workspace(tx, actor.account.id, workspace.id, actor.user.id)
+        _list_actor(tx, actor, workspace.id)
         _narrow(tx, actor, workspace)
     return _result(tx, actor, workspace)
 
@@ -144,6 +144,12 @@ def find_changes(
                 "remove", f"@{member.handle} is also in add.", de=f"@{member.handle} steht auch schon in add."
             )
     return adding, removing
+
+
+def _list_actor(tx: Transaction, actor: Actor, workspace_id: int) -> None:
+    """Whoever restricts a workspace stays in it, and so does a run's waker."""
+    for user_id in {actor.user.id, actor.acts_for}:
+        list_in_workspace(tx, actor.account.id, workspace_id, user_id)
 
 
 def _narrow(tx: Transaction, actor: Actor, workspace: Row) -> None:

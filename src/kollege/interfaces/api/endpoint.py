@@ -1,5 +1,6 @@
 """One route for all operations."""
 
+import codecs
 from difflib import get_close_matches
 from typing import Any
 
@@ -22,9 +23,11 @@ class ApiEndpoint:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller = None
         try:
+            body = await http.read_body(scope, receive)
             caller = await self._pipeline.authenticate(http.bearer_token(scope))
             operation = self._operation(scope["path"].removeprefix(PREFIX))
-            result = await self._pipeline.call(caller, operation, _arguments(await http.read_body(scope, receive)))
+            call = self._pipeline.call(caller, operation, _arguments(body))
+            result = await (http.while_connected(receive, call) if operation.wait else call)
         except Refusal as refusal:
             await http.send_refusal(send, refusal, http.language_for(scope, caller))
         except ClientDisconnect:
@@ -45,7 +48,7 @@ class ApiEndpoint:
 
 def _arguments(body: bytes) -> dict[str, Any]:
     try:
-        arguments = from_json(body or b"{}", allow_inf_nan=False, cache_strings="keys")
+        arguments = from_json(body.removeprefix(codecs.BOM_UTF8) or b"{}", allow_inf_nan=False, cache_strings="keys")
     except ValueError as error:
         raise Invalid("arguments", f"not valid JSON ({error}).", de=f"kein gültiges JSON ({error}).") from None
     if not isinstance(arguments, dict):

@@ -50,8 +50,8 @@ class McpEndpoint:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller = None
         try:
-            caller = scope["kollege.caller"] = await self._pipeline.authenticate(http.bearer_token(scope))
             unread: list[Message] = [{"type": "http.request", "body": await http.read_body(scope, receive)}]
+            caller = scope["kollege.caller"] = await self._pipeline.authenticate(http.bearer_token(scope))
         except Refusal as refusal:
             return await http.send_refusal(send, refusal, http.language_for(scope, caller))
         except ClientDisconnect:
