@@ -78,6 +78,8 @@ class Pipeline:
         origin = Origin.of(caller, operation.name)
         args = await self._validate(origin, caller, operation, arguments)
         actor, result = await self._run(origin, caller, operation, args, confirm=operation.writes)
+        if operation.wait and isinstance(actor, Actor) and actor.user.is_agent and not actor.is_run:
+            await self.site.signals.note_presence(actor.account.id, actor.user.id)
         if operation.wait and isinstance(actor, Actor) and operation.wait(args, result) > 0:
             started = time.monotonic()
             async with self.follower.listen(actor.account.id, actor.user.id) as bell:
@@ -93,6 +95,10 @@ class Pipeline:
             except Exception as error:
                 raise as_refusal(error, origin) from None
         return result
+
+    async def look(self, caller: Caller, operation: Operation, args: Input) -> tuple[Caller, Result]:
+        """A read on behalf of an open stream. It checks the token again, and does not count as a call."""
+        return await self._run(Origin.of(caller, operation.name), caller, operation, args, confirm=True)
 
     async def read(self, origin: Origin, work: Callable[[Transaction], T], *, slow: bool = False) -> T:
         try:

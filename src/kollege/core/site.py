@@ -15,6 +15,7 @@ from sqlalchemy import Column, Table, Text
 from kollege.core.actor import Caller
 from kollege.core.clock import Clock, system_clock
 from kollege.core.settings import Settings
+from kollege.core.signals import Signals
 from kollege.db.connection import Connection
 from kollege.db.database import Database
 from kollege.db.migrate import open_database
@@ -34,6 +35,7 @@ class Site:
         self.settings = settings
         self.database = database
         self.clock = clock
+        self.signals = Signals(database, clock)
         self._cipher = AESSIV(_sealing_key(database))
 
     @classmethod

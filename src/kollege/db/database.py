@@ -25,6 +25,7 @@ class Database(ABC):
         self._queue = WriteQueue(self._commit_group)
         self._per_thread = threading.local()
         self._connections: list[Connection] = []
+        self.on_broadcast: Callable[[str], None] = lambda payload: None
 
     @abstractmethod
     def connect(self) -> Connection: ...
@@ -58,6 +59,10 @@ class Database(ABC):
         """Run `work` whole or not at all, and return once it is on disk. Only writes of one lane share a commit."""
         result: T = await self._queue.submit(lane, work, slow=slow)
         return result
+
+    async def broadcast(self, payload: str) -> None:
+        """Call `on_broadcast` in every process that watches. SQLite has no way to reach another."""
+        self.on_broadcast(payload)
 
     async def finish_writes(self) -> None:
         await self._queue.finish()

@@ -104,12 +104,16 @@ class PostgresDatabase(Database):
         while True:
             with suppress(psycopg.OperationalError):
                 async with await psycopg.AsyncConnection.connect(self.url, autocommit=True, **_OPTIONS) as listener:
-                    await listener.execute("LISTEN kollege")
+                    await listener.execute("LISTEN kollege; LISTEN kollege_broadcast")
                     while True:
                         poke()  # Also after connecting and after silence: a notification can be lost.
-                        async for _ in listener.notifies(timeout=RESCAN_SECONDS):
-                            poke()
+                        async for notice in listener.notifies(timeout=RESCAN_SECONDS):
+                            poke() if notice.channel == "kollege" else self.on_broadcast(notice.payload)
             await asyncio.sleep(RECONNECT_SECONDS)
+
+    async def broadcast(self, payload: str) -> None:
+        notify = "SELECT pg_notify('kollege_broadcast', %(payload)s)"
+        await self.read(lambda connection: connection.execute(notify, {"payload": payload}))
 
     async def _commit_group(self, group: Sequence[Write]) -> None:
         await asyncio.get_running_loop().run_in_executor(self._writers, self._commit_here, group)

@@ -17,6 +17,7 @@ from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
 from kollege.features.chat.channels import Kind, Notify, channel_rows
 from kollege.features.chat.tables import channel_members, channels, messages
+from kollege.features.inbox.tables import inbox_items
 
 UNREAD_CAP = 100
 
@@ -38,6 +39,8 @@ class Channel(TypedDict):
     is_member: bool
     unread_count: int
     """Top-level messages by others, counted up to 100."""
+    inbox_count: NotRequired[int]
+    """Your open inbox items from here, such as mentions."""
     notify: NotRequired[Notify]
     partner: NotRequired[UserRef]
     members: NotRequired[list[UserRef]]
@@ -77,6 +80,8 @@ def describe_channels(tx: Transaction, actor: Actor, channel_ids: Sequence[int])
             channel["notify"] = row.notify
         if row.has_guests:
             channel["has_guests"] = True
+    for channel_id, count in () if actor.is_run else tx.rows(_inbox_counts(), **actor.scope, ids=channel_ids):
+        described[channel_id]["inbox_count"] = count
     closed = [row.id for row in rows.values() if row.kind != "public"]
     for member in tx.rows(_notable_members(), **actor.scope, ids=closed) if closed else ():
         _add_member(actor, described[member.channel_id], member)
@@ -137,6 +142,18 @@ def _add_member(actor: Actor, channel: Channel, member: Row) -> None:
 def _with_counts() -> ClauseElement:
     counts = (unread_among(*is_unread_post()).label("unread_count"), has_guests().label("has_guests"))
     return channel_rows().add_columns(*counts).where(among(channels.c.id, "ids"))
+
+
+@query
+def _inbox_counts() -> ClauseElement:
+    own = (inbox_items.c.user_id == VIEWER, inbox_items.c.account_id == ACCOUNT, inbox_items.c.acked_at.is_(None))
+    newest = select(inbox_items.c.source, inbox_items.c.source_id).where(*own).order_by(inbox_items.c.id.desc())
+    # The limit also keeps the planner from starting at the channels' messages.
+    items = newest.limit(1_000).subquery()
+    channel = select(messages.c.channel_id).where(messages.c.id == items.c.source_id).scalar_subquery()
+    placed = select(channel.label("channel_id")).where(items.c.source == "message").subquery()
+    counts = select(placed.c.channel_id, func.count().label("count")).where(among(placed.c.channel_id, "ids"))
+    return counts.group_by(placed.c.channel_id)
 
 
 @query

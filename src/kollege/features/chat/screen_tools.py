@@ -1,0 +1,144 @@
+"""What a chat screen needs and a model does not."""
+
+from typing import NotRequired
+
+from sqlalchemy import ClauseElement, func, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ACCOUNT, VIEWER, Actor
+from kollege.core.errors import Forbidden
+from kollege.core.fields import AccountInput, Done
+from kollege.core.operation import operation
+from kollege.core.pipeline import Pipeline
+from kollege.core.site import Transaction
+from kollege.db.query import query
+from kollege.db.sql import integer, string
+from kollege.features.accounts.users import ref_to
+from kollege.features.chat.channel_views import Channel, describe_channels
+from kollege.features.chat.channels import find_channel, record_change
+from kollege.features.chat.inbox_source import conversation_of
+from kollege.features.chat.message_tools import MessageResult, OfMessage
+from kollege.features.chat.messages import describe_one, find_in_channel, find_message, no_such_message, root_of
+from kollege.features.chat.read_state import MarkRead, chat_mark_read
+from kollege.features.chat.sending import require_writable
+from kollege.features.chat.tables import channel_members, channels, messages, thread_followers
+from kollege.features.chat.visibility import channel_visible
+from kollege.features.inbox.items import close_item
+from kollege.features.inbox.tables import inbox_items
+
+MAX_JOINED = 1_000
+
+
+class Joined(TypedDict):
+    channels: list[Channel]
+
+
+@operation("List Joined Channels", module="chat", reach="api", guests=True, slow=True)
+def chat_list_joined(tx: Transaction, actor: Actor, args: AccountInput) -> Joined:
+    """List your unarchived channels, DMs and groups at once: the 1,000 most recently active."""
+    return {"channels": describe_channels(tx, actor, tx.values(_joined(), **actor.scope))}
+
+
+class OfConversation(AccountInput):
+    channel_id: str
+    """Id or #name."""
+    thread_id: str | None = None
+    """One of its threads."""
+
+
+class Opened(TypedDict):
+    channel: Channel
+    first_unread_id: NotRequired[str]
+    following: NotRequired[bool]
+    """With `thread_id`."""
+
+
+@operation("Get Channel", module="chat", reach="api", guests=True)
+def chat_get_channel(tx: Transaction, actor: Actor, args: OfConversation) -> Opened:
+    """Get one channel, and where your reading of it stopped."""
+    channel = find_channel(tx, actor, args.channel_id)
+    opened: Opened = {"channel": describe_channels(tx, actor, [channel.id])[0]}
+    if args.thread_id:
+        root = root_of(tx, find_in_channel(tx, actor, channel, args.thread_id, "thread_id"))
+        follower = tx.get(thread_followers, thread_id=root.id, user_id=actor.user.id)
+        opened["following"] = bool(follower and follower.following)
+    elif opened["channel"]["unread_count"]:
+        opened["first_unread_id"] = tx.value(
+            _first_unread(), **actor.scope, channel=channel.id, read=channel.read_up_to
+        )
+    return opened
+
+
+@operation("Get Message", module="chat", reach="api", guests=True)
+def chat_get_message(tx: Transaction, actor: Actor, args: OfMessage) -> MessageResult:
+    """Get one message, with its channel and thread."""
+    message, channel = find_message(tx, actor, args.message_id)
+    if message.deleted_at and not message.reply_count:
+        raise no_such_message(args.message_id)
+    return {"message": describe_one(tx, actor, message, channel)}
+
+
+class Seen(OfConversation):
+    message_id: str
+    """The last one that you have seen."""
+
+
+@operation("Mark as Seen", module="chat", reach="browser", guests=True, writes=True)
+def chat_mark_seen(tx: Transaction, actor: Actor, args: Seen) -> Done:
+    """Mark a channel or thread as read up to a message, and acknowledge its inbox items up to there."""
+    chat_mark_read(tx, actor, MarkRead(**args.model_dump()))
+    last, channel = find_message(tx, actor, args.message_id)
+    conversation = conversation_of(channel.id, last.thread_id)
+    seen = tx.rows(_items_up_to(), **actor.scope, conversation=conversation, last=last.id)
+    for item in seen:
+        close_item(tx, actor.account.id, item)
+    if seen:
+        record_change(tx, channel, "read.channel", user_id=actor.user.id)
+    return {"ok": True}
+
+
+async def _signal(pipeline: Pipeline, actor: Actor, args: OfConversation, done: Done) -> Done:
+    place = {"channel_id": args.channel_id, "thread_id": args.thread_id}
+    await pipeline.site.signals.send(actor.account.id, {"kind": "typing", "user": ref_to(actor.user), **place})
+    return done
+
+
+@operation("Show Typing", module="chat", reach="browser", guests=True, then=_signal)
+def chat_typing(tx: Transaction, actor: Actor, args: OfConversation) -> Done:
+    """Tell those who have the conversation open that you are typing. Nothing is stored."""
+    channel = find_channel(tx, actor, args.channel_id)
+    require_writable(tx, actor, channel)
+    if channel.notify is None:  # Its guests must not learn of someone whom they share nothing with.
+        raise Forbidden("Join the channel first.", de="Tritt dem Kanal zuerst bei.")
+    if args.thread_id:
+        find_in_channel(tx, actor, channel, args.thread_id, "thread_id")
+    return {"ok": True}
+
+
+@query
+def _joined() -> ClauseElement:
+    joined = select(channels.c.id).join(channel_members).where(channel_members.c.user_id == VIEWER)
+    recent = joined.order_by(func.coalesce(channels.c.last_message_at, channels.c.created_at).desc())
+    return recent.where(~channels.c.archived, channel_visible()).limit(MAX_JOINED)
+
+
+@query
+def _first_unread() -> ClauseElement:
+    later = (
+        messages.c.channel_id == integer("channel"),
+        messages.c.thread_id.is_(None),
+        messages.c.id > integer("read"),
+    )
+    unread = select(messages.c.public_id).where(*later, messages.c.user_id != VIEWER, messages.c.deleted_at.is_(None))
+    return unread.order_by(messages.c.id).limit(1)
+
+
+@query
+def _items_up_to() -> ClauseElement:
+    return select(inbox_items).where(
+        inbox_items.c.user_id == VIEWER,
+        inbox_items.c.account_id == ACCOUNT,
+        inbox_items.c.acked_at.is_(None),
+        inbox_items.c.conversation == string("conversation"),
+        inbox_items.c.source_id <= integer("last"),
+    )

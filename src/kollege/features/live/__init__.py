@@ -1,0 +1,1 @@
+"""The event log as a user may see it, for the web app and for scripts that follow changes."""

@@ -1,0 +1,69 @@
+"""Events of the account, its members and workspaces, and of the reader's own inbox."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import ClauseElement, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor
+from kollege.core.schemas import Extends
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import among
+from kollege.features.accounts import hooks
+from kollege.features.accounts.directory import members_by_id
+from kollege.features.accounts.members import Member, describe_members
+from kollege.features.accounts.tables import workspaces
+from kollege.features.accounts.visibility import workspace_visible
+from kollege.features.live.feeds import Event, feed, is_own
+
+
+@Extends(Event)
+class AccountFields(TypedDict, total=False):
+    member: Member
+
+
+@Extends(Member)
+class Presence(TypedDict):
+    present: bool
+    """A person who has the app in view, or an agent that waits on its inbox."""
+
+
+@feed("account.")
+def _account(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Event]:
+    """Rights or modules have changed. It does not say whose, and the reader loads everything afresh."""
+    yield {"kind": "account.changed"}
+
+
+@feed("member.")
+def _members(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
+    # A guest would learn from an agent's runs when other clients write.
+    changed = {row.subject for row in rows if not (actor.is_guest and row.kind == "member.working")}
+    for member in describe_members(tx, actor, members_by_id(tx, actor, changed)):
+        yield {"kind": "member.changed", "member": member}
+
+
+@feed("workspace.")
+def _workspaces(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Event]:
+    changed = [row.container_id for row in rows if not (actor.is_guest and row.user_id)]
+    if actor.is_admin or any(is_own(actor, row) for row in rows) or tx.value(_visible(), **actor.scope, ids=changed):
+        yield {"kind": "workspace.changed"}
+
+
+@feed("inbox.")
+def _inbox(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Event]:
+    if any(is_own(actor, row) for row in rows):
+        yield {"kind": "inbox.changed"}
+
+
+@hooks.describing_members.listen
+def _mark_present(tx: Transaction, actor: Actor, members: dict[int, Any]) -> None:
+    for user_id, member in members.items():
+        if member["active"] and tx.site.signals.is_present(actor.account.id, user_id):
+            member["present"] = True
+
+
+@query
+def _visible() -> ClauseElement:
+    return select(workspaces.c.id).where(among(workspaces.c.id, "ids"), workspace_visible()).limit(1)

@@ -1,0 +1,50 @@
+"""Following the log."""
+
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from kollege.core import events
+from kollege.core.actor import Actor
+from kollege.core.errors import Invalid
+from kollege.core.fields import AccountInput
+from kollege.core.operation import operation
+from kollege.core.site import Transaction
+from kollege.features.live.feeds import FEEDS, Event
+
+BATCH = 200
+# Further behind than this, loading everything afresh is quicker than catching up.
+MAX_BEHIND = 5_000
+
+
+class Follow(AccountInput):
+    cursor: str | None = None
+    """From the last call. Leave it out to get a cursor for now, and do that before you load anything else."""
+
+
+class Events(TypedDict):
+    events: list[Event]
+    cursor: str
+    more: NotRequired[bool]
+    """Call again at once."""
+    resync: NotRequired[bool]
+    """The cursor was too old. Load everything afresh, and go on from the new one."""
+
+
+@operation("List Events", reach="api", guests=True)
+def events_list(tx: Transaction, actor: Actor, args: Follow) -> Events:
+    """Get what has changed since a cursor, as far as you may see it now. The WebSocket /live sends the same."""
+    purpose, last = f"{args.account_id} events", events.last_numbers(tx, [actor.account.id])[actor.account.id]
+    position = tx.site.unseal(purpose, args.cursor) if args.cursor else last
+    if position is None:
+        raise Invalid("cursor", "is not a cursor of this account's events.", de="ist kein Cursor dieses Kontos.")
+    if not 0 <= last - position <= MAX_BEHIND:
+        return {"events": [], "cursor": tx.site.seal(purpose, last), "resync": True}
+    rows = events.events_after(tx, actor.account.id, position, BATCH) if position < last else []
+    result: Events = {"events": [], "cursor": tx.site.seal(purpose, rows[-1].number if rows else last)}
+    for feed in FEEDS:
+        if actor.reaches(feed.module) and (own := [row for row in rows if row.kind.startswith(feed.prefixes)]):
+            result["events"] += feed.translate(tx, actor, own)
+    if rows and rows[-1].number < last:
+        result["more"] = True
+    return result

@@ -1,0 +1,77 @@
+from kollege.features.live import event_tools
+
+
+class Reader:
+    def __init__(self, client):
+        self.client = client
+        self.cursor = client.events_list()["cursor"]
+
+    def news(self):
+        result = self.client.events_list(cursor=self.cursor)
+        self.cursor = result["cursor"]
+        return result["events"] + (self.news() if result.get("more") else [])
+
+    def of(self, kind):
+        return [event for event in self.news() if event["kind"] == kind]
+
+
+def test_events_carry_a_message_as_it_is_now_and_come_once(world):
+    ben = Reader(world.ben)
+    kept, dropped = world.anna.say("#general", "first"), world.anna.say("#general", "oops")
+    world.anna.chat_edit_message(message_id=kept, body="second")
+    world.anna.chat_delete_message(message_id=dropped)
+    posted, deleted, changed = ben.news()
+    assert (posted["kind"], posted["message"]["body"]) == ("message.posted", "second")
+    assert (deleted["kind"], deleted["message"]["body"]) == ("message.deleted", "")
+    assert changed["channel"]["unread_count"] == 1
+    assert ben.news() == []
+
+
+def test_a_reply_brings_its_root_and_a_mention_is_counted(world):
+    root = world.anna.say("#general", "root")
+    ben = Reader(world.ben)
+    world.anna.say("#general", "@ben look", thread_id=root)
+    news = {event["kind"]: event for event in ben.news()}
+    assert news["message.changed"]["message"]["reply_count"] == 1
+    assert news["channel.changed"]["channel"]["inbox_count"] == 1
+    assert "inbox.changed" in news
+
+
+def test_whoever_is_removed_hears_that_and_nothing_more(world):
+    channel = world.anna.channel("secret", world.ben, private=True)
+    ben = Reader(world.ben)
+    world.anna.say(channel, "while ben was still in")
+    world.anna.chat_update_members(channel_id=channel, remove=["ben"])
+    assert ben.news() == [{"kind": "channel.gone", "channel_id": channel}]
+
+
+def test_a_guest_hears_nothing_of_other_clients_or_of_reading(world):
+    world.anna.channel("ours", world.gus)
+    gus = Reader(world.gus)
+    other = world.member("olga", guest=True)
+    other.say(world.anna.channel("theirs", other), "hello")
+    other.user_update(status="busy")
+    world.anna.chat_mark_read(channel_id="#theirs")
+    assert gus.news() == []
+
+
+def test_a_long_gap_comes_in_batches_and_a_longer_one_asks_for_a_resync(world, monkeypatch):
+    monkeypatch.setattr(event_tools, "BATCH", 2)
+    ben = Reader(world.ben)
+    start = ben.cursor
+    for number in range(5):
+        world.anna.say("#general", str(number))
+    assert [event["message"]["body"] for event in ben.of("message.posted")] == list("01234")
+    monkeypatch.setattr(event_tools, "MAX_BEHIND", 4)
+    assert world.ben.events_list(cursor=start) == {"events": [], "cursor": ben.cursor, "resync": True}
+
+
+def test_an_agent_is_present_while_it_waits_on_its_inbox(world):
+    def is_present():
+        return world.anna.account_get_members(user_ids=[world.scout.id])["members"][0].get("present", False)
+
+    assert not is_present()
+    world.scout.inbox_wait(wait_seconds=1)
+    assert is_present()
+    world.clock.advance(90_000)
+    assert not is_present()
