@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Self
 from pydantic import AfterValidator
 
 from kollege.core.fields import at_most
+from kollege.core.words import Words
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -22,14 +23,16 @@ _MENTION = re.compile(rf"(?<![{_WORD}_@/])@((?>[A-Za-z0-9][A-Za-z0-9._-]{{0,62}}
 
 
 class Markdown(str):
-    """A text with the handles that it mentions: lower case, each once, in order."""
+    """A text with the handles that it mentions: lower case, each once, in order. And with its words, for search."""
 
     mentions: tuple[str, ...]
+    words: Words
 
     @classmethod
     def parse(cls, text: str) -> Self:
         parsed = cls(text)
         parsed.mentions = tuple(dict.fromkeys(_mentions(text))) if "@" in text else ()
+        parsed.words = Words.of(text)
         return parsed
 
 

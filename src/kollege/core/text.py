@@ -1,6 +1,10 @@
 """Comparing and shortening users' text."""
 
+import re
 import unicodedata
+
+# Only the Latin, Greek and Cyrillic accents: in other scripts a combining mark makes another letter.
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def fold(text: str) -> str:
@@ -8,8 +12,7 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
-    # Only the Latin, Greek and Cyrillic accents: in other scripts a combining mark makes another letter.
-    return unicodedata.normalize("NFC", "".join(c for c in decomposed if not "\u0300" <= c <= "\u036f"))
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
 
 
 def name_key(name: str) -> str:

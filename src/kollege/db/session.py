@@ -15,6 +15,11 @@ class Session:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
+    @property
+    def dialect_name(self) -> str:
+        """For this package alone."""
+        return self._connection.dialect.name
+
     def rows(self, statement: Query, /, **parameters: Any) -> list[Row]:
         compiled = statement.compiled_for(self._connection.dialect)
         records, _ = self._connection.execute(compiled.sql, compiled.encode(parameters))
@@ -38,6 +43,13 @@ class Session:
         """Give the number of rows changed."""
         compiled = statement.compiled_for(self._connection.dialect)
         return self._connection.execute(compiled.sql, compiled.encode(parameters))[1]
+
+    def run_many(self, statement: Query, rows: Sequence[Mapping[str, Any]]) -> None:
+        compiled = statement.compiled_for(self._connection.dialect)
+        if len(rows) == 1:  # psycopg's way with many has a cost of its own.
+            self._connection.execute(compiled.sql, compiled.encode(rows[0]))
+        else:
+            self._connection.execute_many(compiled.sql, [compiled.encode(row) for row in rows])
 
     def lock(self, statement: Query, /, **parameters: Any) -> None:
         """Run a SELECT … FOR UPDATE. A SQLite writer holds the whole database and needs none."""
@@ -68,9 +80,7 @@ class Session:
 
     def insert_many(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
         if rows:
-            statement = _insert(type(self._connection), table, tuple(rows[0]), "plain")
-            compiled = statement.compiled_for(self._connection.dialect)
-            self._connection.execute_many(compiled.sql, [compiled.encode(row) for row in rows])
+            self.run_many(_insert(type(self._connection), table, tuple(rows[0]), "plain"), rows)
 
     def update(self, table: Table, where: Mapping[str, Any], /, **values: Any) -> int:
         return self.run(_update(table, tuple(where), tuple(values)), **_prefixed(where), **values)

@@ -35,6 +35,11 @@ def contains(text: ColumnElement[str], part: ColumnElement[str] | str) -> Condit
     return _Position(text, part) > 0
 
 
+def contains_all(text: ColumnElement[str], name: str) -> Condition:
+    """Whether `text` contains each of the strings in the list given as parameter `name`."""
+    return _ContainsAll(text, bindparam(name, type_=_List())).as_comparison(1, 2)
+
+
 class _List(TypeDecorator[Iterable[Any]]):
     impl = NullType
     cache_ok = True
@@ -54,6 +59,18 @@ def _compile_among(element: _Among, compiler: SQLCompiler, **options: Any) -> st
     if compiler.dialect.name == "sqlite":
         return f"({column} IN (SELECT value FROM json_each({values})))"
     return f"({column} = ANY({values}))"
+
+
+class _ContainsAll(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_ContainsAll)
+def _compile_contains_all(element: _ContainsAll, compiler: SQLCompiler, **options: Any) -> str:
+    text, parts = (compiler.process(clause, **options) for clause in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"({parts} = '[]' OR NOT EXISTS (SELECT 1 FROM json_each({parts}) WHERE instr({text}, value) = 0))"
+    return f"(NOT EXISTS (SELECT FROM unnest({parts}::text[]) AS part WHERE strpos({text}, part) = 0))"
 
 
 class _Position(FunctionElement[int]):

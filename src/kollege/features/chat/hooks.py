@@ -3,8 +3,10 @@
 from kollege.core.hooks import Hook
 from kollege.core.site import Transaction
 
-# (account, message, body). A body that came through an operation is a `Markdown`.
-message_posted = Hook[[Transaction, int, int, str], None]()
+# (account, channel, author, message, body). A body that came through an operation is a `Markdown`.
+message_posted = Hook[[Transaction, int, int, int, int, str], None]()
+# (account, message, body)
+files_attached = Hook[[Transaction, int, int, str], None]()
 message_edited = Hook[[Transaction, int, int, str], None]()
 # (account, message)
 message_deleted = Hook[[Transaction, int, int], None]()

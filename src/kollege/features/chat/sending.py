@@ -66,6 +66,7 @@ def chat_send_message(tx: Transaction, actor: Actor, args: Send) -> Sent:
     if args.file_ids:
         attachments.attach(tx, actor, args.file_ids, FILES, message_id)
         message["files"] = attachments.attached_to(tx, FILES, [message_id])[message_id]
+        hooks.files_attached(tx, channel.account_id, message_id, args.body)
     if args.ack:
         acknowledge(tx, actor, args.ack)
     conversation = conversation_of(channel.id, root_id)
@@ -111,7 +112,7 @@ def post(
     if channel.archived:
         record_change(tx, channel, "channel.changed")
     events.record(tx, channel.account_id, "message.posted", public_id, container_id=channel.id)
-    hooks.message_posted(tx, channel.account_id, message_id, body)
+    hooks.message_posted(tx, channel.account_id, channel.id, actor.user.id, message_id, body)
     return message_id, message
 
 

@@ -1,0 +1,180 @@
+"""The search index: FTS5 on SQLite, and a tsvector with GIN on PostgreSQL.
+
+Terms only narrow down which entries are looked at. The caller's conditions decide which of them match, and are the
+same SQL on both databases. A term consists of ASCII letters and digits.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import BigInteger, ClauseElement, Column, ColumnElement, FromClause, MetaData, Table, Text, func, select
+from sqlalchemy import cast as sql_cast
+from sqlalchemy import column as sql_column
+from sqlalchemy import table as sql_table
+from sqlalchemy.dialects.postgresql import TSQUERY, TSVECTOR
+
+from kollege.db.query import Row, query
+from kollege.db.session import Session
+from kollege.db.sql import Condition, integer, string
+
+# An entry's id is its time in milliseconds times this, plus a count. FTS5 can only sort by id.
+IDS_PER_MILLISECOND = 2**20
+
+# GIN gives all matches at once and unsorted, so PostgreSQL finds common words sooner by reading the newest entries.
+GLANCE_ENTRIES = 1_000
+SCAN_ENTRIES = 40_000
+COMMON_FROM_HITS = 3
+
+COLUMNS = ("id", "account_id", "kind", "source_id", "container_id", "user_id", "words")
+
+# Outside the shared catalogue, since the migration makes it differently on each database.
+entries = Table(
+    "search_entries",
+    MetaData(),
+    *(Column(name, Text if name in ("kind", "words") else BigInteger) for name in COLUMNS),
+    Column("terms", TSVECTOR),  # Only on PostgreSQL.
+)
+_fts = sql_table("search_terms", sql_column("rowid", BigInteger), sql_column("terms"), sql_column("search_terms", Text))
+
+# Entries -> which of them are wanted.
+Filter = Callable[[FromClause], Condition]
+
+
+class SearchIndex(ABC):
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def get(self, kind: str, source_id: int) -> Row:
+        return self._session.row(_get(), of_kind=kind, of_source=source_id)
+
+    @abstractmethod
+    def add(self, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Each row has `terms` and the `COLUMNS`, with the first id of its millisecond for `id`."""
+
+    @abstractmethod
+    def change(self, entry: Row, old_terms: str, *, terms: str, words: str, container_id: int) -> None: ...
+
+    @abstractmethod
+    def remove(self, entry: Row, terms: str) -> None: ...
+
+    @abstractmethod
+    def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
+        """The newest `limit` entries of `account` with ids from `lowest` to `highest` that pass both filters.
+
+        All that pass `matches` must have one term out of each group in `terms`.
+        """
+
+
+class _Fts5(SearchIndex):
+    def add(self, rows: Sequence[Mapping[str, Any]]) -> None:
+        self._session.run_many(_add(postgres=False), rows)
+        self._session.run_many(_add_terms(), rows)
+
+    def change(self, entry: Row, old_terms: str, *, terms: str, words: str, container_id: int) -> None:
+        self._session.run(_remove_terms(), id=entry.id, terms=old_terms)
+        self._session.update(entries, {"id": entry.id}, words=words, container_id=container_id)
+        self._session.run(_add_terms(), kind=entry.kind, source_id=entry.source_id, terms=terms)
+
+    def remove(self, entry: Row, terms: str) -> None:
+        self._session.run(_remove_terms(), id=entry.id, terms=terms)
+        self._session.delete(entries, id=entry.id)
+
+    def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
+        expression = " AND ".join(f"({' OR '.join(group)})" for group in terms)
+        return self._session.rows(_by_fts(matches, visible), terms=expression, **parameters)
+
+
+class _Gin(SearchIndex):
+    def add(self, rows: Sequence[Mapping[str, Any]]) -> None:
+        self._session.run_many(_add(postgres=True), rows)
+
+    def change(self, entry: Row, old_terms: str, *, terms: str, words: str, container_id: int) -> None:
+        where = {"kind": entry.kind, "source_id": entry.source_id}
+        self._session.update(entries, where, terms=terms, words=words, container_id=container_id)
+
+    def remove(self, entry: Row, terms: str) -> None:
+        self._session.delete(entries, kind=entry.kind, source_id=entry.source_id)
+
+    def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
+        for window in (GLANCE_ENTRIES, SCAN_ENTRIES):
+            rows = self._session.rows(_among_newest(matches, visible, window), **parameters)
+            if len(rows) == parameters["limit"]:
+                return rows
+            if len(rows) < COMMON_FROM_HITS:
+                break
+        expression = " & ".join(f"({' | '.join(group)})" for group in terms)
+        return self._session.rows(_by_gin(matches, visible), terms=expression, **parameters)
+
+
+def search_index(session: Session) -> SearchIndex:
+    return _Fts5(session) if session.dialect_name == "sqlite" else _Gin(session)
+
+
+@query
+def _get() -> ClauseElement:
+    found = select(*entries.c[COLUMNS])
+    return found.where(entries.c.kind == string("of_kind"), entries.c.source_id == integer("of_source"))
+
+
+@query
+def _add(*, postgres: bool) -> ClauseElement:
+    first = integer("id")
+    taken = select(func.max(entries.c.id)).where(entries.c.id >= first, entries.c.id < first + IDS_PER_MILLISECOND)
+    values: dict[str, Any] = {name: string(name) if name in ("kind", "words") else integer(name) for name in COLUMNS}
+    if postgres:
+        # Accounts write side by side there, so each counts for itself.
+        taken = taken.where(entries.c.account_id == values["account_id"])
+        values["terms"] = sql_cast(string("terms"), TSVECTOR)
+    return entries.insert().values(values | {"id": func.coalesce(taken.scalar_subquery() + 1, first)}).inline()
+
+
+@query
+def _add_terms() -> ClauseElement:
+    entry = select(entries.c.id).where(entries.c.kind == string("kind"), entries.c.source_id == integer("source_id"))
+    return _fts.insert().values(rowid=entry.scalar_subquery(), terms=string("terms"))
+
+
+@query
+def _remove_terms() -> ClauseElement:
+    """The table keeps no copy of a row's terms, and must be told exactly those that it was given."""
+    return _fts.insert().values(search_terms="delete", rowid=integer("id"), terms=string("terms"))
+
+
+@query
+def _by_fts(matches: Filter, visible: Filter) -> ClauseElement:
+    # `+ 0` leaves the planner no other way than from the terms to the entries.
+    found = select(*_hit(entries)).join_from(_fts, entries, entries.c.id == _fts.c.rowid + 0)
+    found = found.where(_fts.c.search_terms.match(string("terms")), _in_range(_fts.c.rowid), _in_account())
+    return found.where(matches(entries), visible(entries)).order_by(_fts.c.rowid.desc()).limit(integer("limit"))
+
+
+@query
+def _among_newest(matches: Filter, visible: Filter, window: int) -> ClauseElement:
+    in_range = select(*entries.c[COLUMNS]).where(_in_account(), _in_range(entries.c.id))
+    newest = in_range.order_by(entries.c.id.desc()).limit(window).subquery()
+    found = select(*_hit(newest)).where(matches(newest), visible(newest))
+    return found.order_by(newest.c.id.desc()).limit(integer("limit"))
+
+
+@query
+def _by_gin(matches: Filter, visible: Filter) -> ClauseElement:
+    # Each subquery hides something from the planner, which would otherwise walk the whole account in order.
+    terms = select(sql_cast(string("terms"), TSQUERY)).scalar_subquery()
+    with_terms = select(*entries.c[COLUMNS]).where(entries.c.terms.bool_op("@@")(terms)).offset(0).subquery()
+    matching = select(*_hit(with_terms), with_terms.c.container_id).where(matches(with_terms))
+    matching = matching.where(with_terms.c.account_id == integer("account"), _in_range(with_terms.c.id))
+    newest = matching.order_by(with_terms.c.id.desc()).offset(0).subquery()
+    return select(*_hit(newest)).where(visible(newest)).order_by(newest.c.id.desc()).limit(integer("limit"))
+
+
+def _hit(source: FromClause) -> list[ColumnElement[Any]]:
+    return [source.c.id, source.c.kind, source.c.source_id]
+
+
+def _in_account() -> Condition:
+    return entries.c.account_id == integer("account")
+
+
+def _in_range(entry_id: ColumnElement[int]) -> Condition:
+    return entry_id.between(integer("lowest"), integer("highest"))

@@ -1,0 +1,1 @@
+"""One search over all that other features register with it."""

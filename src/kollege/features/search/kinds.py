@@ -1,0 +1,55 @@
+"""What a feature tells search about the rows that it makes findable."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, NotRequired
+
+from sqlalchemy import ColumnElement
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor, Module
+from kollege.core.fields import Timestamp
+from kollege.core.site import Transaction
+from kollege.db.sql import Condition
+from kollege.features.accounts.users import UserRef
+
+
+class Hit(TypedDict):
+    kind: str
+    id: str
+    snippet: str
+    """The text as it was written, around the match. … marks a cut."""
+    url: str
+    user: UserRef
+    created_at: Timestamp
+    channel_id: NotRequired[str]
+    thread_id: NotRequired[str]
+
+
+class Place(NamedTuple):
+    """Where the caller asked to look."""
+
+    workspace_id: int | None
+    # As the caller named it. A kind that is in no channel has no containers when this is set.
+    channel: str | None
+
+
+@dataclass(frozen=True)
+class Kind:
+    # Letters only.
+    name: str
+    module: Module
+    # An entry's (source_id, container_id) -> whether the actor may see it.
+    visible: Callable[[ColumnElement[int], ColumnElement[int]], Condition]
+    # The containers in that place, or None for all. Naming them for an actor who sees few makes search faster.
+    containers: Callable[[Transaction, Actor, Place], Collection[int] | None]
+    # Source ids -> each one's hit, with the whole text for its snippet.
+    describe: Callable[[Transaction, Actor, Collection[int]], Mapping[int, Hit]]
+
+
+KINDS: dict[str, Kind] = {}
+
+
+def register(kind: Kind) -> Kind:
+    KINDS[kind.name] = kind
+    return kind

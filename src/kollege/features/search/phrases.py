@@ -1,0 +1,42 @@
+"""Reading a query. Any text is one: what is neither a word, a quotation mark nor a closing * only separates."""
+
+import re
+from typing import NamedTuple
+
+from kollege.core.words import PREFIX_LENGTHS, split, term_for
+
+_QUOTES = '"„“”«»「」'
+_PART = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}](\*?)|([^\s{_QUOTES}]+)")
+
+
+class Phrase(NamedTuple):
+    """Words that must follow each other. Often it is only one."""
+
+    words: tuple[str, ...]
+    # The last word may go on.
+    is_open: bool
+
+    @property
+    def needle(self) -> str:
+        """What `Words.spaced` holds if the text has this phrase."""
+        return f" {' '.join(self.words)}{'' if self.is_open else ' '}"
+
+    @property
+    def terms(self) -> list[str]:
+        terms = [term_for(word, is_prefix=False) for word in self.words[:-1]]
+        return [term for term in (*terms, term_for(self.words[-1], is_prefix=self.is_open)) if term]
+
+
+def parse_query(query: str) -> list[Phrase]:
+    """The phrases that a text must all have, the longest first."""
+    phrases = []
+    for quoted, star, bare in _PART.findall(query):
+        if words := split(quoted or bare):
+            is_starred = bool(star) or (quoted or bare).endswith("*")
+            phrases.append(Phrase(tuple(words), is_starred or (bool(bare) and _may_go_on(words[-1]))))
+    return sorted(dict.fromkeys(phrases), key=lambda phrase: -len(phrase.needle))
+
+
+def _may_go_on(word: str) -> bool:
+    """`Rechnung` should find `Rechnungen`, but `WEB-12` not `WEB-120`."""
+    return len(word) >= PREFIX_LENGTHS[0] and not word[-1].isdigit()
