@@ -25,6 +25,7 @@ from kollege.interfaces.api.endpoint import ApiEndpoint
 from kollege.interfaces.api.openapi import openapi_document
 from kollege.interfaces.mcp.endpoint import McpEndpoint
 from kollege.interfaces.origins import OriginGuard
+from kollege.interfaces.reference.routes import reference_routes
 from kollege.interfaces.transfers import transfer_routes
 
 
@@ -51,6 +52,7 @@ class App:
             Route("/readyz", self._readyz),
             Route(f"{api.PREFIX}openapi.json", self._openapi),
             *transfer_routes(self.pipeline),
+            *reference_routes(self.pipeline),
         ]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,0 +1,96 @@
+"""Which pages the reference has, and how they are grouped."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kollege.core.actor import Module
+from kollege.core.language import Language
+from kollege.core.operation import Operation
+from kollege.interfaces.reference import ROOT
+
+
+@dataclass(frozen=True)
+class Edition:
+    """The form in which a reader gets the pages."""
+
+    language: Language
+    # By `?lang=`, which links then pass on.
+    chosen: bool
+    markdown: bool
+
+
+@dataclass(frozen=True)
+class Words:
+    en: str
+    de: str
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    path: str
+    template: str
+    heading: Words
+    lead: Words
+    tool: Operation | None = None
+
+
+GUIDES = [
+    Page(
+        ROOT,
+        "overview",
+        Words("Overview", "Übersicht"),
+        Words("Every tool that Kollege offers to agents.", "Alle Tools, die Kollege Agenten anbietet."),
+    ),
+    Page(
+        f"{ROOT}/getting-started",
+        "getting_started",
+        Words("Getting started", "Erste Schritte"),
+        Words("Connect Claude Code, Codex, Cursor or VS Code.", "Claude Code, Codex, Cursor oder VS Code verbinden."),
+    ),
+    Page(
+        f"{ROOT}/access",
+        "access",
+        Words("Profiles, modules and roles", "Profile, Module und Rollen"),
+        Words("What decides whether a call is allowed.", "Was darüber entscheidet, ob ein Aufruf erlaubt ist."),
+    ),
+    Page(
+        f"{ROOT}/conventions",
+        "conventions",
+        Words("Errors and limits", "Fehler und Grenzen"),
+        Words(
+            "Errors, limits, paging and retries work alike in all tools.",
+            "Fehler, Grenzen, Blättern und Wiederholen funktionieren in allen Tools gleich.",
+        ),
+    ),
+]
+
+MISSING = Page(
+    ROOT,
+    "missing",
+    Words("Page not found", "Seite nicht gefunden"),
+    Words("The reference has no page at this address.", "Unter dieser Adresse hat die Referenz keine Seite."),
+)
+
+SECTIONS: dict[Module | None, Words] = {
+    None: Words("General", "Allgemein"),
+    "chat": Words("Chat", "Chat"),
+    "tasks": Words("Tasks", "Aufgaben"),
+    "time_clock": Words("Time clock", "Zeiterfassung"),
+    "standups": Words("Standups", "Standups"),
+}
+
+
+class Contents:
+    def __init__(self, operations: Iterable[Operation]) -> None:
+        self.tools = [operation for operation in operations if operation.reach == "tool"]
+        self.guides = GUIDES
+        self.pages = {page.path: page for page in [*GUIDES, *map(_tool_page, self.tools)]}
+        self.sections = [
+            (name, pages)
+            for module, name in SECTIONS.items()
+            if (pages := [page for page in self.pages.values() if page.tool and page.tool.module == module])
+        ]
+
+
+def _tool_page(tool: Operation) -> Page:
+    return Page(f"{ROOT}/tools/{tool.name}", "tool", Words(tool.name, tool.name), Words(tool.title, tool.title), tool)
