@@ -1,16 +1,18 @@
 """Start the server, and tell the operator where it is and what to do next."""
 
 import os
+import shlex
 import signal
 import socket
 import sys
 from collections.abc import Callable
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from kollege.core.fields import Input
 from kollege.core.settings import Settings
 from kollege.core.site import Site
-from kollege.interfaces import server
+from kollege.interfaces import demo, mcp, server
 from kollege.interfaces.cli.installation import opened, read_settings
 from kollege.interfaces.cli.invocation import command_line
 from kollege.interfaces.cli.output import CommandError
@@ -19,6 +21,14 @@ from kollege.interfaces.operator.accounts import account_list
 
 def serve_installation(address: dict[str, Any], workers: int) -> None:
     _serve(read_settings(**address), workers, _next_step)
+
+
+def serve_demo(address: dict[str, Any], workers: int) -> None:
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+        # Closing the terminal must remove the folder too.
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    with TemporaryDirectory(prefix="kollege-demo-") as folder:
+        _serve(read_settings(**address, data=folder, database_url=None, files_url=None), workers, _seed_demo)
 
 
 def _serve(settings: Settings, workers: int, prepare: Callable[[Site], list[str]]) -> None:
@@ -70,4 +80,21 @@ def _next_step(site: Site) -> list[str]:
         f"  {command_line('account', 'create', 'My Team', '--admin', 'anna', **data)}",
         f"  {command_line('token', 'create', 'anna', **data)}",
         f"Then connect an agent, as {site.settings.base_url}/docs/agents describes.",
+    ]
+
+
+def _seed_demo(site: Site) -> list[str]:
+    credentials, url = demo.seed(site), _local_url(site.settings)
+    connect = ["claude", "mcp", "add", "--transport", "http", "kollege-demo", url + mcp.PATH]
+    client = {"KOLLEGE_URL": url, "KOLLEGE_TOKEN": credentials.admin_token}
+    return [
+        "",
+        "This is a demo: an invented agency as sample data. All of it is deleted when the server stops.",
+        "",
+        f"Connect an MCP client as the agent @{demo.AGENT} (for other clients, see {url}/docs/agents):",
+        f"  {shlex.join([*connect, '--header', f'Authorization: Bearer {credentials.agent_token}'])}",
+        "",
+        f"Or call tools as the admin @{demo.ADMIN}, in another terminal:",
+        f"  {command_line('call', 'whoami', **client)}",
+        f"  {command_line('call', 'chat_start_dm', f'user_id=@{demo.COLLEAGUE}', **client)}",
     ]

@@ -1,0 +1,33 @@
+"""The agency: four people, two agents, and a client as a guest."""
+
+from kollege.core.actor import Role
+from kollege.features.accounts.memberships import add_member, create_account
+from kollege.features.accounts.users import create_user
+from kollege.interfaces.demo.stage import ZONE, Scene, Stage
+
+STAFF: dict[str, tuple[str, list[Role]]] = {
+    "jonas": ("Jonas Krüger", []),
+    "mira": ("Mira Aydin", []),
+    "tobias": ("Tobias Weiß", ["employer"]),
+}
+
+
+def play(stage: Stage) -> Scene:
+    yield stage.workdays_ago(30, "08:00")
+    with stage.site.operate("demo") as tx:
+        anna = create_user(tx, "anna", "Anna Berger", email="anna@nordlicht.example")
+        account = create_account(tx, "Agentur Nordlicht (Beispieldaten)", anna, roles=["admin", "employer"])
+        for handle, (name, roles) in STAFF.items():
+            add_member(tx, account.id, create_user(tx, handle, name, email=f"{handle}@nordlicht.example"), roles=roles)
+        add_member(tx, account.id, create_user(tx, "greta", "Greta Lindner", email="greta@lindner.example"), guest=True)
+    stage.account_id = account.public_id
+
+    for handle in ("anna", *STAFF, "greta"):
+        stage.call(handle, "user_update", time_zone=ZONE)
+    stage.call("mira", "user_update", status="Vormittags im Fokus")
+    stage.call("anna", "account_add_agent", handle="scout", name="Scout (Recherche)")
+    stage.call("anna", "account_add_agent", handle="pixel", name="Pixel (Code-Review)", owner="jonas")
+
+    stage.call("anna", "workspace_create", name="Website", key="WEB")
+    stage.call("anna", "workspace_create", name="Bäckerei Lindner", key="LIN", restricted=True)
+    stage.call("anna", "workspace_update_members", workspace_id="Bäckerei Lindner", add=["mira", "jonas", "scout"])

@@ -1,0 +1,76 @@
+"""What a scene acts with: the tools as any user, and a clock that starts in the past."""
+
+import asyncio
+from collections.abc import Iterator
+from datetime import datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from kollege.core.clock import MINUTE, SECOND, to_datetime, to_instant
+from kollege.core.operation import Result
+from kollege.core.site import Site
+from kollege.features.accounts.tables import users
+from kollege.features.auth.tables import tokens
+from kollege.features.auth.tokens import Issued, issue_token, revoke_token
+from kollege.interfaces.app import build_pipeline
+
+ZONE = "Europe/Berlin"
+PAUSE_AFTER_CALL = 23 * SECOND
+
+# A scene yields the instant at which its next steps happen.
+Scene = Iterator[int]
+
+
+class Stage:
+    account_id: str
+
+    def __init__(self, site: Site) -> None:
+        self._present = site.clock()
+        self._now = 0
+        self.site = Site(site.settings.model_copy(update={"rate_limit": 0}), site.database, lambda: self._now)
+        self._pipeline = build_pipeline(self.site)
+        self._loop = asyncio.Runner()
+        self._tokens: dict[str, Issued] = {}
+
+    def workdays_ago(self, count: int, at: str) -> int:
+        """`at` is a time of day such as 09:15. Weekends do not count."""
+        day = to_datetime(self._present).astimezone(ZoneInfo(ZONE)).date()
+        while count:
+            day -= timedelta(days=1)
+            count -= day.weekday() < 5
+        return to_instant(datetime.combine(day, time.fromisoformat(at)), ZONE)
+
+    def minutes_ago(self, count: int) -> int:
+        return self._present - count * MINUTE
+
+    def advance_to(self, instant: int) -> None:
+        self._now = min(max(self._now, instant), self._present)
+
+    def call(self, handle: str, tool: str, /, **arguments: Any) -> Result:
+        result = self._loop.run(self._call(self._token(handle), tool, {"account_id": self.account_id, **arguments}))
+        self.advance_to(self._now + PAUSE_AFTER_CALL)
+        return result
+
+    def say(self, handle: str, channel_id: str, body: str, **arguments: Any) -> str:
+        """Gives the message's id."""
+        sent = self.call(handle, "chat_send_message", channel_id=channel_id, body=body, **arguments)
+        return str(sent["message"]["id"])
+
+    def close(self) -> None:
+        self._loop.run(self._pipeline.finish())
+        self._loop.close()
+        with self.site.operate("demo") as tx:
+            for token in self._tokens.values():
+                revoke_token(tx, tx.get(tokens, id=token.id))
+
+    def _token(self, handle: str) -> str:
+        if handle not in self._tokens:
+            with self.site.operate("demo") as tx:
+                self._tokens[handle] = issue_token(tx, tx.get(users, handle=handle).id, profile="full")
+        return self._tokens[handle].secret
+
+    async def _call(self, secret: str, tool: str, arguments: dict[str, Any]) -> Result:
+        pipeline = self._pipeline
+        result = await pipeline.call(await pipeline.authenticate(secret), pipeline.operations[tool], arguments)
+        await pipeline.finish()  # The loop stands still between calls, and must hold no write open then.
+        return result
