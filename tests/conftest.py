@@ -13,7 +13,7 @@ from kollege.core.site import Site
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support.needs import need  # noqa: E402
+from tests.support.needs import need, report_skips  # noqa: E402
 from tests.support.postgres import Postgres, find_binaries  # noqa: E402
 from tests.support.world import World  # noqa: E402
 
@@ -28,6 +28,10 @@ for name in [name for name in os.environ if name.startswith("KOLLEGE_")]:
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "one_database: the database makes no difference, so SQLite alone is enough")
+
+
+def pytest_terminal_summary(terminalreporter):
+    report_skips(terminalreporter)
 
 
 def pytest_generate_tests(metafunc):
