@@ -21,6 +21,10 @@ from kollege.db.sql import Condition, integer, string
 # An entry's id is its time in milliseconds times this, plus a count. FTS5 can only sort by id.
 IDS_PER_MILLISECOND = 2**20
 
+# FTS5 writes a segment at every savepoint, so new terms wait in a plain table and go there together.
+PENDING_ENTRIES = 64
+LONG_TERMS = 5_000
+
 # GIN gives all matches at once and unsorted, so PostgreSQL finds common words sooner by reading the newest entries.
 GLANCE_ENTRIES = 1_000
 SCAN_ENTRIES = 40_000
@@ -36,6 +40,7 @@ entries = Table(
     Column("terms", TSVECTOR),  # Only on PostgreSQL.
 )
 _fts = sql_table("search_terms", sql_column("rowid", BigInteger), sql_column("terms"), sql_column("search_terms", Text))
+_pending = Table("search_pending", MetaData(), Column("id", BigInteger), Column("terms", Text))
 
 # Entries -> which of them are wanted.
 Filter = Callable[[FromClause], Condition]
@@ -69,20 +74,33 @@ class SearchIndex(ABC):
 class _Fts5(SearchIndex):
     def add(self, rows: Sequence[Mapping[str, Any]]) -> None:
         self._session.run_many(_add(postgres=False), rows)
-        self._session.run_many(_add_terms(), rows)
+        self._add_terms(rows)
 
     def change(self, entry: Row, old_terms: str, *, terms: str, words: str, container_id: int) -> None:
-        self._session.run(_remove_terms(), id=entry.id, terms=old_terms)
+        self._remove_terms(entry, old_terms)
         self._session.update(entries, {"id": entry.id}, words=words, container_id=container_id)
-        self._session.run(_add_terms(), kind=entry.kind, source_id=entry.source_id, terms=terms)
+        self._add_terms([{"kind": entry.kind, "source_id": entry.source_id, "terms": terms}])
 
     def remove(self, entry: Row, terms: str) -> None:
-        self._session.run(_remove_terms(), id=entry.id, terms=terms)
+        self._remove_terms(entry, terms)
         self._session.delete(entries, id=entry.id)
 
     def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
         expression = " AND ".join(f"({' OR '.join(group)})" for group in terms)
-        return self._session.rows(_by_fts(matches, visible), terms=expression, **parameters)
+        rows = self._session.rows(_by_fts(matches, visible, pending=False), terms=expression, **parameters)
+        rows += self._session.rows(_by_fts(matches, visible, pending=True), **parameters)
+        return sorted(rows, reverse=True)[: parameters["limit"]]
+
+    def _add_terms(self, rows: Sequence[Mapping[str, Any]]) -> None:
+        self._session.run_many(_add_pending(), rows)
+        is_long = any(len(row["terms"]) > LONG_TERMS for row in rows)
+        if is_long or self._session.value(_count_pending()) >= PENDING_ENTRIES:
+            self._session.run(_pending_into_fts())
+            self._session.delete(_pending)
+
+    def _remove_terms(self, entry: Row, terms: str) -> None:
+        if not self._session.delete(_pending, id=entry.id):
+            self._session.run(_remove_from_fts(), id=entry.id, terms=terms)
 
 
 class _Gin(SearchIndex):
@@ -130,23 +148,36 @@ def _add(*, postgres: bool) -> ClauseElement:
 
 
 @query
-def _add_terms() -> ClauseElement:
+def _add_pending() -> ClauseElement:
     entry = select(entries.c.id).where(entries.c.kind == string("kind"), entries.c.source_id == integer("source_id"))
-    return _fts.insert().values(rowid=entry.scalar_subquery(), terms=string("terms"))
+    return _pending.insert().values(id=entry.scalar_subquery(), terms=string("terms"))
 
 
 @query
-def _remove_terms() -> ClauseElement:
+def _count_pending() -> ClauseElement:
+    return select(func.count()).select_from(_pending)
+
+
+@query
+def _pending_into_fts() -> ClauseElement:
+    return _fts.insert().from_select(["rowid", "terms"], select(_pending).order_by(_pending.c.id))
+
+
+@query
+def _remove_from_fts() -> ClauseElement:
     """The table keeps no copy of a row's terms, and must be told exactly those that it was given."""
     return _fts.insert().values(search_terms="delete", rowid=integer("id"), terms=string("terms"))
 
 
 @query
-def _by_fts(matches: Filter, visible: Filter) -> ClauseElement:
+def _by_fts(matches: Filter, visible: Filter, *, pending: bool) -> ClauseElement:
+    source, entry_id = (_pending, _pending.c.id) if pending else (_fts, _fts.c.rowid)
     # `+ 0` leaves the planner no other way than from the terms to the entries.
-    found = select(*_hit(entries)).join_from(_fts, entries, entries.c.id == _fts.c.rowid + 0)
-    found = found.where(_fts.c.search_terms.match(string("terms")), _in_range(_fts.c.rowid), _in_account())
-    return found.where(matches(entries), visible(entries)).order_by(_fts.c.rowid.desc()).limit(integer("limit"))
+    found = select(*_hit(entries)).join_from(source, entries, entries.c.id == entry_id + 0)
+    if not pending:
+        found = found.where(_fts.c.search_terms.match(string("terms")))
+    found = found.where(_in_range(entry_id), _in_account(), matches(entries), visible(entries))
+    return found.order_by(entry_id.desc()).limit(integer("limit"))
 
 
 @query

@@ -11,6 +11,7 @@ SQLITE = (
         container_id INTEGER NOT NULL, user_id INTEGER NOT NULL, words TEXT NOT NULL
     )""",
     "CREATE VIRTUAL TABLE search_terms USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii)",
+    "CREATE TABLE search_pending (id INTEGER PRIMARY KEY, terms TEXT NOT NULL)",
 )
 POSTGRES = (
     """CREATE TABLE search_entries (
