@@ -44,3 +44,15 @@ def workspace_update(world):
 
 def workspace_update_members(world):
     return world.anna, {"workspace_id": _workspace(world), "add": [world.ben.id], "remove": [world.cleo.id]}
+
+
+def grow_whoami(world, arguments, n):
+    world.twin()
+
+
+def grow_account_list_members(world, arguments, n):
+    world.anna.workspace_update_members(**arguments, add=[world.member(f"agent{n}", owner=world.anna).id])
+
+
+def grow_workspace_list(world, arguments, n):
+    world.anna.workspace_create(name=f"Client {n}")

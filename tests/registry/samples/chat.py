@@ -80,3 +80,28 @@ def chat_catch_up(world):
 
 def run_start(world):
     return world.scout, {"channel_id": world.anna.channel("reports"), "prompt": "Sum up the week."}
+
+
+def _post(world, channel, n, **where):
+    """By a new author, with a file and a reaction."""
+    author = world.member(f"author{n}")
+    file = author.file_upload(name="note.txt", text="Note")["file"]["id"]
+    message = author.say(channel, f"Look, @{world.anna.handle}", file_ids=[file], **where)
+    author.chat_react(message_id=message, emoji="👍")
+    return message
+
+
+def grow_chat_list_channels(world, arguments, n):
+    world.anna.channel(f"private-{n}", world.scout, private=True)
+
+
+def grow_chat_list_members(world, arguments, n):
+    world.anna.chat_update_members(**arguments, add=[world.member(f"agent{n}", owner=world.anna).id])
+
+
+def grow_chat_get_messages(world, arguments, n):
+    _post(world, arguments["channel_id"], n, thread_id=arguments["thread_id"])
+
+
+def grow_chat_catch_up(world, arguments, n):
+    _post(world, world.anna.channel(f"topic-{n}"), n)

@@ -30,3 +30,8 @@ def run_end(world):
 
 def account_resume_agent(world):
     return world.anna, {"user_id": world.scout.id}
+
+
+def grow_inbox_wait(world, arguments, n):
+    sender = world.member(f"sender{n}")
+    sender.say(sender.dm(world.scout), "Hello")

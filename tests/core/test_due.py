@@ -1,0 +1,63 @@
+import asyncio
+import secrets
+from contextlib import closing
+
+import pytest
+
+from kollege.core import due
+from kollege.core.clock import HOUR
+from kollege.core.site import Site, site_secrets
+from tests.support.together import at_once
+
+
+@pytest.fixture(autouse=True)
+def no_other_jobs(monkeypatch):
+    monkeypatch.setattr(due, "_jobs", [])
+
+
+def tick(site):
+    asyncio.run(due.Ticker(site, lambda: None).tick())
+
+
+def test_two_tickers_do_a_job_once_in_each_period(settings):
+    now, done = 0, []
+
+    @due.every(HOUR)
+    def in_a_transaction(tx):
+        done.append(tx.now)
+
+    @due.every(HOUR)
+    async def outside_one(site):
+        done.append(site.clock())
+
+    with closing(Site.open(settings, lambda: now)) as one, closing(Site.open(settings, lambda: now)) as other:
+        for now in (0, HOUR - 1, HOUR):  # noqa: B007
+            at_once([lambda: tick(one), lambda: tick(other)])
+    assert done == [0, 0, HOUR, HOUR]
+
+
+def test_a_job_that_fails_leaves_nothing_holds_up_no_other_and_is_tried_again(settings):
+    attempts, others = [], []
+
+    @due.every(HOUR)
+    def flaky(tx):
+        attempts.append(secrets.token_hex())
+        tx.insert(site_secrets, name="effect", value=attempts[-1])
+        assert len(attempts) > 1
+
+    @due.every(HOUR)
+    def steady(tx):
+        others.append(len(attempts))
+
+    with closing(Site.open(settings, lambda: 0)) as site:
+        with pytest.raises(ExceptionGroup):
+            tick(site)
+        tick(site)
+        with site.operate("test", write=False) as tx:
+            assert (tx.get(site_secrets, name="effect").value, others) == (attempts[1], [1])
+
+
+def test_two_jobs_cannot_share_a_name():
+    due.every(HOUR)(tick)
+    with pytest.raises(TypeError):
+        due.every(HOUR)(tick)

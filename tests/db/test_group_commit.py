@@ -1,0 +1,78 @@
+import asyncio
+from contextlib import closing
+
+import pytest
+
+from kollege.core.site import Site
+from kollege.db import group_commit
+from kollege.db.errors import DatabaseUnavailable, DuplicateRow
+
+
+@pytest.fixture
+def database(settings):
+    with closing(Site.open(settings)) as site:
+        with site.database.transaction(write=True) as connection:
+            # The deferred reference is a way to make the commit itself fail.
+            connection.command(
+                "CREATE TABLE notes (n INT PRIMARY KEY, other INT REFERENCES notes DEFERRABLE INITIALLY DEFERRED)"
+            )
+        yield site.database
+
+
+def note(n, other="NULL", *, then=None):
+    def work(connection):
+        connection.command(f"INSERT INTO notes VALUES ({n}, {other})")
+        if then:
+            then(connection)
+        return n
+
+    return work
+
+
+def in_one_group(database, *works, slow=False):
+    """The result of each write, or the type of its error."""
+
+    async def submit():
+        writes = (database.write(work, lane="one", slow=slow) for work in works)
+        return await asyncio.gather(*writes, return_exceptions=True)
+
+    return [type(outcome) if isinstance(outcome, Exception) else outcome for outcome in asyncio.run(submit())]
+
+
+def stored(database):
+    with database.transaction(write=False) as connection:
+        return [n for (n,) in connection.execute("SELECT n FROM notes ORDER BY n", {})[0]]
+
+
+def test_waiting_writes_share_a_commit(database):
+    seen_from_outside = []
+    assert in_one_group(database, note(1), note(2, then=lambda _: seen_from_outside.append(stored(database)))) == [1, 2]
+    assert (seen_from_outside, stored(database)) == ([[]], [1, 2])
+
+
+@pytest.mark.parametrize("slow", [False, True])
+def test_a_write_that_fails_leaves_nothing_and_harms_no_other(database, slow):
+    works = note(1), note(2, then=lambda _: 1 / 0), note(3, then=note(1)), note(4)
+    assert in_one_group(database, *works, slow=slow) == [1, ZeroDivisionError, DuplicateRow, 4]
+    assert stored(database) == [1, 4]
+
+
+def test_a_failed_commit_acknowledges_none(database):
+    assert in_one_group(database, note(1), note(2, other=99), note(1)) == [DatabaseUnavailable] * 3
+    assert in_one_group(database, note(3)) == [3]
+    assert stored(database) == [3]
+
+
+def test_a_failed_rollback_acknowledges_none(database):
+    def lose_the_transaction(connection):
+        connection.command("ROLLBACK")
+        raise ValueError
+
+    assert in_one_group(database, note(1), lose_the_transaction, note(2)) == [DatabaseUnavailable] * 3
+    assert stored(database) == []
+
+
+def test_an_overlong_queue_refuses_the_rest(database, monkeypatch):
+    monkeypatch.setattr(group_commit, "MAX_WAITING", 2)
+    assert in_one_group(database, note(1), note(2), note(3)) == [1, 2, DatabaseUnavailable]
+    assert in_one_group(database, note(3)) == [3]

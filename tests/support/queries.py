@@ -1,0 +1,21 @@
+"""Counting the statements that one call sends to the database."""
+
+from unittest.mock import patch
+
+from kollege.db.session import Session
+
+
+def count_queries(client, tool, /, **arguments):
+    """The result and the count. For a client of the in-process application; background work is left out."""
+    statements = []
+
+    def counting(method):
+        def counted(tx, statement, /, **parameters):
+            if hasattr(tx, "origin") and tx.origin.tool == tool:
+                statements.append(statement)
+            return method(tx, statement, **parameters)
+
+        return counted
+
+    with patch.multiple(Session, rows=counting(Session.rows), run=counting(Session.run)):
+        return client.call(tool, **arguments), len(statements)
