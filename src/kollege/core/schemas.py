@@ -43,7 +43,7 @@ def _tidy_whole(python_type: type, *, is_input: bool) -> Schema:
 
 def _tidy(schema: Schema, definitions: dict[str, Schema], is_input: bool) -> Schema:
     tidy = {key: value for key, value in schema.items() if key not in ("title", "$ref", "anyOf", "const")}
-    if tidy.get("default") in (None, False, []):
+    if (default := tidy.get("default")) is None or default is False or default == []:
         tidy.pop("default", None)
     if "description" in tidy:
         tidy["description"] = " ".join(tidy["description"].split())
@@ -55,10 +55,10 @@ def _tidy(schema: Schema, definitions: dict[str, Schema], is_input: bool) -> Sch
         if isinstance(schema.get(key), dict):
             tidy[key] = _tidy(schema[key], definitions, is_input)
     if "$ref" in schema:
-        return _inlined(schema["$ref"].rpartition("/")[2], definitions, is_input) | tidy
+        tidy = _inlined(schema["$ref"].rpartition("/")[2], definitions, is_input) | tidy
     if "anyOf" in schema:
-        return _union([_tidy(part, definitions, is_input) for part in schema["anyOf"]], is_input) | tidy
-    return tidy
+        tidy = _union([_tidy(part, definitions, is_input) for part in schema["anyOf"]], is_input) | tidy
+    return {key: tidy[key] for key in ("type", "description") if key in tidy} | tidy
 
 
 def _inlined(name: str, definitions: dict[str, Schema], is_input: bool) -> Schema:
@@ -75,6 +75,6 @@ def _union(choices: list[Schema], is_input: bool) -> Schema:
     if len(values) != 1:
         return {"anyOf": values if is_input else choices}
     (value,) = values
-    if is_input:
+    if is_input or not value:  # The empty schema allows null as it is.
         return value
     return value | {"type": [value["type"], "null"]} | ({"enum": [*value["enum"], None]} if "enum" in value else {})

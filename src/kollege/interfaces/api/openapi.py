@@ -21,24 +21,22 @@ def openapi_document(operations: Iterable[Operation]) -> dict[str, Any]:
         "paths": {PREFIX + op.name: {"post": _post(op)} for op in operations if op.reach != "browser"},
         "components": {
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
-            "responses": {"Error": {"description": "The call was refused and changed nothing.", **_json(_error())}},
+            "responses": {"Error": {"description": "The call was refused or failed.", **_json(_error())}},
         },
     }
 
 
 def _post(operation: Operation) -> dict[str, Any]:
-    refused = {"$ref": "#/components/responses/Error"}
     return {
         "operationId": operation.name,
         "summary": operation.title,
         "description": operation.description,
-        "tags": [operation.module or "account"],
+        "tags": [operation.module or "general"],
         "x-profile": operation.profile,
         "requestBody": {"required": "required" in operation.input_schema, **_json(operation.input_schema)},
         "responses": {
             "200": {"description": "The result.", **_json(operation.output_schema)},
-            "4XX": refused,
-            "503": refused,
+            "default": {"$ref": "#/components/responses/Error"},
         },
     }
 
@@ -50,6 +48,7 @@ def _error() -> dict[str, Any]:
             "code": {"type": "string", "enum": [kind.code for kind in Refusal.__subclasses__()]},
             "message": {"type": "string", "description": "Names the cause and the next step."},
             "field": {"type": "string", "description": "The argument at fault."},
+            "retry_after_seconds": {"type": "integer", "description": "With rate_limited."},
         },
         "required": ["code", "message"],
     }

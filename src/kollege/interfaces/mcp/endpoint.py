@@ -74,7 +74,7 @@ class McpEndpoint:
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         operation = self._pipeline.operations.get(params.name)
-        if operation is None or operation.reach == "api":
+        if operation is None or operation.reach != "tool":
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool {quoted(params.name)}. tools/list names the tools.")
         caller = _caller(context)
         try:

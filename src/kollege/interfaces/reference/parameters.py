@@ -35,7 +35,7 @@ def _type_name(schema: Schema) -> str:
 def compact_json(value: Any, indent: str = "", taken: int = 0) -> str:
     """Indented, but with each part on one line where it fits."""
     line, inner = json.dumps(value, ensure_ascii=False), f"{indent}  "
-    if not isinstance(value, dict | list) or len(indent) + taken + len(line) < LINE_WIDTH:
+    if not value or not isinstance(value, dict | list) or len(indent) + taken + len(line) < LINE_WIDTH:
         return line
     if isinstance(value, dict):
         parts = [f"{json.dumps(key)}: {compact_json(part, inner, len(key) + 4)}" for key, part in value.items()]

@@ -24,7 +24,9 @@ from kollege.interfaces.reference.contents import Contents, Edition, Page
 from kollege.interfaces.reference.parameters import compact_json, parameters
 
 # An underscore inside a word is no markup, and stays bare for agents that read the Markdown.
-_MARKUP = re.compile(r"(`[^`|]+`)|[\\`*\[<|~]|&(?=#?\w+;)|(?<![^\W_])_|^[>+-]|^#(?=#* )", re.MULTILINE)
+_MARKUP = re.compile(
+    r"(`[^`|]+`)|[\\`*\[<|~]|&(?=#?\w+;)|(?<![^\W_])_|^[>+-]|^#(?!\w)|(?<=^\d)[.)](?!\d)", re.MULTILINE
+)
 
 
 class Renderer:
@@ -38,7 +40,9 @@ class Renderer:
             lstrip_blocks=True,
             keep_trailing_newline=True,
         )
-        self._templates.filters.update(text=as_text, json=compact_json, parameters=parameters)
+        self._templates.filters.update(
+            text=as_text, json=compact_json, parameters=parameters, first_sentence=_first_sentence
+        )
         self._templates.globals.update(
             version=__version__,
             root=ROOT,
@@ -88,6 +92,10 @@ def as_html(source: str) -> Markup:
         if token.type == "heading_open":
             token.attrSet("id", re.sub(r"\W+", "-", tokens[position + 1].content.lower()).strip("-"))
     return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _first_sentence(text: str) -> str:
+    return re.split(r"(?<=\.) (?=[A-Z@])|\n", text)[0]
 
 
 def _highlight(code: str, language: str, attributes: str) -> str:

@@ -2,13 +2,13 @@
 
 from functools import cached_property
 from importlib.resources import files
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from kollege.core.language import accepted_language
+from kollege.core.language import Language, accepted_language
 from kollege.core.pipeline import Pipeline
 from kollege.interfaces.reference import ROOT
 from kollege.interfaces.reference.contents import MISSING, Contents, Edition
@@ -50,7 +50,7 @@ class _Reference:
         return Renderer(self._contents, self._settings)
 
     def page(self, request: Request) -> Response:
-        path = request.url.path.rstrip("/")
+        path = request.scope["path"].rstrip("/")
         page = self._contents.pages.get(path.removesuffix(".md"), MISSING)
         edition = _edition(request, markdown=path.endswith(".md"))
         media_type = "text/markdown" if edition.markdown else "text/html"
@@ -69,8 +69,9 @@ class _Reference:
 
 
 def _edition(request: Request, *, markdown: bool) -> Edition:
-    chosen = request.query_params.get("lang")
-    return Edition(accepted_language(chosen or request.headers.get("accept-language")), bool(chosen), markdown)
+    asked = request.query_params.get("lang")
+    chosen = asked in get_args(Language)
+    return Edition(accepted_language(asked if chosen else request.headers.get("accept-language")), chosen, markdown)
 
 
 def _respond(text: str, media_type: str, edition: Edition, status: int) -> Response:
