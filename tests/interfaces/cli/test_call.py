@@ -63,6 +63,12 @@ def test_the_servers_refusals_are_passed_on(served, anna):
     Command(KOLLEGE_URL=served[1], KOLLEGE_TOKEN="kol_wrong").refused("unauthorized", "call", "whoami")
 
 
+def test_options_may_stand_anywhere_and_mistakes_have_status_2(anna):
+    assert anna.text("call", "workspace_list", "--json", "limit=1").startswith('{"workspaces"')
+    assert "TOOL" in anna.refused("invalid", "call")
+    assert anna("call", "whoami", "--jsn").status == anna("token", "list", "--jsn", "--json").status == 2
+
+
 def test_missing_or_wrong_variables_are_named(served):
     _, url = served
     for wrong in ("", url.removeprefix("http://"), f"{url}/mcp", f"{url}x", "http://["):
@@ -110,5 +116,5 @@ def test_a_call_loads_none_of_the_servers_libraries(served):
     done = subprocess.run(command, env=variables, capture_output=True, text=True, check=True)
 
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "typer" in loaded
-    assert not loaded & {"pydantic", "pydantic_core", "sqlalchemy", "starlette", "rich", "asyncio", "kollege.features"}
+    assert "http.client" in loaded
+    assert not loaded & {"pydantic", "pydantic_core", "sqlalchemy", "starlette", "typer", "asyncio", "kollege.features"}

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from kollege.interfaces.cli.output import AsJson, CommandError, show, table
+from kollege.interfaces.cli.options import AsJson
+from kollege.interfaces.cli.output import CommandError, show, table
 
 member = typer.Typer(no_args_is_help=True, help="Add, list and change people and agents.")
 

@@ -4,22 +4,29 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any
-
-import typer
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, also for errors.")]
+from typing import Any
 
 # What a terminal would obey instead of showing: control characters, and those that reorder the rest of a line.
 _OBEYED = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class CommandError(Exception):
-    """Ends the command with status 1. It has the fields of the one error shape."""
+    """Ends the command. It has the fields of the one error shape."""
+
+    status = 1
 
     def __init__(self, code: str, message: str, **details: Any) -> None:
         super().__init__(message)
         self.code, self.message, self.details = code, message, details
+
+
+class Misuse(CommandError):
+    """A missing, unknown or malformed option."""
+
+    status = 2
+
+    def __init__(self, message: str) -> None:
+        super().__init__("invalid", message)
 
 
 def harmless(text: str) -> str:
@@ -30,7 +37,7 @@ def harmless(text: str) -> str:
 
 
 def show(result: Mapping[str, Any], as_json: bool, text: str) -> None:
-    print(json.dumps(result) if as_json else harmless(text))
+    print(json.dumps(result) if as_json else harmless(text), flush=True)
 
 
 def show_error(failure: CommandError, as_json: bool) -> None:

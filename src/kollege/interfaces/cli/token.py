@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from kollege.interfaces.cli.output import AsJson, show, table
+from kollege.interfaces.cli.options import AsJson
+from kollege.interfaces.cli.output import show, table
 
 token = typer.Typer(no_args_is_help=True, help="Create, list and revoke tokens.")
 
