@@ -62,6 +62,11 @@ def test_a_wrong_value_is_named_with_what_would_be_right(world):
     )
 
 
+def test_a_whole_number_may_be_written_with_a_point(world):
+    assert len(world.ben.account_list_members(limit=1.0)["members"]) == 1
+    world.ben.refused("invalid", "account_list_members", limit=1.5)
+
+
 def test_whoever_may_not_call_hears_that_before_any_fault_in_the_arguments(world):
     world.gus.refused("forbidden", "chat_start_dm", user_id=7)
     world.zoe.in_account(world.account_id).refused("not_found", "chat_start_dm")

@@ -76,10 +76,7 @@ def test_odd_values_are_refused_with_a_cause(world, mcp, caplog):
         body, headers = mcp.frame("tools/call", name=tool, arguments=arguments | {field: "HERE"})
         for value in values:
             answer = mcp.post(body.replace(b'"HERE"', value), headers).json
-            if "result" in answer:
-                assert error_in(answer["result"])["field"] == field, value
-            else:
-                assert answer["error"]["code"] == -32700, (value, answer)
+            assert error_in(answer["result"])["field"] == field, value
     assert world.anna.read("#general") == []
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
 

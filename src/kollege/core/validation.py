@@ -32,14 +32,15 @@ _PROBLEMS = {
 
 def validate(model: type[InputT], arguments: dict[str, Any]) -> InputT:
     names, has_optional = _parameters(model)
+    known = {}
     for name, value in arguments.items():
         if name in names:
-            _refuse_unstorable(name, value)
+            known[name] = _checked(name, value)
         elif has_optional:
             # A typo in an optional name would silently change what the call means.
             raise _unknown(name, names)
     try:
-        return model.model_validate(arguments)
+        return model.model_validate(known)
     except ValidationError as failure:
         raise _refusal(failure.errors(include_input=False, include_url=False)[0]) from None
 
@@ -50,17 +51,19 @@ def _parameters(model: type[Input]) -> tuple[tuple[str, ...], bool]:
     return tuple(fields), not all(field.is_required() for field in fields.values())
 
 
-def _refuse_unstorable(name: str, value: Any) -> None:
-    if isinstance(value, str):
-        if "\0" in value or not _encodes(value):
-            raise Invalid(
-                name,
-                "holds a NUL character or a lone surrogate, which cannot be stored. Remove it.",
-                de="enthält ein NUL-Zeichen oder ein einzelnes Surrogat, das sich nicht speichern lässt.",
-            )
-    elif isinstance(value, list | dict):
-        for part in [*value, *value.values()] if isinstance(value, dict) else value:
-            _refuse_unstorable(name, part)
+def _checked(name: str, value: Any) -> Any:
+    if isinstance(value, str) and ("\0" in value or not _encodes(value)):
+        raise Invalid(
+            name,
+            "holds a NUL character or a lone surrogate, which cannot be stored. Remove it.",
+            de="enthält ein NUL-Zeichen oder ein einzelnes Surrogat, das sich nicht speichern lässt.",
+        )
+    if isinstance(value, list):
+        return [_checked(name, part) for part in value]
+    if isinstance(value, dict):
+        return {_checked(name, key): _checked(name, part) for key, part in value.items()}
+    # In JSON Schema 5.0 is an integer, and some clients write every number that way.
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _encodes(text: str) -> bool:

@@ -20,6 +20,7 @@ from kollege.core.pipeline import Pipeline
 from kollege.core.text import quoted
 from kollege.interfaces import http
 from kollege.interfaces.mcp import INSTRUCTIONS
+from kollege.interfaces.mcp.surrogates import lone_surrogates_as_nul
 
 Context = ServerRequestContext[Any]
 
@@ -50,12 +51,13 @@ class McpEndpoint:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller = None
         try:
-            unread: list[Message] = [{"type": "http.request", "body": await http.read_body(scope, receive)}]
+            body = await http.read_body(scope, receive)
             caller = scope["kollege.caller"] = await self._pipeline.authenticate(http.bearer_token(scope))
         except Refusal as refusal:
             return await http.send_refusal(send, refusal, http.language_for(scope, caller))
         except ClientDisconnect:
             return None
+        unread: list[Message] = [{"type": "http.request", "body": lone_surrogates_as_nul(body)}]
 
         async def receive_again() -> Message:
             return unread.pop() if unread else await receive()
