@@ -1,9 +1,9 @@
 """One parser for rendering and for mentions, so that exactly what looks like a mention notifies."""
 
 import re
+import threading
 from collections.abc import Iterator
-from functools import cache
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self, cast
 
 from pydantic import AfterValidator
 
@@ -19,7 +19,11 @@ MAX_BODY_CHARACTERS = 40_000
 
 # Latin letters only: Chinese and Japanese put no space around a mention.
 _WORD = r"A-Za-z0-9\u00c0-\u024f"
-_MENTION = re.compile(rf"(?<![{_WORD}_@/])@((?>[A-Za-z0-9][A-Za-z0-9._-]{{0,62}}[A-Za-z0-9]))(?![{_WORD}@])")
+_MENTION = re.compile(rf"(?<![{_WORD}_@])@((?>[A-Za-z0-9][A-Za-z0-9._-]{{0,62}}[A-Za-z0-9]))(?![{_WORD}@])")
+# Other schemes start programs on the reader's machine.
+_SAFE_LINK = re.compile(r"(https?|mailto|tel):|[^:/?#]*([/?#]|$)", re.IGNORECASE)
+
+_per_thread = threading.local()
 
 
 class Markdown(str):
@@ -48,19 +52,37 @@ def _mentions(text: str) -> Iterator[str]:
                 yield token.content.lower()
 
 
-@cache
 def _parser() -> "MarkdownIt":
+    """One for each thread: the link finder keeps the text that it is working on."""
+    if not hasattr(_per_thread, "parser"):
+        _per_thread.parser = _build_parser()
+    return cast("MarkdownIt", _per_thread.parser)
+
+
+def _build_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True, "linkify": True, "xhtmlOut": False})
+    parser.enable(["table", "strikethrough", "linkify"])
     # An image would be fetched by every reader's browser, and its URL can carry text away. It shows as a link.
-    parser.enable(["table", "strikethrough", "linkify"]).disable("image")
+    # A line such as `[todo]: call` would vanish as a link definition, for people but not for agents.
+    parser.disable(["image", "reference"])
     assert parser.linkify
     parser.linkify.set({"fuzzy_link": False})  # Or `README.md` would be a link.
-    # Before escapes are joined to the text around them, so that `\@anna` stays plain.
-    parser.core.ruler.before("text_join", "mentions", _mark_mentions)
+    parser.validateLink = lambda url: bool(_SAFE_LINK.match(url))  # type: ignore[method-assign]
+    parser.core.ruler.before("text_join", "escaped_at", _set_escaped_at_apart)
+    parser.core.ruler.after("text_join", "mentions", _mark_mentions)
+    parser.add_render_rule("escaped_at", lambda *_: "@")
     parser.add_render_rule("mention", lambda _, tokens, i, *__: f'<span class="mention">@{tokens[i].content}</span>')
     return parser
+
+
+def _set_escaped_at_apart(state: "StateCore") -> None:
+    """So that `\\@anna` stays plain, while other escapes join their text and `@a\\_b` is one handle."""
+    for block in state.tokens:
+        for token in block.children or ():
+            if token.type == "text_special" and token.content == "@":
+                token.type = "escaped_at"
 
 
 def _mark_mentions(state: "StateCore") -> None:
@@ -76,8 +98,15 @@ def _with_mentions(tokens: list["Token"]) -> Iterator["Token"]:
         if token.type != "text" or links_open:
             yield token
             continue
-        for position, part in enumerate(_MENTION.split(token.content)):
-            yield token.copy(type="mention" if position % 2 else "text", content=part)
+        text, done = token.content, 0
+        for found in _MENTION.finditer(text):
+            before = text[done : found.start()]
+            # After a slash it is part of a path, except in `@anna/@ben`.
+            if not before.endswith("/") or (done and before == "/"):
+                yield token.copy(content=before)
+                yield token.copy(type="mention", content=found[1])
+                done = found.end()
+        yield token.copy(content=text[done:])
 
 
 # The value is a `Markdown`. It is parsed while the arguments are validated, before the write joins the queue.

@@ -81,9 +81,14 @@ def _fill(pairs: list[tuple[Unread, list[Message]]], room: int) -> list[Unread]:
     kept: list[tuple[Unread, list[Message]]] = []
     for entry, unread in pairs:
         entry["messages"], entry["truncated"] = [unread.pop()], True
-        if (size := _size(entry)) > room and kept:
-            break
-        room -= size
+        if _size(entry) > room:
+            if kept:
+                break
+            # Too large even alone. Its ids still say where to read.
+            entry["messages"], unread = [], []
+            entry.pop("root", None)
+            entry.pop("members", None)
+        room -= _size(entry)
         kept.append((entry, unread))
     growing = kept
     while growing := [(entry, unread) for entry, unread in growing if unread]:
@@ -94,7 +99,7 @@ def _fill(pairs: list[tuple[Unread, list[Message]]], room: int) -> list[Unread]:
                 room -= size
                 entry["messages"].insert(0, unread.pop())
     for entry, _ in kept:
-        if len(entry["messages"]) >= entry["unread_count"]:
+        if len(entry["messages"]) >= max(entry["unread_count"], 1):
             del entry["truncated"]
     return [entry for entry, _ in kept]
 

@@ -139,8 +139,9 @@ def chat_update_channel(tx: Transaction, actor: Actor, args: UpdateChannel) -> C
     """Change a channel, archive a channel or DM, or set your notifications."""
     channel = find_channel(tx, actor, args.channel_id)
     changes = args.model_dump(include={"name", "description", "archived", "workspace_id"}, exclude_none=True)
-    if changes:
+    if changes or actor.is_run:  # A guest's run must not mute the agent for everyone.
         actor.require_internal()
+    if changes:
         if channel.workspace_id is None and (fixed := sorted(changes.keys() - {"archived"})):
             raise Invalid(
                 fixed[0], "a DM or group has none.", de="Das gibt es bei Direktnachrichten und Gruppen nicht."

@@ -94,8 +94,8 @@ def channel_result(tx: Transaction, actor: Actor, channel_id: int) -> ChannelRes
 
 def unread_among(*conditions: Condition) -> ColumnElement[int]:
     """Count the messages by others that meet the conditions, without ever reading a long history."""
-    oldest = select(messages.c.user_id, messages.c.deleted_at).where(*conditions).order_by(messages.c.id)
-    scanned = oldest.limit(3 * UNREAD_CAP).correlate_except(messages).subquery()
+    newest = select(messages.c.user_id, messages.c.deleted_at).where(*conditions).order_by(messages.c.id.desc())
+    scanned = newest.limit(3 * UNREAD_CAP).correlate_except(messages).subquery()
     unread = select(scanned.c.user_id).where(scanned.c.user_id != VIEWER, scanned.c.deleted_at.is_(None))
     return select(func.count()).select_from(unread.limit(UNREAD_CAP).subquery()).scalar_subquery()
 

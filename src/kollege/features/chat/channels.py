@@ -17,6 +17,7 @@ from kollege.core.text import quoted
 from kollege.db.query import Row, query
 from kollege.db.sql import boolean, string
 from kollege.features.accounts.tables import workspaces
+from kollege.features.chat import threads
 from kollege.features.chat.tables import channel_members, channels
 from kollege.features.chat.visibility import channel_visible
 
@@ -121,6 +122,7 @@ def join(tx: Transaction, channel: Row, user_id: int, *, added: bool = False) ->
 
 def leave(tx: Transaction, channel: Row, user_id: int) -> None:
     if tx.delete(channel_members, channel_id=channel.id, user_id=user_id):
+        threads.unfollow_all(tx, channel.id, user_id)
         record_change(tx, channel, "channel.member_removed", user_id=user_id)
 
 

@@ -64,7 +64,7 @@ def chat_get_messages(tx: Transaction, actor: Actor, args: GetMessages) -> Messa
     elif centre and centre.thread_id and not args.include_replies:
         root = root_of(tx, centre)
     history = History(tx, channel, root, include_replies=args.include_replies)
-    page = Page(tx, args, f"messages {channel.id}", start=None)
+    page = Page(tx, args, f"messages {channel.id} {root.id if root else 0}", start=None)
 
     def describe(rows: Sequence[Row]) -> list[Message]:
         return describe_messages(tx, actor, rows)
@@ -122,6 +122,8 @@ def _start(tx: Transaction, actor: Actor, history: History, after: str | None) -
 def _around(history: History, page: Page, centre: Row, describe: Callable[[Sequence[Row]], list[Message]]) -> Messages:
     older = history.read("older", centre.id + 1, page.fetch)
     newer = history.read("newer", centre.id, page.fetch)
+    if not older and not newer:  # The centre is deleted, or is the root of a thread without replies.
+        return {"messages": [], "next_cursor": None}
     # Nearest first, so that whatever does not fit is cut from the two ends.
     ranked = sorted([*enumerate(older), *enumerate(newer, 1)], key=lambda pair: pair[0])
     nearest = [row for _, row in ranked]

@@ -41,7 +41,9 @@ def notify(
     readers = {
         row.user_id: row for row in tx.rows(_readers(), account=channel.account_id, channel=channel.id, ids=kinds)
     }
-    told = already_told(tx, MESSAGES, message_id) if is_edit else ()
+    told = (
+        already_told(tx, MESSAGES, message_id, kind="dm" if channel.kind == "direct" else "mention") if is_edit else ()
+    )
     recipients = [
         (readers[user_id], "dm" if channel.kind == "direct" else kind)
         for user_id, kind in kinds.items()
@@ -58,12 +60,9 @@ def notify(
 
 def _subscribed(tx: Transaction, channel: Row, root_id: int | None) -> dict[int, str]:
     """By user, the kind of item that they get without being mentioned."""
-    kinds = dict.fromkeys(threads.followers(tx, root_id), "reply") if root_id else {}
-    if channel.workspace_id is None:
-        kinds |= dict.fromkeys(tx.values(_hearing_all(), channel=channel.id), "dm")
-    elif not root_id:
-        kinds |= dict.fromkeys(tx.values(_hearing_all(), channel=channel.id), "message")
-    return kinds
+    if root_id:
+        return dict.fromkeys(threads.followers(tx, root_id), "reply" if channel.workspace_id else "dm")
+    return dict.fromkeys(tx.values(_hearing_all(), channel=channel.id), "message" if channel.workspace_id else "dm")
 
 
 @query

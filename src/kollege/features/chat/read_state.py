@@ -7,7 +7,7 @@ from kollege.core.fields import AccountInput, Done
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.db.query import Row
-from kollege.features.chat.channels import find_channel, record_change
+from kollege.features.chat.channels import find_channel, join, record_change
 from kollege.features.chat.messages import find_in_channel, root_of
 from kollege.features.chat.tables import channel_members, thread_followers
 
@@ -46,6 +46,8 @@ def _mark_thread(tx: Transaction, actor: Actor, channel: Row, root: Row, last: R
     before = tx.get(thread_followers, **key)
     if before is None and follow is None:
         return
+    if follow and channel.notify is None:
+        join(tx, channel, actor.user.id)  # Its guests will see this user's handle in `notified`.
     up_to = max(last.id if last else root.last_reply_id, before.read_up_to if before else 0)
     tx.upsert(thread_followers, **key, read_up_to=up_to, following=before.following if follow is None else follow)
     events.record(tx, actor.account.id, "read.thread", root.public_id, container_id=channel.id, user_id=actor.user.id)

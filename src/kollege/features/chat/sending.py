@@ -103,7 +103,7 @@ def post(
         join(tx, channel, actor.user.id)
     if root:
         message["thread_id"] = root.public_id
-        threads.count_reply(tx, root, message_id, actor.user.id)
+        threads.count_reply(tx, channel, root, message_id, actor.user.id)
     elif channel.read_up_to is None or channel.read_up_to >= channel.last_post_id:
         # Only for an author who had read all else: writing does not mean that one has read.
         tx.update(channel_members, {"channel_id": channel.id, "user_id": actor.user.id}, read_up_to=message_id)

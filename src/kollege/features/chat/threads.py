@@ -1,6 +1,6 @@
-"""Who follows a thread: its author, whoever replies, and whoever is mentioned in it."""
+"""Who follows a thread: its author, whoever replies or is mentioned in it, and everyone in a DM or group."""
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, exists, false, select
 
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
@@ -15,13 +15,18 @@ def follow(tx: Transaction, root_id: int, user_id: int, *, read_up_to: int) -> N
         tx.update(thread_followers, {**key, "following": False}, following=True, read_up_to=read_up_to)
 
 
+def unfollow_all(tx: Transaction, channel_id: int, user_id: int) -> None:
+    tx.run(_unfollow_in_channel(), channel=channel_id, user=user_id)
+
+
 def followers(tx: Transaction, root_id: int) -> list[int]:
     return tx.values(_followers(), thread=root_id)
 
 
-def count_reply(tx: Transaction, root: Row, reply_id: int, author_id: int) -> None:
+def count_reply(tx: Transaction, channel: Row, root: Row, reply_id: int, author_id: int) -> None:
     tx.update(messages, {"id": root.id}, reply_count=root.reply_count + 1, last_reply_id=reply_id, last_reply_at=tx.now)
-    tx.insert_if_new(thread_followers, thread_id=root.id, user_id=root.user_id)
+    for user_id in map(int, channel.member_key.split()) if channel.member_key else [root.user_id]:
+        tx.insert_if_new(thread_followers, thread_id=root.id, user_id=user_id)
     follow(tx, root.id, author_id, read_up_to=reply_id)
     caught_up = {"thread_id": root.id, "user_id": author_id, "read_up_to": root.last_reply_id}
     tx.update(thread_followers, caught_up, read_up_to=reply_id)
@@ -36,6 +41,15 @@ def uncount_reply(tx: Transaction, root: Row) -> None:
 def _followers() -> ClauseElement:
     following = (thread_followers.c.thread_id == integer("thread"), thread_followers.c.following)
     return select(thread_followers.c.user_id).where(*following)
+
+
+@query
+def _unfollow_in_channel() -> ClauseElement:
+    in_channel = exists().where(
+        messages.c.id == thread_followers.c.thread_id, messages.c.channel_id == integer("channel")
+    )
+    own = thread_followers.c.user_id == integer("user")
+    return thread_followers.update().where(own, in_channel).values(following=false())
 
 
 @query

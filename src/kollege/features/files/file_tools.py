@@ -4,6 +4,7 @@ import base64
 import mimetypes
 import re
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Annotated, NotRequired, cast
 
 from pydantic import AfterValidator
@@ -138,9 +139,11 @@ async def _add_content(pipeline: Pipeline, actor: Actor, args: Get, result: File
         return result
     row = await pipeline.read(Origin.of(actor, "file_get"), lambda tx: find_file(tx, actor, args.file_id))
     content = b"".join([chunk async for chunk in await store_for(pipeline.site.settings).open(row.storage_key)])
-    try:
-        file["text"] = content.decode()
-    except UnicodeDecodeError:
+    with suppress(UnicodeDecodeError):
+        # Control characters mean binary content, and JSON takes six characters for each.
+        if not re.search(rb"[\x00-\x08\x0e-\x1f]", content):
+            file["text"] = content.decode()
+    if "text" not in file:
         file["base64"] = base64.b64encode(content).decode()
     return result
 

@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import os
+import shutil
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 class Store:
     def __init__(self, folder: Path, url: str | None) -> None:
         self._folder = None if url else folder
-        self._objects = S3Store.from_url(url) if url else LocalStore(folder, automatic_cleanup=True, mkdir=True)
+        self._objects = _bucket(url) if url else LocalStore(folder, mkdir=True)
 
     async def put(self, key: str, chunks: AsyncIterator[bytes]) -> None:
         """Returns once the bytes are on disk. At most two parts of 5 MiB are in memory."""
@@ -38,19 +39,33 @@ class Store:
             found = await obstore.get_async(self._objects, key)
         return (bytes(chunk) async for chunk in found.stream(CHUNK_BYTES))
 
+    async def remove(self, key: str) -> None:
+        with _outages(), suppress(FileNotFoundError):
+            await obstore.delete_async(self._objects, key)
+
     async def remove_under(self, prefix: str) -> None:
-        with _outages():
-            keys = [found["path"] for found in await obstore.list(self._objects, prefix).collect_async()]
-            await obstore.delete_async(self._objects, keys)
+        with _outages(), suppress(FileNotFoundError):
+            if self._folder:  # obstore does not list the half-written files that a crash leaves there.
+                await asyncio.to_thread(shutil.rmtree, self._folder / prefix)
+            elif found := await obstore.list(self._objects, prefix).collect_async():
+                await obstore.delete_async(self._objects, [entry["path"] for entry in found])
 
 
 def store_for(settings: Settings) -> Store:
-    return _store(settings.data / "files", settings.files_url)
+    with _outages():
+        return _store(settings.data / "files", settings.files_url)
 
 
 @cache
 def _store(folder: Path, url: str | None) -> Store:
     return Store(folder, url)
+
+
+def _bucket(url: str) -> S3Store:
+    # By default a whole request may take 30 s, which a download to a slow client exceeds.
+    return S3Store.from_url(
+        url, client_options={"timeout": "12h", "read_timeout": "60s"}, retry_config={"max_retries": 3}
+    )
 
 
 def _flush(folder: Path, key: Path) -> None:

@@ -9,7 +9,7 @@ from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.clock import MINUTE
 from kollege.core.due import every
-from kollege.core.errors import Conflict, TooLarge
+from kollege.core.errors import Conflict, Refusal, TooLarge, Unavailable
 from kollege.core.pipeline import Pipeline
 from kollege.core.site import Origin, Site, Transaction
 from kollege.db.query import Row, query
@@ -57,8 +57,14 @@ async def receive(pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncI
 
     # A key for each attempt, so that a second upload can never replace what others may have seen.
     key = f"{_folder_of(file_id)}/{secrets.token_hex(4)}"
-    await store_for(pipeline.site.settings).put(key, counted())
-    return await pipeline.write(Origin.of(actor, "file_upload"), complete, lane=actor.account.public_id)
+    store = store_for(pipeline.site.settings)
+    await store.put(key, counted())
+    try:
+        return await pipeline.write(Origin.of(actor, "file_upload"), complete, lane=actor.account.public_id)
+    except Refusal as refusal:
+        if not isinstance(refusal, Unavailable):  # That commit may have gone through all the same.
+            await store.remove(key)
+        raise
 
 
 @every(MINUTE)

@@ -65,8 +65,15 @@ def add_item(
     return public_id
 
 
-def already_told(tx: Transaction, source: Source, source_id: int) -> set[int]:
-    return set(tx.values(_users_told(), source=source.name, source_id=source_id))
+def already_told(tx: Transaction, source: Source, source_id: int, *, kind: str = "mention") -> set[int]:
+    """Who needs no item of this kind after an edit: they had one, or still have another that shows the new text."""
+    told = set()
+    for item in tx.rows(_items_about(), source=source.name, source_id=source_id):
+        if item.kind == kind or item.acked_at is None:
+            told.add(item.user_id)
+        else:
+            tx.update(inbox_items, {"id": item.id}, source_id=None)  # To make room under the unique key.
+    return told
 
 
 def withdraw(tx: Transaction, account_id: int, source: Source, source_id: int) -> None:
@@ -152,8 +159,8 @@ def _own_by_ids() -> ClauseElement:
 
 
 @query
-def _users_told() -> ClauseElement:
-    return select(inbox_items.c.user_id).where(_is_about())
+def _items_about() -> ClauseElement:
+    return select(inbox_items).where(_is_about())
 
 
 @query

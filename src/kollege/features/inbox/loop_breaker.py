@@ -8,6 +8,7 @@ from sqlalchemy import ClauseElement, Table, and_, func, or_, select
 from kollege.core import events
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.clock import HOUR
+from kollege.core.due import every
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, integer, string
@@ -15,6 +16,9 @@ from kollege.features.accounts.standing import standing_of
 from kollege.features.accounts.tables import accounts
 from kollege.features.inbox.notices import tell_owner
 from kollege.features.inbox.tables import agent_wakes, loop_stops
+
+# In place of a wake's conversation once a person has written there. It still counts towards its pair's hour.
+SETTLED = ""
 
 
 def may_wake(tx: Transaction, sender: Actor, recipient: Row, conversation: str) -> bool:
@@ -42,8 +46,8 @@ def person_wrote(tx: Transaction, conversation: str) -> None:
         if stop.everywhere:
             for table in (agent_wakes, loop_stops):
                 tx.delete(table, account_id=stop.account_id, low_id=stop.low_id, high_id=stop.high_id)
-    for table in (agent_wakes, loop_stops):
-        tx.delete(table, conversation=conversation)
+    tx.delete(loop_stops, conversation=conversation)
+    tx.update(agent_wakes, {"conversation": conversation}, conversation=SETTLED)
 
 
 def resume(tx: Transaction, account_id: int, agent: Row) -> None:
@@ -51,6 +55,11 @@ def resume(tx: Transaction, account_id: int, agent: Row) -> None:
     for conversation in tx.values(_stopped_conversations(), account=account_id, agent=agent.user_id):
         person_wrote(tx, conversation)
     events.record(tx, account_id, "inbox.resumed", agent.user_public_id, user_id=agent.user_id)
+
+
+@every(HOUR)
+def forget_settled_wakes(tx: Transaction) -> None:
+    tx.run(_wakes_before(), conversation=SETTLED, before=tx.now - HOUR)
 
 
 def _tell_owners(tx: Transaction, sender: Actor, recipient: Row, conversation: str) -> None:
@@ -98,6 +107,11 @@ def _state() -> ClauseElement:
 @query
 def _has_history() -> ClauseElement:
     return select(or_(*(select(table).where(_here(table)).exists() for table in (agent_wakes, loop_stops))))
+
+
+@query
+def _wakes_before() -> ClauseElement:
+    return agent_wakes.delete().where(_here(agent_wakes), agent_wakes.c.at <= integer("before"))
 
 
 @query

@@ -129,7 +129,9 @@ def note_answer(tx: Transaction, actor: Actor, conversation: str) -> None:
     """A run that writes where its item came from has answered it, and no later attempt may answer again."""
     if actor.is_run:
         item = tx.get(inbox_items, id=tx.get(runs, token_id=actor.token.id).item_id)
-        if item.conversation.partition("/")[0] == conversation.partition("/")[0]:
+        place = item.conversation.partition("/")[0]
+        # Its own conversation, the top level, or a new thread on it. Another thread there is another matter.
+        if conversation in (item.conversation, f"{place}/0", f"{place}/{item.source_id}"):
             close_item(tx, actor.account.id, item)
 
 

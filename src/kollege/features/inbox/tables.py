@@ -50,7 +50,7 @@ runs = Table(
     Index(None, "agent_id", "account_id", "conversation", unique=True, sqlite_where=_open, postgresql_where=_open),
 )
 
-# Each time one agent has woken another since a person last wrote there. A pair has the lower id first.
+# Each time one agent has woken another. A pair has the lower id first.
 agent_wakes = Table(
     "agent_wakes",
     metadata,

@@ -1,0 +1,124 @@
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from html.parser import HTMLParser
+from urllib.parse import urlsplit
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kollege.core.markdown import mentions_in, render
+
+PIECES = [
+    *["@aa", "@Bb", "@c.c", "@d_d", "@", "x", "ü", "中", ".", "/", ":", " ", " ", "\n", "\n\n", "\\", "&#64;", "&lt;"],
+    *["*", "**", "_", "~~", "`", "```", "    ", "> ", "- ", "1. ", "# ", "|", "|a|b|\n|-|:-:|\n", '"', "'", "\t"],
+    *[
+        "[",
+        "]",
+        "(",
+        ")",
+        "](",
+        "![",
+        "]: ",
+        "[a](",
+        "<",
+        ">",
+        "https://example.com/",
+        "javascript:",
+        "JAVA&#83;CRIPT:",
+    ],
+    *["data:image/png;", "ms-msdt:", "<script>", "<img src=x onerror=y>", '<span class="mention">', "</span>", "<!--"],
+]
+texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+
+TAGS = "p br hr h1 h2 h3 h4 h5 h6 em strong s code pre blockquote ul ol li a span table thead tbody tr th td"
+ATTRIBUTES = {
+    ("a", "href"): r"\S*",
+    ("a", "title"): r"(?s).*",
+    ("span", "class"): "mention",
+    ("code", "class"): r"language-\S*",
+    ("ol", "start"): r"\d+",
+    ("th", "style"): r"text-align:\w+",
+    ("td", "style"): r"text-align:\w+",
+}
+
+
+class Inspector(HTMLParser):
+    def handle_starttag(self, tag, attributes):
+        assert tag in TAGS.split()
+        for name, value in attributes:
+            assert re.fullmatch(ATTRIBUTES[tag, name], value)
+            assert name != "href" or urlsplit(value).scheme in ("", "http", "https", "mailto", "tel")
+
+    def handle_comment(self, data):
+        raise AssertionError(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "handles"),
+    [
+        ("**@aa** _@bb_ (@cc), @dd. @nobody", "aa bb cc dd nobody"),
+        ("@Anna, @anna and @ANNA!", "anna"),
+        ("@a.b-c_d: @ee's „@ff“ @gg… @hh-", "a.b-c_d ee ff gg hh"),
+        ("> @aa\n\n- @bb\n\n# @cc\n\n|@dd|\n|-|", "aa bb cc dd"),
+        ("请@aa看一下", "aa"),
+        ("@aa/@bb/@cc", "aa bb cc"),
+        (r"@build\_bot", "build_bot"),
+        ("[todo]: @aa", "aa"),
+        ("`@aa` ``@aa``\n\n```\n@aa\n```\n\n    @aa", ""),
+        ("x@aa.de müller@aa.de x_@aa @aa@bb.de", ""),
+        ("https://example.com/@aa https://example.com/?u=@aa example.com/@aa /@aa", ""),
+        (r"[@aa](https://example.com) \@aa &#64;aa @a @annä", ""),
+    ],
+)
+def test_what_is_a_mention(text, handles):
+    assert mentions_in(text) == tuple(handles.split())
+
+
+@settings(max_examples=500)
+@given(texts)
+def test_mentions_are_exactly_what_is_marked(text):
+    marked = re.findall(r'<span class="mention">@(.*?)</span>', render(text))
+    assert mentions_in(text) == tuple(dict.fromkeys(handle.lower() for handle in marked))
+
+
+@settings(max_examples=500)
+@given(texts)
+def test_html_holds_no_markup_of_the_author_and_no_unsafe_link(text):
+    Inspector().feed(render(text))
+
+
+@pytest.mark.parametrize(
+    "url", ["javascript:x", "JAVA&#83;CRIPT:x", "data:image/png;base64,AA", "file:///etc", "ms-msdt:x", "smb://x/y"]
+)
+def test_only_web_mail_and_phone_links_are_links(url):
+    assert "<a" not in render(f"[a]({url}) <{url}> ![a]({url})")
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("Vec<T> -> a & b", "Vec&lt;T&gt; -&gt; a &amp; b"),
+        ("one\ntwo", "one<br>\ntwo"),
+        ("README.md", "README.md"),
+        (r"\@aa", "@aa"),
+        ("[todo]: call", "[todo]: call"),
+        ("[a](/files?at=1:2) [b](tel:1)", '<a href="/files?at=1:2">a</a> <a href="tel:1">b</a>'),
+        ("![a](https://example.com/a.png)", '!<a href="https://example.com/a.png">a</a>'),
+    ],
+)
+def test_rendering(text, html):
+    assert render(text) == f"<p>{html}</p>\n"
+
+
+def test_threads_do_not_mix_their_texts():
+    bodies = [f"{'word ' * n}user{n}@example.com @u{n}\n" * 60 for n in range(16)]
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            together = list(pool.map(render, bodies))
+    finally:
+        sys.setswitchinterval(interval)
+    assert together == [render(body) for body in bodies]
