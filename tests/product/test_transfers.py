@@ -22,15 +22,19 @@ MIB = 1024 * 1024
 BLOCK = random.Random(1).randbytes(MIB)
 
 
-@pytest.fixture(params=["folder", "s3"])
-def place(request, settings, tmp_path, monkeypatch):
-    """A world on that store, and a function that gives the sizes of what the store holds."""
-    if request.param == "s3":
-        s3 = S3(need(find_weed(), "SeaweedFS"), tmp_path)
-        request.addfinalizer(s3.stop)
-        bucket = s3.open_bucket()
+@pytest.fixture
+def bucket(tmp_path, monkeypatch):
+    with closing(S3(need(find_weed(), "SeaweedFS"), tmp_path)) as s3:
         for name, value in s3.variables.items():
             monkeypatch.setenv(name, value)
+        yield s3.open_bucket()
+
+
+@pytest.fixture(params=["folder", "s3"])
+def place(request, settings):
+    """A world on that store, and a function that gives the sizes of what the store holds."""
+    if request.param == "s3":
+        bucket = request.getfixturevalue("bucket")
         settings.files_url = f"s3://{BUCKET}/team"
 
     def sizes():

@@ -59,6 +59,6 @@ class S3:
                 assert time.monotonic() < deadline, self._log.read_text()
                 time.sleep(0.2)
 
-    def stop(self):
+    def close(self):
         self._process.kill()
         self._process.wait()

@@ -63,8 +63,12 @@ def _store(folder: Path, url: str | None) -> Store:
 
 def _bucket(url: str) -> S3Store:
     # By default a whole request may take 30 s, which a download to a slow client exceeds.
+    # Given any client option, obstore reads none from the environment, so AWS_ALLOW_HTTP is passed on.
+    plain_http = os.environ.get("AWS_ALLOW_HTTP", "").lower() in ("true", "1")
     return S3Store.from_url(
-        url, client_options={"timeout": "12h", "read_timeout": "60s"}, retry_config={"max_retries": 3}
+        url,
+        client_options={"timeout": "12h", "read_timeout": "60s", "allow_http": plain_http},
+        retry_config={"max_retries": 3},
     )
 
 
