@@ -1,9 +1,9 @@
 """Short ways to ask what the tests of chat, the inbox and files ask again and again."""
 
-from sqlalchemy import select
+import sqlite3
+from contextlib import closing
 
-from kollege.db.query import Query
-from kollege.db.schema import metadata
+import psycopg
 
 
 def listed(client, channel_id, **arguments):
@@ -32,5 +32,12 @@ def upload(client, name="notes.txt", text="content"):
 
 
 def tables_holding(world, text):
-    with world.site.operate("test", write=False) as tx:
-        return [name for name, table in metadata.tables.items() if text in str(tx.rows(Query(select(table))))]
+    """Of all tables that the database itself lists, those of the search index among them."""
+    if url := world.settings.database_url:
+        connection, listing = psycopg.connect(url), "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
+    else:
+        (path,) = world.settings.data.glob("*.db")
+        connection, listing = sqlite3.connect(path), "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage"
+    with closing(connection):
+        names = [name for (name,) in connection.execute(listing)]
+        return [name for name in names if text in str(connection.execute(f'SELECT * FROM "{name}"').fetchall())]
