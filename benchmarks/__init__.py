@@ -1,0 +1,1 @@
+"""Measures Kollege through real server processes. docs/performance.md has the method."""

@@ -1,0 +1,63 @@
+"""The command line behind scripts/bench."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from benchmarks.cache import DEFAULT_CACHE
+from benchmarks.data.size import SIZES
+from benchmarks.installation import Backend
+from benchmarks.peer.compare import Work, compare
+from benchmarks.tools import time_tools
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+class SizeName(StrEnum):
+    small = "small"
+    large = "large"
+
+
+Cache = Annotated[Path, Option(help="Where generated data is kept. The servers' data is on this disk too.")]
+
+
+@app.command()
+def tools(
+    database: Annotated[list[Backend] | None, Option(help="Repeat for both. By default SQLite.")] = None,
+    size: Annotated[list[SizeName] | None, Option(help="By default both.")] = None,
+    scale: Annotated[int, Option(min=1, help="Multiplies the large account's messages.")] = 1,
+    only: Annotated[list[str] | None, Option(help="A tool. Repeat for more.")] = None,
+    calls: Annotated[int, Option(min=1, max=100_000, help="For each case, interface and size.")] = 100,
+    cache: Cache = DEFAULT_CACHE,
+) -> None:
+    """Time every tool through the JSON API and both MCP eras."""
+    sizes = [SIZES[name].scaled(scale if name == "large" else 1) for name in size or SIZES]
+    _print(time_tools(cache.absolute(), database or [Backend.sqlite], sizes, only or [], calls))
+
+
+@app.command()
+def peer(
+    only: Annotated[list[Work] | None, Option(help="Repeat for more. By default all.")] = None,
+    with_peer: Annotated[bool, Option("--peer/--no-peer", help="Measure Synapse too.")] = True,
+    synapse_venv: Annotated[Path | None, Option(exists=True, help="By default one is made in the cache.")] = None,
+    seconds: Annotated[float, Option(min=0.1, max=60, help="For each rate, after half as long a warm-up.")] = 3,
+    wakes: Annotated[int, Option(min=1, max=5_000, help="Sends that are timed until they wake a wait.")] = 200,
+    cache: Cache = DEFAULT_CACHE,
+) -> None:
+    """Run Kollege and Matrix Synapse side by side."""
+    work = only or list(Work)
+    _print(
+        compare(cache.absolute(), work, seconds=seconds, wakes=wakes, with_peer=with_peer, synapse_venv=synapse_venv)
+    )
+
+
+def _print(paragraphs: Iterable[str]) -> None:
+    for paragraph in paragraphs:
+        print(paragraph, flush=True)
+
+
+app(prog_name="scripts/bench")

@@ -1,0 +1,1 @@
+"""Generated accounts. Each feature has a module with a `fill(draft)`, listed in `generate.FEATURES`."""

@@ -1,0 +1,87 @@
+"""A throwaway copy of a generated account, on either database."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from benchmarks.cache import fingerprint, prepared
+from benchmarks.data.generate import generate
+from benchmarks.data.size import Size
+from benchmarks.data.team import Team
+from kollege.core.settings import Settings
+from kollege.core.site import Site
+from kollege.db.migrate import MIGRATIONS, known_revisions
+from kollege.features.auth.tables import tokens
+from tests.support.postgres import Postgres, find_binaries
+
+
+class Backend(StrEnum):
+    sqlite = "sqlite"
+    postgres = "postgres"
+
+
+@dataclass(frozen=True)
+class Installation:
+    site: Site
+    team: Team
+
+
+@contextmanager
+def installation(cache: Path, backend: Backend, size: Size) -> Iterator[Installation]:
+    sources = [*Path(__file__).with_name("data").glob("*.py"), *MIGRATIONS.glob("versions/*.py")]
+    version = f"{known_revisions()[-1]}-{fingerprint(sources)}"
+    original = prepared(cache, f"{backend}-{size.name}", version, lambda folder: _generate(folder, backend, size))
+    with ExitStack() as stack:
+        # Beside the cache, because the system's temporary folder may be in memory, where a commit costs nothing.
+        data = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=cache))) / "data"
+        shutil.copytree(original / "data", data)
+        url = None
+        if backend == "postgres":
+            server = stack.enter_context(_postgres(durable=True))
+            _restore(server, original / "cluster")
+            url = server.url("postgres")
+        site = stack.enter_context(closing(Site.open(Settings(data=data, database_url=url, rate_limit=0))))
+        with site.operate("benchmark") as tx:
+            # As if everyone were at work. A token's first call in five minutes also writes this.
+            tx.update(tokens, {}, last_used_at=tx.now)
+        os.sync()  # Or the first commits would wait for the copy to reach the disk.
+        yield Installation(site, Team.model_validate_json((original / "team.json").read_bytes()))
+
+
+def _generate(folder: Path, backend: Backend, size: Size) -> None:
+    with ExitStack() as stack:
+        server = stack.enter_context(_postgres(durable=False)) if backend == "postgres" else None
+        settings = Settings(data=folder / "data", database_url=server and server.url("postgres"))
+        with closing(Site.open(settings)) as site:
+            (folder / "team.json").write_text(generate(site, size).model_dump_json())
+        if server:
+            server.stop()
+            shutil.copytree(server.folder / "data", folder / "cluster")
+            server.start()
+
+
+@contextmanager
+def _postgres(*, durable: bool) -> Iterator[Any]:
+    if not (binaries := find_binaries()):
+        raise SystemExit("PostgreSQL is not installed: initdb was not found.")
+    server = Postgres(binaries, durable=durable)
+    try:
+        yield server
+    finally:
+        server.remove()
+
+
+def _restore(server: Any, cluster: Path) -> None:
+    server.stop()
+    data = server.folder / "data"
+    shutil.rmtree(data)
+    shutil.copytree(cluster, data)
+    for path in (data, *data.rglob("*")):
+        shutil.chown(path, server.folder.owner())
+    server.start()

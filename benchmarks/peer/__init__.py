@@ -1,0 +1,1 @@
+"""Kollege and Matrix Synapse at the same work."""

@@ -1,0 +1,87 @@
+"""What both products can do, in common terms, so that each workload and its checks are written once."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from benchmarks.http import Connection, Reply
+from benchmarks.process import Server
+
+T = TypeVar("T", covariant=True)
+
+SEARCH_HITS = 10
+
+
+@dataclass(slots=True)
+class Call(Generic[T]):
+    request: bytes
+    read: Callable[[Reply], T]
+
+    async def over(self, connection: Connection) -> T:
+        return self.read(await connection.exchange(self.request))
+
+
+class User(BaseModel):
+    handle: str
+    token: str
+
+
+class Channel(BaseModel):
+    id: str
+    members: list[User]
+    # Bodies by id, oldest first.
+    messages: dict[str, str] = {}
+
+
+class Crowd(BaseModel):
+    """What a server holds when a measurement begins."""
+
+    users: list[User]
+    channels: list[Channel]
+    dm: Channel
+
+
+class Messages(NamedTuple):
+    # By id, oldest first.
+    bodies: dict[str, str]
+    cursor: str | None
+
+
+class Api(Protocol):
+    def whoami(self, user: User) -> Call[str]:
+        """Gives the handle."""
+
+    def create_channel(self, user: User, name: str) -> Call[str]: ...
+
+    def join(self, user: User, channel_id: str) -> Call[object]: ...
+
+    def open_dm(self, user: User, partner: User) -> Call[str]: ...
+
+    def accept_dm(self, user: User, channel_id: str) -> Call[object] | None: ...
+
+    def members(self, user: User, channel_id: str) -> Call[set[str]]: ...
+
+    def send(self, user: User, channel_id: str, body: str) -> Call[str]: ...
+
+    def history(self, user: User, channel_id: str, limit: int, cursor: str | None = None) -> Call[Messages]:
+        """The cursor goes back in time."""
+
+    def search(self, user: User, word: str) -> Call[list[str]]:
+        """Gives the ids of the newest `SEARCH_HITS` messages."""
+
+    def wait(self, user: User, seconds: int, cursor: str | None) -> Call[Messages]:
+        """For messages to the user that are newer than the cursor."""
+
+
+@dataclass(frozen=True)
+class Side:
+    product: str
+    name: str
+    api: Api
+    crowd: Crowd
+    durability: str
+    # A new process on a new copy of the prepared data.
+    start: Callable[[], AbstractAsyncContextManager[Server]]

@@ -1,0 +1,76 @@
+"""What a side-by-side run has measured, and its tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+
+from benchmarks import report
+from benchmarks.peer.api import Side
+from benchmarks.peer.load import CONNECTIONS, Rate
+from benchmarks.process import Server
+
+PEER = "Synapse"
+
+
+@dataclass
+class Figures:
+    sides: Sequence[Side]
+    # By the work's title, then by the side's name.
+    rates: dict[str, dict[str, Rate]] = field(default_factory=lambda: defaultdict(dict))
+    # By the side's name.
+    bare: dict[str, Rate] = field(default_factory=dict)
+    wakes: dict[str, list[float]] = field(default_factory=dict)
+    # By product: seconds until it answered, and megabytes once it was idle.
+    starts: dict[str, list[tuple[float, float]]] = field(default_factory=lambda: defaultdict(list))
+
+    def note_start(self, side: Side, server: Server) -> None:
+        self.starts[side.product].append((server.startup_seconds, server.memory_megabytes()))
+
+    def paragraphs(self) -> Iterator[str]:
+        yield f"{report.machine()}\n"
+        yield "".join(dict.fromkeys(f"- {side.product}: {side.durability}\n" for side in self.sides))
+        if self.rates:
+            yield from self._rate_tables()
+        if self.wakes:
+            yield f"Send to wake in ms, over {len(self.wakes[self.sides[0].name])} sends.\n"
+            yield report.table(["", *self.wakes], self._wake_rows())
+        rows = [
+            [product, f"{median(s for s, _ in starts):.2f}", f"{median(m for _, m in starts):.0f}"]
+            for product, starts in self.starts.items()
+        ]
+        yield report.table(["", "start-up in s", "idle memory in MB"], rows)
+
+    def _rate_tables(self) -> Iterator[str]:
+        head = ["work", *(side.name for side in self.sides)]
+        rows = [[title, *(_rate(rates, name) for name in rates)] for title, rates in self.rates.items()]
+        if self.bare:
+            rows.append(["a do-nothing SDK tool", *(self._bare(side.name) for side in self.sides)])
+        yield f"Calls a second over {CONNECTIONS} connections.\n"
+        yield report.table(head, rows)
+        yield "CPU time of a call in µs: the server's / the load generator's.\n"
+        yield report.table(head, ([title, *map(_cost, rates.values())] for title, rates in self.rates.items()))
+
+    def _bare(self, name: str) -> str:
+        if name not in self.bare:
+            return ""
+        bare, whoami = self.bare[name].per_second, self.rates["whoami"][name].per_second
+        return f"{bare:,.0f} (whoami: {whoami / bare:.0%})"
+
+    def _wake_rows(self) -> Iterator[list[str]]:
+        for title, summary in (("median", median), ("99th percentile", report.percentile_99)):
+            times = {name: summary(seconds) * 1000 for name, seconds in self.wakes.items()}
+            yield [title, *(f"{times[name]:.1f}{_multiple(times, name, 2)}" for name in times)]
+
+
+def _rate(rates: dict[str, Rate], name: str) -> str:
+    per_second = {each: rate.per_second for each, rate in rates.items()}
+    return f"{per_second[name]:,.0f}{_multiple(per_second, name, 1)}"
+
+
+def _multiple(values: dict[str, float], name: str, digits: int) -> str:
+    return f" ({values[name] / values[PEER]:.{digits}f}×)" if name != PEER and PEER in values else ""
+
+
+def _cost(rate: Rate) -> str:
+    return f"{rate.server_cost * 1e6:,.0f} / {rate.own_cost * 1e6:,.0f}"

@@ -1,0 +1,121 @@
+"""Kollege's side, once for each interface."""
+
+import shutil
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+from typing import Any, TypeVar
+
+from benchmarks import report
+from benchmarks.interfaces import INTERFACES, JSON_API, Interface, Result
+from benchmarks.peer import crowd
+from benchmarks.peer.api import SEARCH_HITS, Call, Messages, Side, User
+from benchmarks.process import Server, serving_kollege
+from kollege import features
+from kollege.core.settings import Settings
+from kollege.core.site import Site
+from kollege.features.accounts.memberships import add_member, create_account
+from kollege.features.accounts.users import create_user
+from kollege.features.auth.tables import tokens
+from kollege.features.auth.tokens import issue_token
+
+T = TypeVar("T")
+
+
+class KollegeApi:
+    def __init__(self, interface: Interface, account_id: str) -> None:
+        self._interface, self._account_id = interface, account_id
+
+    def whoami(self, user: User) -> Call[str]:
+        request = self._interface.request(user.token, "whoami", {})
+        return Call(request, lambda reply: self._interface.result(reply)["current_user"]["handle"])
+
+    def create_channel(self, user: User, name: str) -> Call[str]:
+        return self._call(user, "chat_create_channel", _channel_id, workspace_id="General", name=name)
+
+    def join(self, user: User, channel_id: str) -> Call[object]:
+        return self._call(user, "chat_update_members", dict, channel_id=channel_id, add=[user.handle])
+
+    def open_dm(self, user: User, partner: User) -> Call[str]:
+        return self._call(user, "chat_start_dm", _channel_id, user_id=partner.handle)
+
+    def accept_dm(self, user: User, channel_id: str) -> None:
+        """There is nothing to accept."""
+
+    def members(self, user: User, channel_id: str) -> Call[set[str]]:
+        # It is not an MCP tool.
+        return KollegeApi(JSON_API, self._account_id)._call(user, "chat_list_members", _handles, channel_id=channel_id)
+
+    def send(self, user: User, channel_id: str, body: str) -> Call[str]:
+        return self._call(user, "chat_send_message", _message_id, channel_id=channel_id, body=body)
+
+    def history(self, user: User, channel_id: str, limit: int, cursor: str | None = None) -> Call[Messages]:
+        return self._call(user, "chat_get_messages", _page, channel_id=channel_id, limit=limit, cursor=cursor)
+
+    def search(self, user: User, word: str) -> Call[list[str]]:
+        return self._call(user, "search", _hits, query=word, limit=SEARCH_HITS)
+
+    def wait(self, user: User, seconds: int, cursor: str | None) -> Call[Messages]:
+        return self._call(user, "inbox_wait", _arrivals, wait_seconds=seconds, cursor=cursor)
+
+    def _call(self, user: User, tool: str, read: Callable[[Result], T], **arguments: Any) -> Call[T]:
+        given = {name: value for name, value in arguments.items() if value is not None}
+        request = self._interface.request(user.token, tool, {"account_id": self._account_id, **given})
+        return Call(request, lambda reply: read(self._interface.result(reply)))
+
+
+async def kollege_sides(folder: Path) -> list[Side]:
+    features.load()
+    settings = Settings(data=folder / "prepared", database_url=None, rate_limit=0)
+    with closing(Site.open(settings)) as site:
+        account_id, users = _found(site)
+        durability = report.durability(site)
+    async with serving_kollege(settings) as server:
+        gathered = await crowd.gather(server, KollegeApi(JSON_API, account_id), users)
+
+    @asynccontextmanager
+    async def start() -> AsyncIterator[Server]:
+        with tempfile.TemporaryDirectory(dir=folder) as data:
+            shutil.copytree(settings.data, data, dirs_exist_ok=True)
+            copied = settings.model_copy(update={"data": Path(data)})
+            with closing(Site.open(copied)) as site, site.operate("benchmark") as tx:
+                tx.update(tokens, {}, last_used_at=tx.now)
+            async with serving_kollege(copied) as server:
+                yield server
+
+    return [Side("Kollege", way.name, KollegeApi(way, account_id), gathered, durability, start) for way in INTERFACES]
+
+
+def _found(site: Site) -> tuple[str, list[User]]:
+    with site.operate("benchmark") as tx:
+        founder, *others = rows = [create_user(tx, handle, handle.title()) for handle in crowd.HANDLES]
+        account = create_account(tx, "Benchmark", founder)
+        for user in others:
+            add_member(tx, account.id, user)
+        return account.public_id, [User(handle=row.handle, token=issue_token(tx, row.id).secret) for row in rows]
+
+
+def _channel_id(result: Result) -> str:
+    return str(result["channel"]["id"])
+
+
+def _message_id(result: Result) -> str:
+    return str(result["message"]["id"])
+
+
+def _handles(result: Result) -> set[str]:
+    return {member["handle"] for member in result["members"]}
+
+
+def _page(result: Result) -> Messages:
+    return Messages({message["id"]: message["body"] for message in result["messages"]}, result["next_cursor"])
+
+
+def _hits(result: Result) -> list[str]:
+    return [hit["id"] for hit in result["results"]]
+
+
+def _arrivals(result: Result) -> Messages:
+    bodies = {item["message"]["id"]: item["message"]["body"] for item in result["items"]}
+    return Messages(bodies, result.get("wait_cursor"))

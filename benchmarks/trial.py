@@ -1,0 +1,59 @@
+"""What a case works with."""
+
+import time
+from itertools import count
+from random import Random
+from typing import Any
+
+from benchmarks.data.prose import Prose
+from benchmarks.data.team import Member
+from benchmarks.http import Connection
+from benchmarks.installation import Installation
+from benchmarks.interfaces import JSON_API, Interface, Result
+from kollege.core.operation import Operation
+from kollege.db.query import Query, Row
+
+_serial = count(1)
+
+
+class Trial:
+    """One case through one interface."""
+
+    def __init__(self, installed: Installation, connection: Connection, tool: Operation, interface: Interface) -> None:
+        self.team = installed.team
+        self.random = Random(f"{tool.name} {interface.name}")
+        self.prose = Prose(self.random)
+        self.seconds: list[float] = []
+        self.last_result: Result = {}
+        self._site, self._connection, self._tool, self._interface = installed.site, connection, tool, interface
+
+    async def timed(self, caller: Member, /, **arguments: Any) -> Result:
+        """The call that is measured."""
+        if self._tool.in_account:
+            arguments["account_id"] = self.team.account_id
+        request = self._interface.request(caller.token, self._tool.name, arguments)
+        started = time.perf_counter()
+        reply = await self._connection.exchange(request)
+        self.seconds.append(time.perf_counter() - started)
+        self.last_result = self._interface.result(reply)
+        return self.last_result
+
+    async def call(self, caller: Member, tool: str, /, **arguments: Any) -> Result:
+        """Any other call, to prepare or to check."""
+        request = JSON_API.request(caller.token, tool, {"account_id": self.team.account_id, **arguments})
+        return JSON_API.result(await self._connection.exchange(request))
+
+    def look_up(self, statement: Query, /, **parameters: Any) -> Row:
+        """The first row, straight from the database."""
+        with self._site.operate("benchmark", write=False) as tx:
+            return tx.row(statement, **parameters)
+
+    def person(self) -> Member:
+        return self.random.choice(self.team.people)
+
+    def people(self, how_many: int) -> list[Member]:
+        return self.random.sample(self.team.people, how_many)
+
+    def new_name(self) -> str:
+        """Fit for a handle, a channel or a workspace, and not yet taken."""
+        return f"new-{next(_serial)}"

@@ -1,0 +1,24 @@
+import pytest
+
+from benchmarks import cases
+from benchmarks.data.size import Size
+from benchmarks.installation import Backend
+from benchmarks.tools import time_tools
+from kollege import features
+
+TINY = Size("tiny", members=10, workspaces=3, channels=6, messages=300)
+
+
+def test_every_tool_is_timed_and_passes_its_checks(tmp_path):
+    *_, table = time_tools(tmp_path, [Backend.sqlite], [TINY], only=[], calls=1)
+
+    timed = {line.split("`")[1] for line in table.splitlines()[2:]}
+    assert timed == {name for name, operation in features.load().items() if operation.reach == "tool"}
+
+
+def test_a_tool_without_a_case_is_an_error(monkeypatch):
+    cases.load()
+    monkeypatch.setattr(cases, "_declared", [case for case in cases._declared if case.tool != "chat_react"])
+
+    with pytest.raises(SystemExit, match="no case for chat_react"):
+        cases.load()
