@@ -1,5 +1,68 @@
 """`kollege agent`."""
 
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from kollege.interfaces.cli.client import Client
+from kollege.interfaces.cli.options import AsJson
+from kollege.interfaces.cli.output import CommandError
+
 agent = typer.Typer(no_args_is_help=True, help="Run a command-line agent as a colleague.")
+
+
+# Options end where the command begins, so that its own are never taken for the runner's.
+@agent.command(context_settings={"allow_interspersed_args": False})
+def run(
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="Started without a shell.")],
+    account: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this account. Repeatable.")] = None,
+    parallel: Annotated[int, typer.Option(min=1, max=64, help="Conversations at once, in each account.")] = 4,
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds after which a command is stopped.")] = 600,
+    attempts: Annotated[int, typer.Option(min=1, max=10, help="Failed runs of an item until its owner is told.")] = 3,
+    lease: Annotated[int, typer.Option(min=1, max=3600, help="Seconds for which a silent runner keeps an item.")] = 30,
+    cwd: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, resolve_path=True, help="Run here, not in a fresh empty folder."),
+    ] = None,
+    once: Annotated[bool, typer.Option("--once", help="Make one run and exit: 0 if it went well, else 1.")] = False,
+    prompt: Annotated[str | None, typer.Option(help="With --once: do this, not a waiting item.")] = None,
+    channel: Annotated[str | None, typer.Option(help="With --prompt: where to answer, by id or #name.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Answer an agent's inbox with a command: it reads each item on standard input, and what it prints is the reply.
+
+    Needs KOLLEGE_URL, and the agent's token in KOLLEGE_TOKEN. In the command's arguments, {mcp_config} becomes the
+    path of the run's MCP configuration, and {mcp_url} the server's MCP address.
+    """
+    import logging
+    import threading
+
+    from kollege.interfaces.runner.command import BadCommand, Command
+    from kollege.interfaces.runner.environment import withhold_secrets
+    from kollege.interfaces.runner.run import Job
+    from kollege.interfaces.runner.runner import Runner
+
+    if (prompt is None) != (channel is None) or (prompt is not None and not once):
+        raise typer.BadParameter("--prompt needs --once and --channel, and --channel needs --prompt.")
+    if os.name != "posix":
+        raise CommandError("invalid", "The runner needs Linux or macOS. On Windows, start it in WSL.")
+    server = Client()
+    try:
+        inherited = withhold_secrets(server.token)
+        checked = Command(command, url=server.url, own_token=server.token, environment=inherited, folder=cwd)
+    except BadCommand as error:
+        raise typer.BadParameter(str(error)) from None
+
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    job = Job(server, checked, threading.Event(), timeout=timeout, lease_seconds=lease)
+    runner = Runner(job, accounts=account or [], parallel=parallel, attempts=attempts)
+    if prompt is not None and channel is not None:
+        outcome = runner.until_signalled(lambda: runner.answer_prompt(prompt, channel))
+    else:
+        outcome = runner.until_signalled(runner.take_one if once else runner.serve)
+    if as_json:
+        print(json.dumps({"outcome": outcome}))
+    raise typer.Exit(0 if outcome in (None, "done") else 1)

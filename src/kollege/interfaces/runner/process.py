@@ -1,0 +1,89 @@
+"""One command as a process group that ends as a whole."""
+
+import os
+import selectors
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from kollege.interfaces.runner.command import Launch
+
+GUARD = Path(__file__).with_name("guard.py")
+GRACE_SECONDS = 5
+GLANCE_SECONDS = 0.05
+# Far more than a message holds. The rest is read and dropped, so that the command never blocks on it.
+KEPT_BYTES = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Exit:
+    status: int | None
+    """None if the command was stopped. Negative for the signal that ended it."""
+    output: bytes = b""
+
+
+def execute(launch: Launch, must_stop: Callable[[], bool]) -> Exit:
+    """Nothing in the command's process group outlives this call."""
+    with _process_group(launch) as group, launch.prompt.open("rb") as prompt:
+        process = subprocess.Popen(
+            launch.arguments,
+            stdin=prompt,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            cwd=launch.folder,
+            env=launch.environment,
+            process_group=group,
+        )
+        with process:
+            try:
+                output = _read_until(process, must_stop)
+                if process.returncode is not None:
+                    return Exit(process.returncode, output)
+                _signal(group, signal.SIGTERM)
+                deadline = time.monotonic() + GRACE_SECONDS
+                _read_until(process, lambda: time.monotonic() > deadline)
+                return Exit(None)
+            finally:
+                process.kill()  # It may have left the group.
+
+
+@contextmanager
+def _process_group(launch: Launch) -> Iterator[int]:
+    """The guard is reaped last, so the group's id cannot have passed to a stranger when it is signalled."""
+    arguments = [sys.executable, "-I", "-S", str(GUARD), str(launch.scratch)]
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, env=launch.environment, process_group=0) as guard:
+        try:
+            yield guard.pid
+        finally:
+            _signal(guard.pid, signal.SIGKILL)
+
+
+def _signal(group: int, number: signal.Signals) -> None:
+    # macOS answers PermissionError for a group whose members have all exited.
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, number)
+
+
+def _read_until(process: subprocess.Popen[bytes], must_stop: Callable[[], bool]) -> bytes:
+    """Until the command exits, not until its output ends: a child that it leaves behind may hold that open."""
+    assert process.stdout
+    output = bytearray()
+    with selectors.DefaultSelector() as selector:
+        selector.register(process.stdout, selectors.EVENT_READ)
+        while not must_stop():
+            exited = process.poll() is not None
+            if selector.select(0 if exited else GLANCE_SECONDS):
+                chunk = process.stdout.read(KEPT_BYTES)
+                output += chunk[: KEPT_BYTES - len(output)]
+                if not chunk:
+                    selector.unregister(process.stdout)
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(GLANCE_SECONDS)
+            if exited:
+                break  # That one read took all that a pipe can hold.
+    return bytes(output)
