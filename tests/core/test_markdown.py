@@ -66,6 +66,7 @@ class Inspector(HTMLParser):
         ("@aa/@bb/@cc", "aa bb cc"),
         (r"@build\_bot", "build_bot"),
         ("[todo]: @aa", "aa"),
+        ("> " * 30 + "@aa\n\n" + "- " * 30 + "@bb\n\n> " + "- " * 30 + "@cc", "aa bb cc"),
         ("`@aa` ``@aa``\n\n```\n@aa\n```\n\n    @aa", ""),
         ("x@aa.de müller@aa.de x_@aa @aa@bb.de", ""),
         ("https://example.com/@aa https://example.com/?u=@aa example.com/@aa /@aa", ""),

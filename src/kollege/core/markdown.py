@@ -12,6 +12,7 @@ from kollege.core.words import Words
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
     from markdown_it.rules_core import StateCore
     from markdown_it.token import Token
 
@@ -70,11 +71,19 @@ def _build_parser() -> "MarkdownIt":
     assert parser.linkify
     parser.linkify.set({"fuzzy_link": False})  # Or `README.md` would be a link.
     parser.validateLink = lambda url: bool(_SAFE_LINK.match(url))  # type: ignore[method-assign]
+    parser.block.ruler.before("blockquote", "too_deep", _stop_nesting)
     parser.core.ruler.before("text_join", "escaped_at", _set_escaped_at_apart)
     parser.core.ruler.after("text_join", "mentions", _mark_mentions)
     parser.add_render_rule("escaped_at", lambda *_: "@")
     parser.add_render_rule("mention", lambda _, tokens, i, *__: f'<span class="mention">@{tokens[i].content}</span>')
     return parser
+
+
+def _stop_nesting(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
+    """The parser drops whatever is nested past its limit, so just short of that all is a paragraph."""
+    from markdown_it.rules_block import paragraph
+
+    return state.level + 2 >= state.md.options.maxNesting and paragraph(state, start, end, silent)
 
 
 def _set_escaped_at_apart(state: "StateCore") -> None:

@@ -41,11 +41,11 @@ def notify(
     readers = {
         row.user_id: row for row in tx.rows(_readers(), account=channel.account_id, channel=channel.id, ids=kinds)
     }
-    told = (
-        already_told(tx, MESSAGES, message_id, kind="dm" if channel.kind == "direct" else "mention") if is_edit else ()
-    )
+    if channel.kind == "direct":
+        kinds = dict.fromkeys(kinds, "dm")
+    told = already_told(tx, MESSAGES, message_id, kinds) if is_edit else ()
     recipients = [
-        (readers[user_id], "dm" if channel.kind == "direct" else kind)
+        (readers[user_id], kind)
         for user_id, kind in kinds.items()
         if user_id in readers and readers[user_id].notify != "none" and user_id not in told
     ]

@@ -1,6 +1,6 @@
 """Putting items into inboxes, reading them and acknowledging them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from pydantic_core import to_json
@@ -65,11 +65,11 @@ def add_item(
     return public_id
 
 
-def already_told(tx: Transaction, source: Source, source_id: int, *, kind: str = "mention") -> set[int]:
-    """Who needs no item of this kind after an edit: they had one, or still have another that shows the new text."""
+def already_told(tx: Transaction, source: Source, source_id: int, kinds: Mapping[int, str]) -> set[int]:
+    """Who needs no item after an edit: they had one of the kind due to them, or still have one, with the new text."""
     told = set()
     for item in tx.rows(_items_about(), source=source.name, source_id=source_id):
-        if item.kind == kind or item.acked_at is None:
+        if item.acked_at is None or item.kind == kinds.get(item.user_id, item.kind):
             told.add(item.user_id)
         else:
             tx.update(inbox_items, {"id": item.id}, source_id=None)  # To make room under the unique key.
