@@ -5,11 +5,13 @@ import secrets
 import shutil
 
 import pytest
+from argon2 import PasswordHasher, profiles
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from kollege.core.settings import Settings
 from kollege.core.site import Site
+from kollege.features.sign_in import passwords
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -84,3 +86,9 @@ def world(settings):
     world = World(settings)
     yield world
     world.close()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _cheap_password_hashes():
+    """Inside the tests' own process. Real server processes hash at full cost."""
+    passwords.hasher = PasswordHasher.from_parameters(profiles.CHEAPEST)

@@ -18,7 +18,11 @@ from tests.support.client import OPERATIONS
 SAMPLES = find_samples()
 ID = re.compile(r"\b[a-z]+_[0-9a-f]{20}\b")
 
+# They look up many ids at once, and leave out those that they do not know.
+SKIP_UNKNOWN_IDS = {"account_get_members": {"members": []}}
+
 LEAVE_NO_EVENT = {
+    "account_create": "its events are in the new account",
     "run_renew": "a heartbeat, which only moves the end of a lease whose start and end are events",
 }
 
@@ -96,7 +100,7 @@ class Trial:
         answer = self.attempt(guest)
         if not self.op.guests:
             assert answer["error"]["code"] == "forbidden"
-        elif any(ids_in(self.arguments)):
+        elif any(ids_in(self.arguments)) and self.op.name not in SKIP_UNKNOWN_IDS:
             assert answer["error"]["code"] in ("not_found", "forbidden")
         elif "error" not in answer:
             named = {found for found in ID.findall(json.dumps(answer)) if found.startswith(("user_", "ws_", "chan_"))}
@@ -155,6 +159,8 @@ class Trial:
         """A foreign id is refused in the same words as one that does not exist. Gives the code."""
         unknown = f"{foreign[:-20]}{'0' * 20}"
         answer = attempt(foreign)
+        if answer == SKIP_UNKNOWN_IDS.get(self.op.name):
+            return None
         assert "error" in answer, f"{foreign} was accepted"
         assert json.dumps(answer).replace(foreign, unknown) == json.dumps(attempt(unknown))
         return answer["error"]["code"]

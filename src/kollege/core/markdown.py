@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MAX_BODY_CHARACTERS = 40_000
+# Some lexers take quadratic time.
+MAX_HIGHLIGHTED_CHARACTERS = 5_000
 
 # Latin letters only: Chinese and Japanese put no space around a mention.
 _WORD = r"A-Za-z0-9\u00c0-\u024f"
@@ -63,7 +65,9 @@ def _parser() -> "MarkdownIt":
 def _build_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark", {"html": False, "breaks": True, "linkify": True, "xhtmlOut": False})
+    parser = MarkdownIt(
+        "commonmark", {"html": False, "breaks": True, "linkify": True, "xhtmlOut": False, "highlight": _highlight}
+    )
     parser.enable(["table", "strikethrough", "linkify"])
     # An image would be fetched by every reader's browser, and its URL can carry text away. It shows as a link.
     # A line such as `[todo]: call` would vanish as a link definition, for people but not for agents.
@@ -76,6 +80,7 @@ def _build_parser() -> "MarkdownIt":
     parser.core.ruler.after("text_join", "mentions", _mark_mentions)
     parser.add_render_rule("escaped_at", lambda *_: "@")
     parser.add_render_rule("mention", lambda _, tokens, i, *__: f'<span class="mention">@{tokens[i].content}</span>')
+    parser.core.ruler.push("attributes", _adjust_attributes)
     return parser
 
 
@@ -92,6 +97,28 @@ def _set_escaped_at_apart(state: "StateCore") -> None:
         for token in block.children or ():
             if token.type == "text_special" and token.content == "@":
                 token.type = "escaped_at"
+
+
+def _highlight(code: str, language: str, _: str) -> str:
+    """Only where the author names the language: guessing is slow, and often wrong."""
+    from pygments import formatters, highlight, lexers, util
+
+    if len(code) > MAX_HIGHLIGHTED_CHARACTERS:
+        return ""
+    try:
+        lexer = lexers.get_lexer_by_name(language, stripnl=False)
+    except util.ClassNotFound:
+        return ""
+    return str(highlight(code, lexer, formatters.HtmlFormatter(nowrap=True, classprefix="c-")))
+
+
+def _adjust_attributes(state: "StateCore") -> None:
+    for block in state.tokens:
+        if style := block.attrs.pop("style", None):  # The content security policy forbids inline styles.
+            block.attrs["align"] = str(style).removeprefix("text-align:")
+        for token in block.children or ():
+            if token.type == "link_open":
+                token.attrs |= {"target": "_blank", "rel": "noopener noreferrer"}
 
 
 def _mark_mentions(state: "StateCore") -> None:

@@ -17,6 +17,7 @@ class Settings(BaseSettings):
     public_url: str | None = None
     rate_limit: int = Field(default=1200, ge=0)
     files_url: str | None = None
+    allow_new_accounts: bool = False
     host: str = "127.0.0.1"
     # Not KOLLEGE_PORT, which container platforms set to a URL for any service of this name.
     listen_port: int = Field(default=DEFAULT_PORT, ge=0, le=65535)

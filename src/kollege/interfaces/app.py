@@ -10,7 +10,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kollege import features
@@ -27,6 +27,10 @@ from kollege.interfaces.mcp.endpoint import McpEndpoint
 from kollege.interfaces.origins import OriginGuard
 from kollege.interfaces.reference.routes import reference_routes
 from kollege.interfaces.transfers import transfer_routes
+from kollege.interfaces.web.cookies import SessionCookie
+from kollege.interfaces.web.doors import door_routes
+from kollege.interfaces.web.live import LiveEndpoint
+from kollege.interfaces.web.pages import page_routes
 
 
 def build_pipeline(site: Site) -> Pipeline:
@@ -38,7 +42,8 @@ class App:
         self.pipeline = build_pipeline(site)
         self.ticker = Ticker(site, self.pipeline.follower.poke)
         self._guard = OriginGuard(site.settings)
-        self._api = ApiEndpoint(self.pipeline)
+        self._cookie = SessionCookie(site.settings)
+        self._api = ApiEndpoint(self.pipeline, self._cookie)
         self._mcp = McpEndpoint(self.pipeline)
         self._pages = Starlette(
             routes=self._routes(),
@@ -52,6 +57,9 @@ class App:
             Route("/readyz", self._readyz),
             Route(f"{api.PREFIX}openapi.json", self._openapi),
             *transfer_routes(self.pipeline),
+            WebSocketRoute("/live", LiveEndpoint(self.pipeline, self._guard, self._cookie).connect),
+            *door_routes(self.pipeline, self._guard, self._cookie),
+            *page_routes(),
             *reference_routes(self.pipeline),
         ]
 

@@ -1,15 +1,16 @@
 """What the JSON API and MCP share of HTTP. They use bare ASGI, since every call passes through here."""
 
 import asyncio
+import codecs
 from collections.abc import Awaitable, Iterable
 from typing import Any, TypeVar
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from kollege.core.actor import Caller
-from kollege.core.errors import RateLimited, Refusal, TooLarge, Unauthorized
+from kollege.core.errors import Invalid, RateLimited, Refusal, TooLarge, Unauthorized
 from kollege.core.language import Language, accepted_language
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
@@ -55,6 +56,16 @@ async def read_body(scope: Scope, receive: Receive) -> bytes:
             raise _too_large()
         if not message.get("more_body"):
             return body
+
+
+def json_object(body: bytes) -> dict[str, Any]:
+    try:
+        arguments = from_json(body.removeprefix(codecs.BOM_UTF8) or b"{}", allow_inf_nan=False, cache_strings="keys")
+    except ValueError as error:
+        raise Invalid("arguments", f"not valid JSON ({error}).", de=f"kein gültiges JSON ({error}).") from None
+    if not isinstance(arguments, dict):
+        raise Invalid("arguments", "must be a JSON object.", de="muss ein JSON-Objekt sein.")
+    return arguments
 
 
 async def while_connected(receive: Receive, call: Awaitable[T]) -> T:

@@ -23,7 +23,7 @@ leaving_affects = Hook[[Transaction, Actor, Row], Any]()
 
 class GetMembers(AccountInput):
     user_ids: References
-    """Ids. Those that you cannot see are left out."""
+    """Their ids. Those that you cannot see are left out."""
 
 
 class Found(TypedDict):

@@ -15,6 +15,8 @@ account_created = Hook[[Transaction, int, int], None]()
 became_internal = Hook[[Transaction, int, int], None]()
 # (account, user)
 became_guest = Hook[[Transaction, int, int], None]()
+# (account): someone may have lost a role or the right to act
+standing_changed = Hook[[Transaction, int], None]()
 # (account, user, role)
 role_granted = Hook[[Transaction, int, int, Role], None]()
 # (account, workspace): someone may have lost access to it

@@ -55,7 +55,7 @@ def add_member(
             "A personal account holds one person and that person's agents. Use a team account for more.",
             de="Ein persönliches Konto umfasst eine Person und ihre Agenten. Für mehr gibt es Teamkonten.",
         )
-    _refuse_guest_with_roles(guest, roles)
+    refuse_guest_with_roles(guest, roles)
     _join(tx, account_id, user, roles, guest=guest)
 
 
@@ -75,7 +75,7 @@ def update_membership(
     active = before.active if active is None else active
     if roles is None:
         roles = [role for role in ROLES if getattr(before, role) and not guest]
-    _refuse_guest_with_roles(guest, roles)
+    refuse_guest_with_roles(guest, roles)
     tx.update(memberships, key, guest=guest, active=active, **{role: role in roles for role in ROLES})
     if not tx.value(_a_human_admin(), account=account_id):
         raise Conflict(
@@ -84,6 +84,7 @@ def update_membership(
         )
     # For the whole account to hear: this user's agents and runs gain and lose rights with them.
     events.record(tx, account_id, "account.member_changed", tx.get(users, id=user_id).public_id, user_id=user_id)
+    hooks.standing_changed(tx, account_id)
     if guest and not before.guest:
         # Even a workspace's name can betray another client. Listeners bring back those that hold something of theirs.
         tx.run(_unlist_everywhere(), account=account_id, user=user_id)
@@ -111,6 +112,7 @@ def hand_over(tx: Transaction, agent: Row, owner: Row) -> None:
     hooks.agent_handed_over(tx, agent.id)
     for account_id in account_ids:
         events.record(tx, account_id, "account.member_changed", agent.public_id, user_id=agent.id)
+        hooks.standing_changed(tx, account_id)
 
 
 def account_ids_of(tx: Transaction, user_id: int) -> list[int]:
@@ -150,7 +152,7 @@ def _unfit_owner() -> Invalid:
     )
 
 
-def _refuse_guest_with_roles(guest: bool, roles: Collection[Role]) -> None:
+def refuse_guest_with_roles(guest: bool, roles: Collection[Role]) -> None:
     if guest and roles:
         raise Invalid("roles", "a guest holds no role.", de="Ein Gast hat keine Rolle.")
 

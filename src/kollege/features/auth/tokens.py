@@ -77,8 +77,12 @@ def revoke_token(tx: Transaction, token: Row) -> None:
 
 @hooks.agent_handed_over.listen
 def revoke_all_tokens(tx: Transaction, user_id: int) -> None:
-    for token in tx.rows(_live_tokens_of(), user=user_id, now=tx.now):
+    for token in live_tokens(tx, user_id):
         revoke_token(tx, token)
+
+
+def live_tokens(tx: Transaction, user_id: int) -> list[Row]:
+    return tx.rows(_live_tokens_of(), user=user_id, now=tx.now)
 
 
 def digest(secret: str) -> str:

@@ -3,13 +3,13 @@
 from typing import Annotated, NotRequired
 
 from pydantic import Field
-from sqlalchemy import ClauseElement
+from sqlalchemy import ClauseElement, func, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
 from kollege.core.fields import AccountInput, Done, References
 from kollege.core.operation import operation
-from kollege.core.paging import Page, PagedInput
+from kollege.core.paging import NEWEST, Page, PagedInput
 from kollege.core.site import Transaction
 from kollege.db.query import query
 from kollege.db.sql import integer
@@ -47,6 +47,33 @@ def inbox_wait(tx: Transaction, actor: Actor, args: Wait) -> Inbox:
 @query
 def _page() -> ClauseElement:
     return waiting_items().where(inbox_items.c.id > integer("after")).order_by(inbox_items.c.id).limit(integer("limit"))
+
+
+class Listed(TypedDict):
+    items: list[Item]
+    next_cursor: str | None
+    count: int
+    """Of all open items, up to 100."""
+
+
+@operation("List Inbox", reach="api", guests=True)
+def inbox_list(tx: Transaction, actor: Actor, args: PagedInput) -> Listed:
+    """List your open items, newest first, without waiting."""
+    page = Page(tx, args, f"inbox backwards {actor.user.id}", start=NEWEST)
+    rows = tx.rows(_newest(), **inbox_scope(actor), before=page.position, limit=page.fetch)
+    items, cursor = page.close(rows, lambda rows: describe_items(tx, actor, rows), lambda row: row.id)
+    return {"items": items, "next_cursor": cursor, "count": tx.value(_count(), **inbox_scope(actor))}
+
+
+@query
+def _newest() -> ClauseElement:
+    earlier = waiting_items().where(inbox_items.c.id < integer("before"))
+    return earlier.order_by(inbox_items.c.id.desc()).limit(integer("limit"))
+
+
+@query
+def _count() -> ClauseElement:
+    return select(func.count()).select_from(waiting_items().with_only_columns(inbox_items.c.id).limit(100).subquery())
 
 
 class Ack(AccountInput):

@@ -1,33 +1,35 @@
 """One route for all operations."""
 
-import codecs
 from difflib import get_close_matches
-from typing import Any
 
-from pydantic_core import from_json
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from kollege.core.errors import Invalid, NotFound, Refusal
+from kollege.core.errors import NotFound, Refusal
 from kollege.core.operation import Operation
 from kollege.core.pipeline import Pipeline
 from kollege.core.text import quoted
 from kollege.interfaces import http
 from kollege.interfaces.api import PREFIX
+from kollege.interfaces.web.cookies import SessionCookie
+from kollege.interfaces.web.rendering import add_html
 
 
 class ApiEndpoint:
-    def __init__(self, pipeline: Pipeline) -> None:
+    def __init__(self, pipeline: Pipeline, cookie: SessionCookie) -> None:
         self._pipeline = pipeline
+        self._cookie = cookie
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller = None
         try:
             body = await http.read_body(scope, receive)
-            caller = await self._pipeline.authenticate(http.bearer_token(scope))
+            caller = await self._pipeline.authenticate(http.bearer_token(scope) or self._cookie.read_for_call(scope))
             operation = self._operation(scope["path"].removeprefix(PREFIX))
-            call = self._pipeline.call(caller, operation, _arguments(body))
+            call = self._pipeline.call(caller, operation, http.json_object(body))
             result = await (http.while_connected(receive, call) if operation.wait else call)
+            if caller.token.kind == "session":
+                await add_html(result)
         except Refusal as refusal:
             await http.send_refusal(send, refusal, http.language_for(scope, caller))
         except ClientDisconnect:
@@ -44,13 +46,3 @@ class ApiEndpoint:
             de=f"Es gibt kein Tool {quoted(name)}. "
             + (f"Meintest du {nearest[0]}?" if nearest else "Siehe /docs/agents."),
         )
-
-
-def _arguments(body: bytes) -> dict[str, Any]:
-    try:
-        arguments = from_json(body.removeprefix(codecs.BOM_UTF8) or b"{}", allow_inf_nan=False, cache_strings="keys")
-    except ValueError as error:
-        raise Invalid("arguments", f"not valid JSON ({error}).", de=f"kein gültiges JSON ({error}).") from None
-    if not isinstance(arguments, dict):
-        raise Invalid("arguments", "must be a JSON object.", de="muss ein JSON-Objekt sein.")
-    return arguments

@@ -92,3 +92,13 @@ def hand_over(
     done = operate(member_hand_over, HandOver, write=True, agent=agent, owner=owner)
     outcome = "from now on. Its tokens are revoked" if done["changed"] else "already. Nothing was changed"
     show(done, as_json, f"@{done['handle']} belongs to @{done['owner']} {outcome}.")
+
+
+@member.command()
+def reset_password(handle: Handle, as_json: AsJson = False) -> None:
+    """Print a link by which a person sets a new password, or their first."""
+    from kollege.interfaces.cli.installation import operate
+    from kollege.interfaces.operator.passwords import OfPerson, member_reset_password
+
+    made = operate(member_reset_password, OfPerson, write=True, handle=handle)
+    show(made, as_json, f"Give @{made['handle']} this link. It works once, within a day:\n{made['url']}")

@@ -9,14 +9,13 @@ from collections.abc import Callable
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from kollege.core.fields import Input
 from kollege.core.settings import Settings
 from kollege.core.site import Site
+from kollege.features.sign_in.first_run import setup_link
 from kollege.interfaces import demo, mcp, server
 from kollege.interfaces.cli.installation import opened, read_settings
 from kollege.interfaces.cli.invocation import command_line
 from kollege.interfaces.cli.output import CommandError
-from kollege.interfaces.operator.accounts import account_list
 
 
 def serve_installation(address: dict[str, Any], workers: int) -> None:
@@ -68,15 +67,18 @@ def _whereabouts(settings: Settings) -> list[str]:
 
 
 def _next_step(site: Site) -> list[str]:
-    with site.operate("serve", write=False) as tx:
-        if account_list(tx, Input()):
-            return []
+    with site.operate("serve") as tx:
+        link = setup_link(tx)
+    if link is None:
+        return []
     data = {"KOLLEGE_DATA": str(site.settings.data)} if os.environ.get("KOLLEGE_DATA") else {}
     # That URL is not printed, because it may hold a password.
     also = " with the same KOLLEGE_DATABASE_URL" if site.settings.database_url else ""
     return [
         "",
-        f"There is no account yet. In another terminal{also}, create one with your own names, then a token:",
+        "There is no account yet. This link sets one up in the browser, once and within a day:",
+        f"  {link}",
+        f"Or create one in another terminal{also}, with your own names, and then a token:",
         f"  {command_line('account', 'create', 'My Team', '--admin', 'anna', **data)}",
         f"  {command_line('token', 'create', 'anna', **data)}",
         f"Then connect an agent, as {site.settings.base_url}/docs/agents describes.",
@@ -90,6 +92,9 @@ def _seed_demo(site: Site) -> list[str]:
     return [
         "",
         "This is a demo: an invented agency as sample data. All of it is deleted when the server stops.",
+        "",
+        f"Sign in to the web app as the admin @{demo.ADMIN}. The link works once:",
+        f"  {credentials.sign_in_link}",
         "",
         f"Connect an MCP client as the agent @{demo.AGENT} (for other clients, see {url}/docs/agents):",
         f"  {shlex.join([*connect, '--header', f'Authorization: Bearer {credentials.agent_token}'])}",

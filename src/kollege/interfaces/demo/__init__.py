@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from kollege.core.site import Site
 from kollege.features.accounts.tables import users
 from kollege.features.auth.tokens import issue_token
+from kollege.features.sign_in.links import make_link
 from kollege.interfaces.demo import scenes
 from kollege.interfaces.demo.stage import Stage
 
@@ -19,6 +20,7 @@ ADMIN, AGENT, COLLEAGUE = "anna", "scout", "jonas"
 class Credentials:
     admin_token: str
     agent_token: str
+    sign_in_link: str
 
 
 def seed(site: Site) -> Credentials:
@@ -30,4 +32,5 @@ def seed(site: Site) -> Credentials:
     with site.operate("demo") as tx:
         admin = issue_token(tx, tx.get(users, handle=ADMIN).id, name="Demo", profile="full")
         agent = issue_token(tx, tx.get(users, handle=AGENT).id, name="Demo")
-    return Credentials(admin.secret, agent.secret)
+        link = make_link(tx, "enter", tx.get(users, handle=ADMIN).id)
+    return Credentials(admin.secret, agent.secret, link)

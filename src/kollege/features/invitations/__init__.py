@@ -1,0 +1,1 @@
+"""Single-use links by which a person joins an account."""

@@ -1,0 +1,108 @@
+"""Accepting an invitation: as a new person, or as whoever is signed in. The link never stands in for a password."""
+
+from typing import NotRequired
+
+from sqlalchemy import ClauseElement, select
+from typing_extensions import TypedDict
+
+from kollege.core import events
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import among
+from kollege.features.accounts.memberships import add_member
+from kollege.features.accounts.standing import scope_of, standing_of
+from kollege.features.accounts.tables import accounts, users, workspaces
+from kollege.features.accounts.workspaces import is_in_workspace, list_in_workspace
+from kollege.features.chat.channels import join
+from kollege.features.chat.tables import channels
+from kollege.features.chat.visibility import channel_visible
+from kollege.features.invitations.invitation_tools import end_invitation
+from kollege.features.invitations.tables import invitations
+from kollege.features.sign_in.doors import Visit, door
+from kollege.features.sign_in.first_run import Entered, NewPerson, create_person
+from kollege.features.sign_in.links import spent_link
+from kollege.features.sign_in.password_doors import OfLink
+from kollege.features.sign_in.passwords import hash_password
+from kollege.features.sign_in.sessions import start_session
+
+
+class Offer(TypedDict):
+    account_name: str
+    inviter_name: str
+    guest: bool
+    email: NotRequired[str]
+
+
+@door
+async def read_invitation(visit: Visit, args: OfLink) -> Offer:
+    def describe(tx: Transaction) -> Offer:
+        invitation = _find(tx, args.secret)
+        offer: Offer = {
+            "account_name": tx.get(accounts, id=invitation.account_id).name,
+            "inviter_name": tx.get(users, id=invitation.made_for).name,
+            "guest": invitation.guest,
+        }
+        if invitation.email:
+            offer["email"] = invitation.email
+        return offer
+
+    return await visit.read(describe)
+
+
+@door
+async def accept_invitation(visit: Visit, args: OfLink) -> Entered:
+    caller = visit.signed_in()
+
+    def accept(tx: Transaction) -> Entered:
+        invitation = _take(tx, args.secret)
+        return _admit(tx, invitation, tx.get(users, id=visit.pipeline.gate.confirm(tx, caller).user.id))
+
+    return await visit.write(accept)
+
+
+@door
+async def sign_up(visit: Visit, args: NewPerson) -> Entered:
+    def accept(tx: Transaction) -> tuple[Entered, str]:
+        invitation = _take(tx, args.secret)
+        person = create_person(
+            tx, visit, args.model_copy(update={"email": invitation.email or args.email}), password_hash
+        )
+        return _admit(tx, invitation, person), start_session(tx, visit, person.id)
+
+    await visit.read(lambda tx: _find(tx, args.secret))
+    password_hash = await hash_password(args.password)
+    entered, visit.new_cookie = await visit.write(accept)
+    return entered
+
+
+def _find(tx: Transaction, secret: str) -> Row:
+    invitation = tx.get(invitations, public_id=tx.site.unseal("invitation", secret) or "")
+    if invitation is None or invitation.ended_at is not None or invitation.expires_at <= tx.now:
+        raise spent_link()
+    return invitation
+
+
+def _take(tx: Transaction, secret: str) -> Row:
+    events.lock_accounts(tx, [_find(tx, secret).account_id])
+    invitation = _find(tx, secret)  # Again, now that nobody else can take it.
+    end_invitation(tx, invitation)
+    return invitation
+
+
+def _admit(tx: Transaction, invitation: Row, user: Row) -> Entered:
+    account_id = invitation.account_id
+    add_member(tx, account_id, user, roles=invitation.roles.split(), guest=invitation.guest)
+    for workspace_id in invitation.workspace_ids.split():
+        list_in_workspace(tx, account_id, tx.get(workspaces, public_id=workspace_id).id, user.id)
+    # Only where its maker could still add someone.
+    makers = (standing_of(tx, account_id, user_id) for user_id in (invitation.maker_id, invitation.made_for))
+    for channel in tx.rows(_still_visible(), **scope_of(account_id, *makers), ids=invitation.channel_ids.split()):
+        if not is_in_workspace(tx, channel.workspace_id, standing_of(tx, account_id, user.id)):
+            list_in_workspace(tx, account_id, channel.workspace_id, user.id)
+        join(tx, channel, user.id, added=True)
+    return {"account_id": tx.get(accounts, id=account_id).public_id}
+
+
+@query
+def _still_visible() -> ClauseElement:
+    return select(channels).where(among(channels.c.public_id, "ids"), ~channels.c.archived, channel_visible())

@@ -1,0 +1,234 @@
+"""Making, listing and revoking invitations."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, NotRequired
+
+from pydantic import Field
+from sqlalchemy import ClauseElement, Select, select
+from typing_extensions import TypedDict
+
+from kollege.core import events
+from kollege.core.actor import ACCOUNT, Actor, Role
+from kollege.core.clock import DAY, rfc3339
+from kollege.core.errors import Forbidden, Invalid, NotFound
+from kollege.core.fields import AccountInput, Done, KeyedInput, References, Timestamp
+from kollege.core.ids import new_id
+from kollege.core.operation import Replay, operation
+from kollege.core.paging import NEWEST, Page, PagedInput
+from kollege.core.schemas import Extends
+from kollege.core.site import Transaction
+from kollege.core.text import quoted
+from kollege.db.query import Row, query
+from kollege.db.sql import among, integer, string
+from kollege.features.accounts import hooks
+from kollege.features.accounts.directory import Affected, leaving_affects
+from kollege.features.accounts.memberships import refuse_guest_with_roles
+from kollege.features.accounts.standing import standings_of
+from kollege.features.accounts.tables import users
+from kollege.features.accounts.users import Email, UserRef, ref_columns, user_ref
+from kollege.features.accounts.workspaces import find_workspace
+from kollege.features.chat.channels import find_channel, require_unarchived
+from kollege.features.chat.tables import channels
+from kollege.features.chat.visibility import channel_visible
+from kollege.features.invitations.tables import invitations
+
+
+class Invitation(TypedDict):
+    id: str
+    user: UserRef
+    """Who made it."""
+    guest: bool
+    roles: list[Role]
+    expires_at: Timestamp
+    email: NotRequired[str]
+    workspace_ids: NotRequired[list[str]]
+    channel_ids: NotRequired[list[str]]
+    """Those of its channels that you can see."""
+    url: NotRequired[str]
+    """Only when it is made. Whoever holds it can join."""
+
+
+class Invite(KeyedInput):
+    email: Email | None = None
+    """Whom it is meant for. It becomes a new user's address."""
+    guest: bool = False
+    """A guest sees only the channels that they are added to."""
+    roles: list[Role] | None = None
+    """By default none."""
+    workspace_ids: References | None = None
+    """Workspaces to join, by id or name."""
+    channel_ids: References | None = None
+    """Channels to join, by id or #name."""
+    expires_in_days: Annotated[int, Field(ge=1, le=30)] = 7
+    """How long the link works."""
+
+
+class Invited(TypedDict):
+    invitation: Invitation
+
+
+def _invited(tx: Transaction, actor: Actor, args: Invite, invitation_id: str) -> Invited:
+    (invitation,) = _describe(tx, actor, [_find_open(tx, actor, invitation_id)])
+    invitation["url"] = invitation_url(tx, invitation_id)
+    return {"invitation": invitation}
+
+
+@operation(
+    "Invite a Person",
+    profile="full",
+    role="admin",
+    writes=True,
+    replay=Replay(lambda result: result["invitation"]["id"], _invited),
+)
+def account_invite(tx: Transaction, actor: Actor, args: Invite) -> Invited:
+    """Make a single-use link by which a person joins as a member or guest. Give them its `url`. It lapses when you
+    stop being an admin. For admins."""
+    if actor.account.personal:
+        raise Forbidden(
+            "A personal account holds one person. Use a team account to invite others.",
+            de="Ein persönliches Konto umfasst eine Person. Für Einladungen gibt es Teamkonten.",
+        )
+    refuse_guest_with_roles(args.guest, args.roles or ())
+    workspaces = [find_workspace(tx, actor, reference, to_manage=True) for reference in args.workspace_ids or ()]
+    public_id = new_id("inv")
+    tx.insert(
+        invitations,
+        public_id=public_id,
+        account_id=actor.account.id,
+        maker_id=actor.user.id,
+        made_for=actor.acts_for,
+        email=args.email,
+        guest=args.guest,
+        roles=" ".join(sorted(set(args.roles or ()))),
+        workspace_ids=" ".join(dict.fromkeys(workspace.public_id for workspace in workspaces)),
+        channel_ids=" ".join(dict.fromkeys(_landing(tx, actor, reference) for reference in args.channel_ids or ())),
+        created_at=tx.now,
+        expires_at=tx.now + args.expires_in_days * DAY,
+    )
+    events.record(tx, actor.account.id, "invitation.created", public_id)
+    return _invited(tx, actor, args, public_id)
+
+
+def invitation_url(tx: Transaction, invitation_id: str) -> str:
+    return f"{tx.site.settings.base_url}/invite#{tx.site.seal('invitation', invitation_id)}"
+
+
+class Invitations(TypedDict):
+    invitations: list[Invitation]
+    next_cursor: str | None
+
+
+@operation("List Invitations", profile="full", role="admin")
+def account_list_invitations(tx: Transaction, actor: Actor, args: PagedInput) -> Invitations:
+    """List the invitations that are still open, newest first, without their links. For admins."""
+    page = Page(tx, args, "invitations", start=NEWEST)
+    rows = tx.rows(_page(), **actor.scope, now=tx.now, before=page.position, limit=page.fetch)
+    listed, cursor = page.close(rows, lambda rows: _describe(tx, actor, rows), lambda row: row.id)
+    return {"invitations": listed, "next_cursor": cursor}
+
+
+class Revoke(AccountInput):
+    invitation_id: str
+    """From account_list_invitations."""
+
+
+@operation("Revoke Invitation", profile="full", role="admin", writes=True, destructive=True)
+def account_revoke_invitation(tx: Transaction, actor: Actor, args: Revoke) -> Done:
+    """Make an open invitation's link stop working. For admins."""
+    end_invitation(tx, _find_open(tx, actor, args.invitation_id))
+    return {"ok": True}
+
+
+def end_invitation(tx: Transaction, invitation: Row) -> None:
+    tx.update(invitations, {"id": invitation.id}, ended_at=tx.now)
+    events.record(tx, invitation.account_id, "invitation.ended", invitation.public_id)
+
+
+@hooks.standing_changed.listen
+def _lapse_those_of_former_admins(tx: Transaction, account_id: int) -> None:
+    if still_open := tx.rows(_open(), account=account_id, now=tx.now):
+        makers = list({user_id for row in still_open for user_id in (row.maker_id, row.made_for)})
+        admins = {row.user_id for row in standings_of(tx, account_id, makers) if row.can_act and row.admin}
+        for invitation in still_open:
+            if not admins >= {invitation.maker_id, invitation.made_for}:
+                end_invitation(tx, invitation)
+
+
+@Extends(Affected)
+class AffectedInvitations(TypedDict):
+    open_invitations: int
+    """Made by them or their agents. They would lapse."""
+
+
+@leaving_affects.listen
+def _count_open(tx: Transaction, actor: Actor, member: Row) -> AffectedInvitations:
+    still_open = tx.rows(_open(), **actor.scope, now=tx.now)
+    return {"open_invitations": sum(member.user_id in (row.maker_id, row.made_for, row.owner_id) for row in still_open)}
+
+
+def _landing(tx: Transaction, actor: Actor, reference: str) -> str:
+    if not actor.reaches("chat"):
+        raise Invalid("channel_ids", "needs the module chat.", de="braucht das Modul chat.")
+    channel = find_channel(tx, actor, reference)
+    if channel.workspace_id is None:
+        raise Invalid("channel_ids", "nobody can join a DM or group.", de="Direktnachrichten kann niemand beitreten.")
+    require_unarchived(channel)
+    return str(channel.public_id)
+
+
+def _find_open(tx: Transaction, actor: Actor, invitation_id: str) -> Row:
+    if invitation := tx.row(_by_id(), **actor.scope, now=tx.now, invitation=invitation_id):
+        return invitation
+    raise NotFound(
+        f"There is no open invitation {quoted(invitation_id)}. Call account_list_invitations to see which are.",
+        de=f"Es gibt keine offene Einladung {quoted(invitation_id)}. account_list_invitations nennt alle.",
+    )
+
+
+def _describe(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[Invitation]:
+    named = {channel_id for row in rows for channel_id in row.channel_ids.split()} if actor.reaches("chat") else ()
+    visible = set(tx.values(_visible_channels(), **actor.scope, ids=named))
+    described = []
+    for row in rows:
+        invitation: Invitation = {
+            "id": row.public_id,
+            "user": user_ref(row),
+            "guest": row.guest,
+            "roles": row.roles.split(),
+            "expires_at": rfc3339(row.expires_at),
+        }
+        if row.email:
+            invitation["email"] = row.email
+        if row.workspace_ids:
+            invitation["workspace_ids"] = row.workspace_ids.split()
+        if channel_ids := [channel_id for channel_id in row.channel_ids.split() if channel_id in visible]:
+            invitation["channel_ids"] = channel_ids
+        described.append(invitation)
+    return described
+
+
+def _open_invitations() -> Select[*tuple[Any, ...]]:
+    is_open = (invitations.c.ended_at.is_(None), invitations.c.expires_at > integer("now"))
+    made = select(invitations, *ref_columns()).join(users, users.c.id == invitations.c.maker_id)
+    return made.where(invitations.c.account_id == ACCOUNT, *is_open)
+
+
+@query
+def _open() -> ClauseElement:
+    return _open_invitations()
+
+
+@query
+def _by_id() -> ClauseElement:
+    return _open_invitations().where(invitations.c.public_id == string("invitation"))
+
+
+@query
+def _page() -> ClauseElement:
+    earlier = _open_invitations().where(invitations.c.id < integer("before"))
+    return earlier.order_by(invitations.c.id.desc()).limit(integer("limit"))
+
+
+@query
+def _visible_channels() -> ClauseElement:
+    return select(channels.c.public_id).where(among(channels.c.public_id, "ids"), channel_visible())

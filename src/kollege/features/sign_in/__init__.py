@@ -1,0 +1,1 @@
+"""People in the browser: passwords, signed-in devices and one-time links."""

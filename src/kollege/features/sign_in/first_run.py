@@ -1,0 +1,83 @@
+"""Setting up an empty installation, and what every new person gives about themselves."""
+
+from sqlalchemy import ClauseElement, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ROLES
+from kollege.core.due import claim
+from kollege.core.fields import Input, Name, TimeZone
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.features.accounts.memberships import create_account
+from kollege.features.accounts.tables import users
+from kollege.features.accounts.users import Email, Handle, create_user
+from kollege.features.sign_in.doors import Visit, door
+from kollege.features.sign_in.links import find_link, make_link, spent_link, use_link
+from kollege.features.sign_in.password_doors import OfLink
+from kollege.features.sign_in.passwords import NewPassword, hash_password
+from kollege.features.sign_in.sessions import set_password, start_session
+
+
+class NewPerson(OfLink):
+    name: Name
+    handle: Handle
+    email: Email | None = None
+    password: NewPassword
+    time_zone: TimeZone = "UTC"
+
+
+class Entered(TypedDict):
+    account_id: str
+
+
+def create_person(tx: Transaction, visit: Visit, person: NewPerson, password_hash: str) -> Row:
+    user = create_user(tx, person.handle, person.name, email=person.email)
+    tx.update(users, {"id": user.id}, time_zone=person.time_zone, language=visit.language)
+    set_password(tx, user.id, password_hash)
+    tx.origin.user_id = user.id
+    return user
+
+
+def setup_link(tx: Transaction) -> str | None:
+    """None once anyone exists."""
+    return make_link(tx, "setup") if _is_empty(tx) else None
+
+
+class Installation(TypedDict):
+    is_empty: bool
+    signed_in: bool
+
+
+@door
+async def read_installation(visit: Visit, args: Input) -> Installation:
+    return {"is_empty": await visit.read(_is_empty), "signed_in": visit.caller is not None}
+
+
+class SetUp(NewPerson):
+    account_name: Name
+
+
+@door
+async def set_up(visit: Visit, args: SetUp) -> Entered:
+    def finish(tx: Transaction) -> tuple[str, str]:
+        use_link(tx, "setup", args.secret)
+        # Each start prints a link. The claim decides between two that are used at the same moment.
+        if not (claim(tx, "set_up", 0) and _is_empty(tx)):
+            raise spent_link()
+        founder = create_person(tx, visit, args, password_hash)
+        account = create_account(tx, args.account_name, founder, roles=ROLES)
+        return account.public_id, start_session(tx, visit, founder.id)
+
+    await visit.read(lambda tx: find_link(tx, "setup", args.secret))
+    password_hash = await hash_password(args.password)
+    account_id, visit.new_cookie = await visit.write(finish)
+    return {"account_id": account_id}
+
+
+def _is_empty(tx: Transaction) -> bool:
+    return tx.value(_anyone()) is None
+
+
+@query
+def _anyone() -> ClauseElement:
+    return select(users.c.id).limit(1)

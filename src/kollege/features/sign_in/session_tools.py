@@ -1,0 +1,94 @@
+"""What the web app starts from, and founding further accounts."""
+
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ROLES, Caller, Module, Role
+from kollege.core.errors import Forbidden
+from kollege.core.fields import Input, Name
+from kollege.core.language import Language
+from kollege.core.operation import operation
+from kollege.core.site import Transaction
+from kollege.features.accounts.memberships import create_account
+from kollege.features.accounts.standing import accounts_reached
+from kollege.features.accounts.tables import users
+from kollege.features.accounts.users import UserRef, ref_to
+from kollege.features.sign_in.first_run import Entered
+from kollege.features.sign_in.tables import passwords
+
+
+class Person(UserRef):
+    name: str
+    time_zone: str
+    language: Language | None
+    email: NotRequired[str]
+    has_password: bool
+
+
+class JoinedAccount(TypedDict):
+    id: str
+    name: str
+    personal: bool
+    guest: bool
+    roles: list[Role]
+    modules: list[Module]
+
+
+class SessionState(TypedDict):
+    user: Person
+    accounts: list[JoinedAccount]
+    can_create_accounts: bool
+    base_url: str
+
+
+@operation("Get My Session", reach="browser", guests=True)
+def session_get(tx: Transaction, caller: Caller, args: Input) -> SessionState:
+    """Get the signed-in person and their accounts."""
+    user = caller.user
+    person: Person = {
+        **ref_to(user),  # type: ignore[typeddict-item]
+        "name": user.name,
+        "time_zone": user.time_zone,
+        "language": user.language,
+        "has_password": tx.get(passwords, user_id=user.id) is not None,
+    }
+    if email := tx.get(users, id=user.id).email:
+        person["email"] = email
+    joined: list[JoinedAccount] = [
+        {
+            "id": row.account_public_id,
+            "name": row.account_name,
+            "personal": row.personal,
+            "guest": row.guest,
+            "roles": roles,
+            "modules": row.modules.split(),
+        }
+        for row, roles in accounts_reached(tx, caller)
+    ]
+    settings = tx.site.settings
+    return {
+        "user": person,
+        "accounts": joined,
+        "can_create_accounts": settings.allow_new_accounts,
+        "base_url": settings.base_url,
+    }
+
+
+class CreateAccount(Input):
+    name: Name
+    """The account's name."""
+    personal: bool = False
+    """For you and your agents alone."""
+
+
+@operation("Create Account", reach="browser", guests=True, writes=True)
+def account_create(tx: Transaction, caller: Caller, args: CreateAccount) -> Entered:
+    """Found an account, as its admin and employer."""
+    if not tx.site.settings.allow_new_accounts:
+        raise Forbidden(
+            "On this server only the operator creates accounts. KOLLEGE_ALLOW_NEW_ACCOUNTS changes that.",
+            de="Auf diesem Server legt nur der Betreiber Konten an. KOLLEGE_ALLOW_NEW_ACCOUNTS ändert das.",
+        )
+    account = create_account(tx, args.name, tx.get(users, id=caller.user.id), personal=args.personal, roles=ROLES)
+    return {"account_id": account.public_id}

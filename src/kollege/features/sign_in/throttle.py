@@ -1,0 +1,55 @@
+"""Limits on guessing. They are kept in the database, so that they hold across processes and restarts."""
+
+import math
+
+from sqlalchemy import ClauseElement, select
+
+from kollege.core.clock import HOUR, MINUTE, SECOND
+from kollege.core.due import every
+from kollege.core.errors import RateLimited
+from kollege.core.site import Transaction
+from kollege.db.query import query
+from kollege.db.sql import integer, string
+from kollege.features.auth.tokens import digest
+from kollege.features.sign_in.tables import attempts
+
+WINDOW = 15 * MINUTE
+
+
+def count_attempt(tx: Transaction, limits: dict[str, int]) -> list[int]:
+    """Count one attempt under each key, unless one has reached its limit. Gives the rows, for `forgive`.
+
+    An attempt counts before its outcome is known, or many at once would all get through.
+    """
+    for key, limit in limits.items():
+        recent = tx.values(_recent(), key=digest(key), since=tx.now - WINDOW, limit=limit)
+        if len(recent) >= limit:
+            seconds = math.ceil((recent[-1] + WINDOW - tx.now) / SECOND)
+            minutes = math.ceil(seconds / 60)
+            raise RateLimited(
+                f"Too many attempts. Try again in {minutes} min.",
+                de=f"Zu viele Versuche. Versuche es in {minutes} Min. wieder.",
+                retry_after_seconds=seconds,
+            )
+    return [tx.add(attempts, key=digest(key), at=tx.now) for key in limits]
+
+
+def forgive(tx: Transaction, attempt_ids: list[int]) -> None:
+    for attempt_id in attempt_ids:
+        tx.delete(attempts, id=attempt_id)
+
+
+@every(HOUR)
+def forget_old_attempts(tx: Transaction) -> None:
+    tx.run(_older(), since=tx.now - WINDOW)
+
+
+@query
+def _recent() -> ClauseElement:
+    recent = select(attempts.c.at).where(attempts.c.key == string("key"), attempts.c.at > integer("since"))
+    return recent.order_by(attempts.c.at.desc()).limit(integer("limit"))
+
+
+@query
+def _older() -> ClauseElement:
+    return attempts.delete().where(attempts.c.at <= integer("since"))

@@ -1,0 +1,20 @@
+"""Only the operator resets a password: an account's admin would gain the user's other accounts with it."""
+
+from kollege.core.errors import Invalid
+from kollege.core.fields import Input
+from kollege.core.site import Transaction
+from kollege.features.sign_in.links import make_link
+from kollege.features.sign_in.tables import one_time_links
+from kollege.interfaces.operator.lookup import locked_user
+
+
+class OfPerson(Input):
+    handle: str
+
+
+def member_reset_password(tx: Transaction, args: OfPerson) -> dict[str, str]:
+    user = locked_user(tx, args.handle)
+    if user.owner_id is not None:
+        raise Invalid("handle", "an agent has no password.", de="Ein Agent hat kein Passwort.")
+    tx.delete(one_time_links, user_id=user.id, purpose="reset")
+    return {"handle": user.handle, "url": make_link(tx, "reset", user.id)}

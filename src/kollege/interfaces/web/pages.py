@@ -1,0 +1,50 @@
+"""The app's one page, and its bundle."""
+
+import mimetypes
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from kollege.core.errors import NotFound
+
+BUNDLE = Path(__file__).with_name("bundle")
+
+# The app finds its own way from any of these.
+PAGES = ("/", "/setup", "/reset", "/enter", "/invite", "/a/{rest:path}")
+
+PAGE_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
+        "manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "cross-origin-opener-policy": "same-origin",
+    "cache-control": "no-cache",
+}
+
+
+def page_routes() -> list[Route]:
+    return [Route("/assets/{name}", _asset), *(Route(path, _page) for path in PAGES)]
+
+
+async def _page(request: Request) -> Response:
+    page = BUNDLE / "index.html"
+    if not page.exists():
+        return PlainTextResponse("The web app is not built. `scripts/run` builds it.", 503, PAGE_HEADERS)
+    return Response(page.read_bytes(), headers=PAGE_HEADERS, media_type="text/html")
+
+
+async def _asset(request: Request) -> Response:
+    name = request.path_params["name"]
+    path = next((path for path in (BUNDLE / "assets").glob("*") if path.name == name), None)
+    if path is None:
+        raise NotFound("There is no such file.", de="Diese Datei gibt es nicht.")
+    # A name holds the hash of its content.
+    headers = {"cache-control": "public, max-age=31536000, immutable", "vary": "accept-encoding"}
+    media_type = mimetypes.guess_type(name)[0]
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        path, headers["content-encoding"] = path.with_name(f"{name}.gz"), "gzip"
+    return FileResponse(path, headers=headers, media_type=media_type)
