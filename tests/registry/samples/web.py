@@ -92,3 +92,11 @@ def chat_typing(world):
 def inbox_list(world):
     world.ben.say("#general", f"@{world.anna.handle} hello")
     return world.anna, {}
+
+
+def grow_inbox_list(world, arguments, n):
+    inbox_list(world)
+
+
+def grow_account_list_invitations(world, arguments, n):
+    world.anna.account_invite(channel_ids=[world.anna.channel(f"landing-{n}")])

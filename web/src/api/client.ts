@@ -1,0 +1,100 @@
+import { signal } from "@preact/signals";
+import { language, t } from "../lib/i18n";
+import type { Doors, Operations } from "./operations";
+import type { Input, Output } from "./types";
+
+/** A page belongs to one account. Switching loads another page, so nothing of one account lingers in the next. */
+export const accountId = location.pathname.match(/^\/a\/([\w-]+)/)?.[1] ?? "";
+
+export const signedOut = signal(false);
+
+export class ApiError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly field?: string,
+  ) {
+    super(message);
+  }
+
+  /** The same call may succeed later. */
+  get passing(): boolean {
+    return this.code === "offline" || this.code === "unavailable" || this.code === "rate_limited";
+  }
+}
+
+export function asApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  console.error(error);
+  return new ApiError(
+    "internal",
+    t("Something went wrong. Reload the page.", "Etwas ging schief. Lade die Seite neu."),
+  );
+}
+
+export async function call<Name extends keyof Operations>(
+  name: Name,
+  input: Input<Name> & { account_id?: string },
+): Promise<Output<Name>> {
+  return signedIn(post(`/api/v1/${name}`, { account_id: accountId, ...input }));
+}
+
+/** For the operations that concern the user and no account. */
+export function callAsUser<Name extends keyof Operations>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+  return signedIn(post(`/api/v1/${name}`, input));
+}
+
+export function knock<Name extends keyof Doors>(
+  name: Name,
+  input: Doors[Name]["input"],
+): Promise<Doors[Name]["output"]> {
+  return post(`/auth/${name}`, input);
+}
+
+/** The rows of every page of a list. */
+export async function everyPage<Page extends { next_cursor: string | null }, Row>(
+  fetchPage: (paging: { limit: number; cursor: string | null }) => Promise<Page>,
+  rowsOf: (page: Page) => Row[],
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  let cursor: string | null = null;
+  do {
+    const page: Page = await fetchPage({ limit: 200, cursor });
+    rows.push(...rowsOf(page));
+    cursor = page.next_cursor;
+  } while (cursor);
+  return rows;
+}
+
+/** Not crypto.randomUUID, which a page served over plain HTTP does not have. */
+export function newKey(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("");
+}
+
+export function offline(): ApiError {
+  return new ApiError("offline", t("The server cannot be reached.", "Der Server ist nicht erreichbar."));
+}
+
+async function signedIn<Result>(request: Promise<Result>): Promise<Result> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof ApiError && error.code === "unauthorized") signedOut.value = true;
+    throw error;
+  }
+}
+
+async function post<Result>(path: string, input: object): Promise<Result> {
+  const reply = await fetch(path, {
+    method: "POST",
+    headers: { "content-type": "application/json", "accept-language": language.value },
+    body: JSON.stringify(input),
+    signal: AbortSignal.timeout(60_000),
+  })
+    .then((response) => response.json())
+    .catch(() => {
+      throw offline(); // Also for a proxy's own error page.
+    });
+  if (reply.error) throw new ApiError(reply.error.code, reply.error.message, reply.error.field);
+  return reply;
+}

@@ -1,0 +1,94 @@
+import { Hash, Plus } from "lucide";
+import { useState } from "preact/hooks";
+import { call, everyPage } from "../api/client";
+import type { Channel } from "../api/types";
+import { matches, t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { channelHref, channels, isDirect } from "../state/channels";
+import { account, me } from "../state/session";
+import { workspaceName } from "../state/workspaces";
+import { Button } from "../ui/Button";
+import { openDialog } from "../ui/Dialog";
+import { Checkbox } from "../ui/Form";
+import { Empty, Loaded, Page } from "../ui/Page";
+import { NewChannel } from "./ChannelForms";
+import { ChannelMark } from "./ChannelMark";
+
+export function BrowsePage() {
+  const [filter, setFilter] = useState("");
+  const [archived, setArchived] = useState(false);
+  const listing = useLoad(
+    () =>
+      everyPage(
+        (paging) => call("chat_list_channels", { ...paging, include_archived: archived }),
+        (page) => page.channels.filter((channel) => !isDirect(channel)),
+      ),
+    [archived],
+    ["channel.gone", "workspace."],
+  );
+  const create = !account.value.guest && (
+    <Button icon={Plus} onClick={() => openDialog(<NewChannel />)}>
+      {t("New channel", "Neuer Kanal")}
+    </Button>
+  );
+  const label = t("Filter by name or workspace", "Nach Name oder Arbeitsbereich filtern");
+  const fits = (channel: Channel) => matches(`${channel.name} ${workspaceName(channel.workspace_id)}`, filter);
+  return (
+    <Page title={t("All channels", "Alle Kanäle")} actions={create}>
+      <input
+        class="input"
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        onInput={(event) => setFilter(event.currentTarget.value)}
+      />
+      <Checkbox
+        name="archived"
+        label={t("Include archived", "Auch archivierte")}
+        onChange={() => setArchived(!archived)}
+      />
+      <Loaded from={listing}>
+        {(all) =>
+          all.some(fits) ? (
+            <ul class="rows">
+              {all
+                .filter(fits)
+                .sort((a, b) => a.name.localeCompare(b.name))
+                .map((channel) => (
+                  <Row key={channel.id} channel={channels.value.get(channel.id) ?? channel} />
+                ))}
+            </ul>
+          ) : (
+            <Empty icon={Hash} title={t("No channel matches", "Kein Kanal gefunden")} />
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function Row({ channel }: { channel: Channel }) {
+  const join = () => call("chat_update_members", { channel_id: channel.id, add: [me.value.id] });
+  return (
+    <li>
+      <ChannelMark channel={channel} />
+      <div class="grow">
+        <div class="row">
+          <a class="row-link clip" href={channelHref(channel.id)}>
+            <b>{channel.name}</b>
+          </a>
+          {channel.has_guests && <span class="tag warning">{t("Guests", "Gäste")}</span>}
+          {channel.is_archived && <span class="tag">{t("Archived", "Archiviert")}</span>}
+        </div>
+        <bdi class="hint clip">
+          {[workspaceName(channel.workspace_id), channel.description].filter(Boolean).join(" · ")}
+        </bdi>
+      </div>
+      {channel.is_member ? (
+        <span class="tag accent">{t("Joined", "Dabei")}</span>
+      ) : (
+        !channel.is_archived && <Button onClick={join}>{t("Join", "Beitreten")}</Button>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,123 @@
+import { Archive, ArchiveRestore, AtSign, Bell, BellOff, Ellipsis, LogOut, Pencil, Search, Users } from "lucide";
+import { call } from "../api/client";
+import type { Channel, Input } from "../api/types";
+import { t } from "../lib/i18n";
+import { href, navigate } from "../lib/router";
+import { isDirect, labelOf, titleOf } from "../state/channels";
+import { memberOf, nameOf } from "../state/members";
+import { account, me } from "../state/session";
+import { IconButton } from "../ui/Button";
+import { confirm, openDialog } from "../ui/Dialog";
+import { Menu, MenuItem, openPopover } from "../ui/Menu";
+import { PageHead } from "../ui/Page";
+import { aboutMember, Kind } from "../ui/Person";
+import { EditChannel } from "./ChannelForms";
+import { ChannelMark } from "./ChannelMark";
+import { ChannelMembers } from "./ChannelMembers";
+
+export function ChannelHead({ channel }: { channel: Channel }) {
+  const { partner } = channel;
+  const about = partner ? `${nameOf(partner)} · ${aboutMember(memberOf(partner))}` : channel.description;
+  const heading = (
+    <>
+      <ChannelMark channel={channel} size={24} />
+      <h1 class="clip channel-title">{titleOf(channel)}</h1>
+      {partner && <Kind user={partner} />}
+      <bdi class="grow clip muted small" title={about ?? undefined}>
+        {about}
+      </bdi>
+    </>
+  );
+  const actions = (
+    <>
+      <IconButton
+        class="wide-only"
+        icon={Search}
+        label={t("Search here", "Hier suchen")}
+        onClick={() => navigate(`${href("search")}?channel=${channel.id}`)}
+      />
+      {!partner && (
+        <IconButton
+          icon={Users}
+          label={t("Members", "Mitglieder")}
+          onClick={() => openDialog(<ChannelMembers channel={channel} />)}
+        />
+      )}
+      <IconButton
+        icon={Ellipsis}
+        label={t("Channel menu", "Kanalmenü")}
+        aria-haspopup="menu"
+        onClick={(event) => openPopover(event, <ChannelMenu channel={channel} />)}
+      />
+    </>
+  );
+  return <PageHead title={labelOf(channel)} heading={heading} actions={actions} />;
+}
+
+export function updateChannel(channel: Channel, change: Partial<Input<"chat_update_channel">>) {
+  return call("chat_update_channel", { channel_id: channel.id, ...change });
+}
+
+function ChannelMenu({ channel }: { channel: Channel }) {
+  const manages = !account.value.guest;
+  const levels = [
+    ["all", Bell, t("Notify of all messages", "Bei allen Nachrichten melden")],
+    ["mentions", AtSign, t("Only mentions and threads", "Nur Erwähnungen und Threads")],
+    ["none", BellOff, t("Mute", "Stummschalten")],
+  ] as const;
+  const leave = () =>
+    call("chat_update_members", { channel_id: channel.id, remove: [me.value.id] }).then(() => navigate(href("inbox")));
+  const askToLeave = () =>
+    confirm(
+      t(`Leave #${channel.name}?`, `#${channel.name} verlassen?`),
+      t("You can only come back if a member adds you.", "Zurück kommst du nur, wenn dich ein Mitglied hinzufügt."),
+      t("Leave", "Verlassen"),
+      leave,
+    );
+  const archive = () => updateChannel(channel, { archived: true });
+  const askToArchive = () =>
+    confirm(
+      t(`Archive #${channel.name}?`, `#${channel.name} archivieren?`),
+      t(
+        "It stays readable and searchable, but nobody can write in it.",
+        "Er bleibt lesbar und durchsuchbar, aber niemand kann mehr darin schreiben.",
+      ),
+      t("Archive", "Archivieren"),
+      archive,
+    );
+  return (
+    <Menu>
+      {levels.map(([notify, icon, label]) => (
+        <MenuItem
+          key={notify}
+          icon={icon}
+          checked={channel.notify === notify}
+          onClick={() => updateChannel(channel, { notify })}
+        >
+          {label}
+        </MenuItem>
+      ))}
+      <hr />
+      {manages && !isDirect(channel) && (
+        <MenuItem icon={Pencil} onClick={() => openDialog(<EditChannel channel={channel} />)}>
+          {t("Edit channel", "Kanal bearbeiten")}
+        </MenuItem>
+      )}
+      {manages &&
+        (channel.is_archived ? (
+          <MenuItem icon={ArchiveRestore} onClick={() => updateChannel(channel, { archived: false })}>
+            {t("Unarchive", "Aus dem Archiv holen")}
+          </MenuItem>
+        ) : (
+          <MenuItem icon={Archive} onClick={isDirect(channel) ? archive : askToArchive}>
+            {t("Archive", "Archivieren")}
+          </MenuItem>
+        ))}
+      {channel.is_member && !isDirect(channel) && (
+        <MenuItem danger icon={LogOut} onClick={manages && channel.channel_type === "public" ? leave : askToLeave}>
+          {t("Leave channel", "Kanal verlassen")}
+        </MenuItem>
+      )}
+    </Menu>
+  );
+}

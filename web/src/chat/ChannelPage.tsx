@@ -1,0 +1,164 @@
+import "./chat.css";
+import { Bell, BellOff, Lock, X } from "lucide";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { call } from "../api/client";
+import { consistently, viewing } from "../api/live";
+import type { Channel, Output } from "../api/types";
+import { count, t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { href, navigate, query, route } from "../lib/router";
+import { remember } from "../lib/storage";
+import { applyToChannels, channelHref, channels, isDirect, labelOf, noteChannels } from "../state/channels";
+import { me, ownKey } from "../state/session";
+import { Button, IconButton } from "../ui/Button";
+import { useDropZone } from "../ui/Files";
+import { Empty, Failed, Page, Spinner } from "../ui/Page";
+import { useUploads } from "../ui/uploads";
+import { ChannelHead } from "./ChannelHead";
+import { ChannelMark } from "./ChannelMark";
+import { Composer } from "./Composer";
+import { MessageList } from "./MessageList";
+import { MessageRow } from "./MessageRow";
+import { timelineOf } from "./timeline";
+
+export function ChannelPage() {
+  const [, channelId = "", , threadId] = route.value;
+  return <OpenChannel key={channelId} channelId={channelId} threadId={threadId} />;
+}
+
+function OpenChannel({ channelId, threadId }: { channelId: string; threadId?: string }) {
+  const channel = channels.value.get(channelId);
+  const [firstUnread, setFirstUnread] = useState<string>();
+  const store = (opened: Output<"chat_get_channel">) => {
+    noteChannels([opened.channel]);
+    setFirstUnread((earlier) => earlier ?? opened.first_unread_id);
+  };
+  // Also when it drops out of the list, to learn whether it is gone or just not joined.
+  const { error, reload } = useLoad(
+    () => consistently(call("chat_get_channel", { channel_id: channelId }), store, applyToChannels),
+    [!channel],
+  );
+  useEffect(() => {
+    viewing.value = channelId;
+    remember(ownKey("channel"), channelId);
+    return () => {
+      if (viewing.value === channelId) viewing.value = null;
+    };
+  }, [channelId]);
+
+  if (!channel) {
+    return (
+      <Page title={t("Channel", "Kanal")}>
+        {!error ? <Spinner /> : error.passing ? <Failed error={error} retry={reload} /> : <Unavailable />}
+      </Page>
+    );
+  }
+  const target = query.value.get("m") ?? undefined;
+  return (
+    <>
+      <Conversation
+        channel={channel}
+        target={threadId ? target && threadId : target}
+        firstUnread={firstUnread}
+        covered={!!threadId}
+      />
+      {threadId && <Thread key={threadId} channel={channel} threadId={threadId} target={target} />}
+    </>
+  );
+}
+
+export function Unavailable() {
+  return (
+    <Empty icon={Lock} title={t("This is not available", "Das ist nicht verfügbar")}>
+      <p>
+        {t(
+          "It does not exist, or you have no access to it any more.",
+          "Es existiert nicht, oder du hast keinen Zugang mehr dazu.",
+        )}
+      </p>
+      <a class="button" href={href()}>
+        {t("Back to the start", "Zurück zum Start")}
+      </a>
+    </Empty>
+  );
+}
+
+interface ConversationProps {
+  channel: Channel;
+  target?: string;
+  firstUnread?: string;
+  covered: boolean;
+}
+
+function Conversation({ channel, target, firstUnread, covered }: ConversationProps) {
+  const timeline = useMemo(() => timelineOf(channel.id, null), [channel.id]);
+  const uploads = useUploads();
+  const join = () => call("chat_update_members", { channel_id: channel.id, add: [me.value.id] });
+  const beginning = (
+    <div class="beginning">
+      <span class={channel.partner ? "" : "empty-icon"}>
+        <ChannelMark channel={channel} size={48} />
+      </span>
+      <h2>{labelOf(channel)}</h2>
+      <p class="muted">
+        {isDirect(channel)
+          ? t("This is the start of your conversation.", "Hier beginnt euer Gespräch.")
+          : (channel.description ?? t("This is the start of the channel.", "Hier beginnt der Kanal."))}
+      </p>
+    </div>
+  );
+  return (
+    <div class={covered ? "pane covered" : "pane"} {...useDropZone(uploads)}>
+      <ChannelHead channel={channel} />
+      <MessageList {...{ channel, timeline, target, firstUnread, beginning }} />
+      {!channel.is_member && !channel.is_archived && (
+        <div class="note not-joined">
+          <span class="grow">{t("You are not in this channel.", "Du bist nicht in diesem Kanal.")}</span>
+          <Button onClick={join}>{t("Join", "Beitreten")}</Button>
+        </div>
+      )}
+      <Composer {...{ channel, timeline, uploads }} />
+    </div>
+  );
+}
+
+function Thread({ channel, threadId, target }: { channel: Channel; threadId: string; target?: string }) {
+  const timeline = useMemo(() => timelineOf(channel.id, threadId), [channel.id, threadId]);
+  const uploads = useUploads();
+  const root = timeline.root.value;
+  const place = { channel_id: channel.id, thread_id: threadId };
+  const state = useLoad(() => call("chat_get_channel", place), [threadId, root?.reply_count]);
+  // A page of replies brings only the start of a long root.
+  useLoad(async () => {
+    if (root?.truncated) timeline.root.value = (await call("chat_get_message", { message_id: threadId })).message;
+  }, [root?.truncated]);
+  const following = state.data?.following;
+  const close = () => navigate(channelHref(channel.id));
+  const beginning = root && (
+    <>
+      <MessageRow message={root} channelId={channel.id} isRoot />
+      <p class="divider">{count(root.reply_count ?? 0, ["reply", "replies"], ["Antwort", "Antworten"])}</p>
+    </>
+  );
+  return (
+    <aside
+      class="pane thread"
+      aria-label="Thread"
+      onKeyDown={(event) => event.key === "Escape" && close()}
+      {...useDropZone(uploads)}
+    >
+      <div class="bar">
+        <h2>Thread</h2>
+        <span class="grow clip muted small">{labelOf(channel)}</span>
+        <IconButton
+          icon={following ? Bell : BellOff}
+          label={following ? t("Stop following", "Nicht mehr folgen") : t("Follow thread", "Thread folgen")}
+          onClick={() => call("chat_mark_read", { ...place, follow: !following }).then(state.reload)}
+        />
+        <IconButton icon={X} label={t("Close thread", "Thread schließen")} onClick={close} />
+      </div>
+      <MessageList {...{ channel, timeline, target, beginning }} />
+      <Composer {...{ channel, timeline, uploads }} />
+    </aside>
+  );
+}

@@ -1,0 +1,185 @@
+import { Bot, Eye, SendHorizontal } from "lucide";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { call } from "../api/client";
+import { onEvent, onSignal } from "../api/live";
+import type { Channel, UserRef } from "../api/types";
+import { listOf, t } from "../lib/i18n";
+import { recall, remember } from "../lib/storage";
+import { isDirect, labelOf } from "../state/channels";
+import { memberOf, nameOf } from "../state/members";
+import { account, me, ownKey } from "../state/session";
+import { Button, IconButton } from "../ui/Button";
+import { Editor, hasKeyboard } from "../ui/Editor";
+import { AttachButton, UploadList } from "../ui/Files";
+import { Icon } from "../ui/Icon";
+import type { Uploads } from "../ui/uploads";
+import { updateChannel } from "./ChannelHead";
+import { editing } from "./MessageActions";
+import { send } from "./outbox";
+import type { Timeline } from "./timeline";
+
+const TYPING_EVERY = 3_000;
+const TYPING_LASTS = 5_000;
+
+interface Props {
+  channel: Channel;
+  timeline: Timeline;
+  uploads: Uploads;
+}
+
+export function Composer(props: Props) {
+  const { channel } = props;
+  if (channel.read_only) {
+    return (
+      <p class="composer closed note">
+        {t(
+          `@${channel.partner?.handle} is no longer an active member. You can still read this conversation.`,
+          `@${channel.partner?.handle} ist kein aktives Mitglied mehr. Du kannst dieses Gespräch weiter lesen.`,
+        )}
+      </p>
+    );
+  }
+  if (channel.is_archived && !isDirect(channel)) {
+    return (
+      <div class="composer closed note">
+        <span class="grow">{t("This channel is archived.", "Dieser Kanal ist archiviert.")}</span>
+        {!account.value.guest && (
+          <Button onClick={() => updateChannel(channel, { archived: false })}>
+            {t("Unarchive", "Aus dem Archiv holen")}
+          </Button>
+        )}
+      </div>
+    );
+  }
+  return <Writing {...props} />;
+}
+
+function Writing({ channel, timeline, uploads }: Props) {
+  const { threadId } = timeline;
+  const draftKey = ownKey(`draft ${channel.id} ${threadId ?? ""}`);
+  const [body, setBody] = useState(() => recall(draftKey, ""));
+  const field = useRef<HTMLTextAreaElement>(null);
+  const signalled = useRef(0);
+  useEffect(() => {
+    if (hasKeyboard && !document.querySelector("dialog[open]")) field.current?.focus();
+  }, []);
+
+  const write = (text: string) => {
+    setBody(text);
+    remember(draftKey, text || null);
+    if (text && channel.is_member && Date.now() - signalled.current > TYPING_EVERY) {
+      signalled.current = Date.now();
+      call("chat_typing", { channel_id: channel.id, thread_id: threadId }).catch(() => {}); // Nobody misses one.
+    }
+  };
+  const ready = !uploads.unsettled && (body.trim() !== "" || uploads.all.value.length > 0);
+  const submit = () => {
+    if (!ready) return;
+    timeline.toEnd();
+    send(channel.id, threadId, body.trimEnd(), uploads.take());
+    write("");
+    signalled.current = 0;
+    field.current?.focus();
+  };
+  const editLast = (event: KeyboardEvent) => {
+    const last = timeline.messages.value?.findLast(({ user, deleted }) => user.id === me.value.id && !deleted);
+    if (event.key !== "ArrowUp" || body || !last) return;
+    event.preventDefault();
+    editing.value = last.id;
+  };
+  return (
+    <div class="composer">
+      <Audience channel={channel} />
+      <div class="compose-box">
+        <UploadList uploads={uploads} />
+        <div class="compose-row">
+          <AttachButton uploads={uploads} />
+          <Editor
+            label={
+              threadId ? t("Reply", "Antworten") : t(`Message ${labelOf(channel)}`, `Nachricht an ${labelOf(channel)}`)
+            }
+            value={body}
+            onInput={write}
+            onSubmit={submit}
+            onKey={editLast}
+            onFiles={(files) => uploads.add(files)}
+            toAll={!channel.partner}
+            field={field}
+          />
+          <IconButton
+            look="primary"
+            icon={SendHorizontal}
+            label={t("Send", "Senden")}
+            disabled={!ready}
+            onClick={submit}
+          />
+        </div>
+      </div>
+      <Activity channel={channel} threadId={threadId} />
+    </div>
+  );
+}
+
+/** Who reads here that one might not think of. */
+function Audience({ channel }: { channel: Channel }) {
+  const agents = channel.read_by_owners?.filter(({ owner }) => owner !== me.value.handle) ?? [];
+  const owners = listOf(
+    agents.map(({ agent, owner }) =>
+      owner
+        ? t(`@${owner} (through @${agent})`, `@${owner} (über @${agent})`)
+        : t(`the owner of @${agent}`, `wem @${agent} gehört`),
+    ),
+  );
+  return (
+    <>
+      {channel.has_guests && (
+        <p class="audience guests">
+          <Icon of={Eye} size={14} />
+          {t("Guests can read this channel.", "Gäste können diesen Kanal lesen.")}
+        </p>
+      )}
+      {owners && (
+        <p class="audience">
+          <Icon of={Bot} size={14} />
+          {t(`Agents' owners can read this too: ${owners}.`, `Mitlesen kann auch: ${owners}.`)}
+        </p>
+      )}
+    </>
+  );
+}
+
+function Activity({ channel, threadId }: { channel: Channel; threadId: string | null }) {
+  const [typing, setTyping] = useState<UserRef[]>([]);
+  useEffect(() => {
+    const timers = new Map<string, number>();
+    const stop = (id: string) => setTyping((users) => users.filter((user) => user.id !== id));
+    const stopSignals = onSignal((signal) => {
+      if (signal.kind !== "typing" || signal.channel_id !== channel.id || signal.thread_id !== threadId) return;
+      const { user } = signal;
+      if (user.id === me.value.id) return;
+      clearTimeout(timers.get(user.id));
+      timers.set(user.id, setTimeout(stop, TYPING_LASTS, user.id));
+      setTyping((users) => (users.some(({ id }) => id === user.id) ? users : [...users, user]));
+    });
+    const stopEvents = onEvent(
+      ({ kind, message }) =>
+        kind === "message.posted" && message && timers.has(message.user.id) && stop(message.user.id),
+    );
+    return () => {
+      stopSignals();
+      stopEvents();
+      timers.forEach(clearTimeout);
+    };
+  }, [channel.id, threadId]);
+  const names = listOf(typing.map(nameOf));
+  const working = channel.partner && memberOf(channel.partner)?.working && nameOf(channel.partner);
+  return (
+    <p class="activity clip">
+      {typing.length > 1
+        ? t(`${names} are typing …`, `${names} schreiben …`)
+        : names
+          ? t(`${names} is typing …`, `${names} schreibt …`)
+          : working && t(`${working} is working …`, `${working} arbeitet …`)}
+    </p>
+  );
+}

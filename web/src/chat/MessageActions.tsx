@@ -1,0 +1,93 @@
+import { signal } from "@preact/signals";
+import { Copy, Ellipsis, Link, MessageSquare, MessagesSquare, Pencil, SmilePlus, Trash2 } from "lucide";
+import { call } from "../api/client";
+import type { Message } from "../api/types";
+import { t } from "../lib/i18n";
+import { href, navigate } from "../lib/router";
+import { channelHref, channels, isDirect } from "../state/channels";
+import { memberOf } from "../state/members";
+import { account, hasRole, me } from "../state/session";
+import { copy, IconButton } from "../ui/Button";
+import { confirm } from "../ui/Dialog";
+import { Menu, MenuItem, openPopover } from "../ui/Menu";
+import { toast } from "../ui/Toasts";
+import { canDm, openDm } from "./NewDm";
+import { EmojiPicker } from "./Reactions";
+
+/** Which row shows an editor. */
+export const editing = signal<string | null>(null);
+
+interface Props {
+  message: Message;
+  channelId: string;
+  inThread: boolean;
+  editKey: string;
+}
+
+export function MessageActions(props: Props) {
+  const { message, channelId, inThread } = props;
+  return (
+    <div class="message-actions">
+      <IconButton
+        icon={SmilePlus}
+        label={t("React", "Reagieren")}
+        onClick={(event) => openPopover(event, <EmojiPicker message={message} />)}
+      />
+      {!inThread && (
+        <IconButton
+          icon={MessagesSquare}
+          label={t("Reply in thread", "Im Thread antworten")}
+          onClick={() => navigate(channelHref(channelId, message.id))}
+        />
+      )}
+      <IconButton
+        icon={Ellipsis}
+        label={t("More actions", "Weitere Aktionen")}
+        aria-haspopup="menu"
+        onClick={(event) => openPopover(event, <MessageMenu {...props} />)}
+      />
+    </div>
+  );
+}
+
+function MessageMenu({ message, channelId, editKey }: Props) {
+  const isOwn = message.user.id === me.value.id;
+  const channel = channels.value.get(channelId);
+  const author = memberOf(message.user);
+  const take = async (text: string) => (await copy(text)) && toast(t("Copied.", "Kopiert."));
+  const edit = () => {
+    editing.value = editKey;
+  };
+  const remove = () =>
+    confirm(
+      t("Delete this message?", "Diese Nachricht löschen?"),
+      t("It is gone for everyone, with its files.", "Sie verschwindet für alle, samt ihren Dateien."),
+      t("Delete", "Löschen"),
+      () => call("chat_delete_message", { message_id: message.id }),
+    );
+  return (
+    <Menu>
+      <MenuItem icon={Link} onClick={() => take(location.origin + href("m", message.id))}>
+        {t("Copy link", "Link kopieren")}
+      </MenuItem>
+      <MenuItem icon={Copy} onClick={() => take(message.body)}>
+        {t("Copy text", "Text kopieren")}
+      </MenuItem>
+      {author && canDm(author) && !account.value.guest && !channel?.partner && (
+        <MenuItem icon={MessageSquare} onClick={() => openDm([author])}>
+          {t(`Write to @${author.handle}`, `An @${author.handle} schreiben`)}
+        </MenuItem>
+      )}
+      {isOwn && (
+        <MenuItem icon={Pencil} onClick={edit}>
+          {t("Edit", "Bearbeiten")}
+        </MenuItem>
+      )}
+      {(isOwn || (hasRole("admin") && channel && !isDirect(channel))) && (
+        <MenuItem danger icon={Trash2} onClick={remove}>
+          {t("Delete", "Löschen")}
+        </MenuItem>
+      )}
+    </Menu>
+  );
+}

@@ -1,0 +1,65 @@
+import { Users, X } from "lucide";
+import { useState } from "preact/hooks";
+import { call } from "../api/client";
+import type { Member, UserRef } from "../api/types";
+import { t } from "../lib/i18n";
+import { navigate } from "../lib/router";
+import { channelHref } from "../state/channels";
+import { me } from "../state/session";
+import { Button } from "../ui/Button";
+import { closeDialog, Dialog } from "../ui/Dialog";
+import { MemberPicker } from "../ui/MemberPicker";
+
+export function canDm(member: Member): boolean {
+  return member.active && !member.guest && member.id !== me.value.id;
+}
+
+export async function openDm(users: UserRef[]): Promise<void> {
+  const [only, another] = users;
+  const { channel } = await (only && !another
+    ? call("chat_start_dm", { user_id: only.id })
+    : call("chat_start_group", { user_ids: users.map((user) => user.id) }));
+  closeDialog();
+  navigate(channelHref(channel.id));
+}
+
+export function NewDm() {
+  const [group, setGroup] = useState<Member[]>();
+  return (
+    <Dialog title={group ? t("New group", "Neue Gruppe") : t("New DM", "Neue Direktnachricht")}>
+      <div class="stack">
+        <MemberPicker
+          label={t("Name or handle", "Name oder Handle")}
+          offers={(member) => canDm(member) && !group?.some(({ id }) => id === member.id)}
+          onPick={(member) => (group ? setGroup([...group, member]) : openDm([member]))}
+        >
+          {!!group?.length && (
+            <div class="row wrap">
+              {group.map((member) => (
+                <Button
+                  key={member.id}
+                  icon={X}
+                  aria-label={t(`Remove @${member.handle}`, `@${member.handle} entfernen`)}
+                  onClick={() => setGroup(group.filter((other) => other !== member))}
+                >
+                  @{member.handle}
+                </Button>
+              ))}
+            </div>
+          )}
+        </MemberPicker>
+        <div class="form-actions">
+          {group ? (
+            <Button look="primary" disabled={!group.length} onClick={() => openDm(group)}>
+              {t("Start conversation", "Gespräch beginnen")}
+            </Button>
+          ) : (
+            <Button look="quiet" icon={Users} onClick={() => setGroup([])}>
+              {t("With several people", "Mit mehreren")}
+            </Button>
+          )}
+        </div>
+      </div>
+    </Dialog>
+  );
+}

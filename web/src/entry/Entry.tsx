@@ -1,0 +1,157 @@
+import "./entry.css";
+import { useState } from "preact/hooks";
+import { knock } from "../api/client";
+import { t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { NewAccount } from "../shell/AccountMenu";
+import { me, session, signOut } from "../state/session";
+import { Button } from "../ui/Button";
+import { Field, Form, type Values } from "../ui/Form";
+import { Spinner } from "../ui/Page";
+import { Card, enter, NewPassword, PersonFields, personFrom, SpentLink, secret } from "./parts";
+
+/** The pages of someone who is not yet inside an account. */
+export function Entry({ is_empty, signed_in }: { is_empty: boolean; signed_in: boolean }) {
+  const { pathname } = location;
+  if (pathname === "/invite") return <Invitation signedIn={signed_in} />;
+  if (pathname === "/reset") return <Reset />;
+  if (pathname === "/enter") return <EnterByLink />;
+  if (pathname === "/setup") return is_empty ? <SetUp /> : <SpentLink />;
+  if (is_empty) return <NotSetUp />;
+  return signed_in ? <NoAccount /> : <SignIn />;
+}
+
+function SignIn({ onBack }: { onBack?: () => void }) {
+  const signIn = async (values: Values) => {
+    await knock("sign_in", { login: values.text("login"), password: values.text("password") });
+    location.reload();
+  };
+  return (
+    <Card title={t("Sign in", "Anmelden")}>
+      <Form submit={t("Sign in", "Anmelden")} onSubmit={signIn} onCancel={onBack}>
+        <Field
+          name="login"
+          label={t("Handle or e-mail", "Handle oder E-Mail")}
+          autocomplete="username"
+          autocapitalize="off"
+          required
+        />
+        <Field
+          name="password"
+          type="password"
+          label={t("Password", "Passwort")}
+          autocomplete="current-password"
+          required
+        />
+      </Form>
+      <p class="hint">
+        {t(
+          "Forgotten your password? Whoever runs this server can give you a link to set a new one.",
+          "Passwort vergessen? Wer diesen Server betreibt, kann dir einen Link für ein neues geben.",
+        )}
+      </p>
+    </Card>
+  );
+}
+
+function NotSetUp() {
+  return (
+    <Card title={t("Almost there", "Fast geschafft")}>
+      <p class="muted">
+        {t(
+          "This server has no account yet. Open the set-up link that it printed when it started.",
+          "Dieser Server hat noch kein Konto. Öffne den Einrichtungslink, den er beim Start ausgegeben hat.",
+        )}
+      </p>
+    </Card>
+  );
+}
+
+function SetUp() {
+  const setUp = (values: Values) =>
+    knock("set_up", { ...personFrom(values), account_name: values.text("account_name") }).then(enter);
+  return (
+    <Card
+      title={t("Set up Kollege", "Kollege einrichten")}
+      lead={t(
+        "You become the account's first admin and employer.",
+        "Du wirst erster Admin und Arbeitgeber des Kontos.",
+      )}
+    >
+      <Form submit={t("Create account", "Konto anlegen")} onSubmit={setUp}>
+        <Field name="account_name" label={t("Firm or team", "Firma oder Team")} autocomplete="organization" required />
+        <PersonFields />
+      </Form>
+    </Card>
+  );
+}
+
+function Invitation({ signedIn }: { signedIn: boolean }) {
+  const { data: offer, error } = useLoad(() => knock("read_invitation", { secret }), []);
+  const [signingIn, setSigningIn] = useState(false);
+  if (error) return <SpentLink error={error} />;
+  if (!offer) return <Spinner />;
+  if (signingIn) return <SignIn onBack={() => setSigningIn(false)} />;
+  const lead = offer.guest
+    ? t(`${offer.inviter_name} invites you as a guest.`, `${offer.inviter_name} lädt dich als Gast ein.`)
+    : t(`${offer.inviter_name} invites you to the team.`, `${offer.inviter_name} lädt dich ins Team ein.`);
+  return (
+    <Card title={t(`Join ${offer.account_name}`, `${offer.account_name} beitreten`)} lead={lead}>
+      {signedIn ? (
+        <>
+          <Form
+            submit={t(`Join as @${me.value.handle}`, `Als @${me.value.handle} beitreten`)}
+            onSubmit={() => knock("accept_invitation", { secret }).then(enter)}
+          />
+          <Button look="quiet" onClick={() => knock("sign_out", {}).then(() => location.reload())}>
+            {t("That is not me", "Das bin ich nicht")}
+          </Button>
+        </>
+      ) : (
+        <>
+          <Form submit={t("Join", "Beitreten")} onSubmit={(values) => knock("sign_up", personFrom(values)).then(enter)}>
+            <PersonFields email={offer.email} />
+          </Form>
+          <Button look="quiet" onClick={() => setSigningIn(true)}>
+            {t("I already have a login", "Ich habe schon einen Zugang")}
+          </Button>
+        </>
+      )}
+    </Card>
+  );
+}
+
+function Reset() {
+  const { data, error } = useLoad(() => knock("read_reset_link", { secret }), []);
+  if (error) return <SpentLink error={error} />;
+  if (!data) return <Spinner />;
+  const reset = (values: Values) =>
+    knock("reset_password", { secret, password: values.text("password") }).then(() => enter());
+  return (
+    <Card title={t("Set your password", "Lege dein Passwort fest")}>
+      <Form submit={t("Save and sign in", "Speichern und anmelden")} onSubmit={reset}>
+        <Field name="handle" label="Handle" value={data.handle} autocomplete="username" readOnly />
+        <NewPassword />
+      </Form>
+    </Card>
+  );
+}
+
+function EnterByLink() {
+  const { error } = useLoad(() => knock("enter_by_link", { secret }).then(() => enter()), []);
+  return error ? <SpentLink error={error} /> : <Spinner />;
+}
+
+function NoAccount() {
+  return (
+    <Card
+      title={t("You are in no account", "Du bist in keinem Konto")}
+      lead={t("Ask a team's admin for an invitation.", "Bitte den Admin eines Teams um eine Einladung.")}
+    >
+      {session.value.can_create_accounts && <NewAccount />}
+      <Button look="quiet" onClick={signOut}>
+        {t("Sign out", "Abmelden")}
+      </Button>
+    </Card>
+  );
+}

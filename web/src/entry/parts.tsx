@@ -1,0 +1,103 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { ApiError } from "../api/client";
+import { language, t } from "../lib/i18n";
+import { timeZone } from "../lib/time";
+import { Button } from "../ui/Button";
+import { Field, type Values } from "../ui/Form";
+
+export const secret = location.hash.slice(1);
+
+// A second link pasted into the same tab differs only after the #, which loads no page by itself.
+addEventListener("hashchange", () => location.reload());
+
+/** Replaces this page, so that its link does not stay in the history. */
+export function enter(entered?: { account_id: string }): void {
+  location.replace(entered ? `/a/${entered.account_id}` : "/");
+}
+
+export function Card({ title, lead, children }: { title: string; lead?: string; children?: ComponentChildren }) {
+  const card = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    document.title = `${title} – Kollege`;
+  }, [title]);
+  useEffect(() => card.current?.querySelector<HTMLElement>("input:not([readonly])")?.focus(), []);
+  const other = language.value === "de" ? "en" : "de";
+  const switchLanguage = () => {
+    language.value = other;
+  };
+  return (
+    <main class="entry">
+      <p class="brand">
+        <span class="account-mark" aria-hidden="true">
+          K
+        </span>
+        Kollege
+      </p>
+      <div ref={card} class="entry-card stack">
+        <div>
+          <h1>{title}</h1>
+          {lead && <p class="muted">{lead}</p>}
+        </div>
+        {children}
+      </div>
+      <Button look="quiet" lang={other} onClick={switchLanguage}>
+        {t("Deutsch", "English")}
+      </Button>
+    </main>
+  );
+}
+
+export function SpentLink({ error }: { error?: ApiError }) {
+  return (
+    <Card
+      title={t("This link does not work", "Dieser Link funktioniert nicht")}
+      lead={error?.message ?? t("This server is already set up.", "Dieser Server ist schon eingerichtet.")}
+    >
+      <a class="button" href="/">
+        {t("Go to sign-in", "Zur Anmeldung")}
+      </a>
+    </Card>
+  );
+}
+
+export function NewPassword({ label = t("Password", "Passwort") }: { label?: string }) {
+  const hint = t("At least 10 characters.", "Mindestens 10 Zeichen.");
+  return <Field name="password" type="password" label={label} hint={hint} autocomplete="new-password" required />;
+}
+
+export function PersonFields({ email }: { email?: string }) {
+  return (
+    <>
+      <Field name="name" label={t("Your name", "Dein Name")} autocomplete="name" required />
+      <Field
+        name="handle"
+        label="Handle"
+        hint={t("Colleagues mention you by it, as in @anna.", "Damit erwähnen dich andere, etwa @anna.")}
+        autocomplete="username"
+        autocapitalize="off"
+        required
+      />
+      <Field
+        name="email"
+        type="email"
+        label={email ? t("E-mail", "E-Mail") : t("E-mail (optional)", "E-Mail (freiwillig)")}
+        defaultValue={email}
+        readOnly={!!email}
+        autocomplete="email"
+      />
+      <NewPassword />
+    </>
+  );
+}
+
+export function personFrom(values: Values) {
+  return {
+    secret,
+    name: values.text("name"),
+    handle: values.text("handle"),
+    email: values.optional("email"),
+    password: values.text("password"),
+    time_zone: timeZone.value,
+  };
+}

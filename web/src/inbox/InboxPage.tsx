@@ -1,0 +1,98 @@
+import "./inbox.css";
+import { BellRing, Check, CheckCheck, Inbox } from "lucide";
+import { useState } from "preact/hooks";
+import { call } from "../api/client";
+import type { InboxItem } from "../api/types";
+import { t } from "../lib/i18n";
+import { usePages } from "../lib/load";
+import { fullTime, shortTime } from "../lib/time";
+import { nameOf } from "../state/members";
+import { Button, IconButton } from "../ui/Button";
+import { Markdown } from "../ui/Markdown";
+import { Empty, Loaded, More, Page } from "../ui/Page";
+import { Avatar, Kind } from "../ui/Person";
+import { summaryOf } from "./summary";
+
+const AT_ONCE = 200;
+
+async function acknowledge(items: InboxItem[]): Promise<void> {
+  for (let start = 0; start < items.length; start += AT_ONCE) {
+    await call("inbox_ack", { item_ids: items.slice(start, start + AT_ONCE).map((item) => item.id) });
+  }
+}
+
+export function InboxPage() {
+  const pages = usePages((cursor) => call("inbox_list", { cursor }), [], ["inbox.", "channel.gone", "message.changed"]);
+  const items = pages.data?.flatMap((page) => page.items) ?? [];
+  const clear = items.length > 0 && (
+    <Button look="quiet" icon={CheckCheck} onClick={() => acknowledge(items)}>
+      {t("Mark all done", "Alle erledigen")}
+    </Button>
+  );
+  return (
+    <Page title={t("Inbox", "Eingang")} actions={clear}>
+      <AskForNotifications />
+      <Loaded from={pages}>
+        {() =>
+          items.length ? (
+            <ul class="rows feed">
+              {items.map((item) => (
+                <Row key={item.id} item={item} />
+              ))}
+            </ul>
+          ) : (
+            <Empty icon={Inbox} title={t("Nothing is waiting for you", "Nichts wartet auf dich")}>
+              <p>
+                {t(
+                  "Direct messages, mentions and replies in your threads arrive here.",
+                  "Hier kommen Direktnachrichten, Erwähnungen und Antworten in deinen Threads an.",
+                )}
+              </p>
+            </Empty>
+          )
+        }
+      </Loaded>
+      <More load={pages.more} />
+    </Page>
+  );
+}
+
+function Row({ item }: { item: InboxItem }) {
+  const { headline, text, link } = summaryOf(item);
+  return (
+    <li>
+      <Avatar user={item.user} size={32} />
+      <div class="grow">
+        <div class="feed-head">
+          <a class="row-link" href={link} onClick={() => item.message && void acknowledge([item]).catch(() => {})}>
+            <bdi class="feed-name">{nameOf(item.user)}</bdi> <Kind user={item.user} />{" "}
+            <span class="muted">{headline}</span>
+          </a>
+          <time dateTime={item.created_at} title={fullTime(item.created_at)}>
+            {shortTime(item.created_at)}
+          </time>
+        </div>
+        <div class="feed-text">{item.message?.body ? <Markdown html={item.message.html} /> : text}</div>
+      </div>
+      <IconButton icon={Check} label={t("Mark done", "Erledigen")} onClick={() => acknowledge([item])} />
+    </li>
+  );
+}
+
+function AskForNotifications() {
+  const [permission, setPermission] = useState("Notification" in window ? Notification.permission : "denied");
+  if (permission !== "default") return null;
+  return (
+    <div class="note">
+      <span class="grow">
+        {t(
+          "Hear of new items while this tab is in the background.",
+          "Erfahre von Neuem, auch wenn dieser Tab im Hintergrund ist.",
+        )}
+      </span>
+      <Button icon={BellRing} onClick={() => Notification.requestPermission().then(setPermission)}>
+        {t("Notify me", "Benachrichtigen")}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import type { InboxItem } from "../api/types";
+import { t } from "../lib/i18n";
+import { href } from "../lib/router";
+import { channelHref } from "../state/channels";
+
+export interface Summary {
+  /** Follows the sender's name. */
+  headline: string;
+  text: string;
+  link: string;
+}
+
+/** What an item says in the inbox and in a desktop notification. */
+export function summaryOf({ kind, message, channel_name: name, notice }: InboxItem): Summary {
+  if (!message)
+    return { headline: t("needs your attention", "braucht deine Hilfe"), text: notice ?? "", link: href("inbox") };
+  const where = name ? ` in #${name}` : "";
+  const headlines: Record<string, string> = {
+    dm: t("wrote to you", "hat dir geschrieben"),
+    mention: t(`mentioned you${where}`, `hat dich${where} erwähnt`),
+    reply: t(`replied${where}`, `hat${where} geantwortet`),
+  };
+  return {
+    headline: headlines[kind] ?? t(`wrote${where}`, `hat${where} geschrieben`),
+    text: message.body || (message.files?.map((file) => file.name).join(", ") ?? ""),
+    link: channelHref(message.channel_id ?? "", message.thread_id, message.id),
+  };
+}

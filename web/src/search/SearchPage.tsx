@@ -1,0 +1,159 @@
+import "../inbox/inbox.css";
+import "./search.css";
+import { Search, SearchX, UserRound, X } from "lucide";
+import { useEffect, useRef } from "preact/hooks";
+import { call } from "../api/client";
+import type { Output } from "../api/types";
+import { matches, t } from "../lib/i18n";
+import { useDebounced, usePages } from "../lib/load";
+import { query, setQuery } from "../lib/router";
+import { fullTime, shortTime } from "../lib/time";
+import { channels, labelOf } from "../state/channels";
+import { nameOf } from "../state/members";
+import { workspaces } from "../state/workspaces";
+import { Button } from "../ui/Button";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { MemberPicker } from "../ui/MemberPicker";
+import { Empty, Loaded, More, Page } from "../ui/Page";
+import { Avatar, Kind } from "../ui/Person";
+
+type Hit = Output<"search">["results"][number];
+
+export function SearchPage() {
+  const typed = query.value.get("q") ?? "";
+  const words = useDebounced(typed, 180).trim();
+  const [channel_id, workspace_id, user_id, after] = ["channel", "workspace", "from", "after"].map((name) =>
+    query.value.get(name),
+  );
+  const pages = usePages(
+    async (cursor) =>
+      words
+        ? call("search", { query: words, channel_id, workspace_id, user_id, after, cursor })
+        : { results: [], next_cursor: null },
+    [words, channel_id, workspace_id, user_id, after],
+    ["channel.gone", "message.deleted"],
+  );
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => field.current?.focus(), []);
+  const hits = pages.data?.flatMap((page) => page.results) ?? [];
+  return (
+    <Page title={t("Search", "Suche")}>
+      <div class="picker-input">
+        <Icon of={Search} />
+        <input
+          ref={field}
+          type="search"
+          aria-label={t("Search for", "Suchen nach")}
+          placeholder={t("Words, or a “phrase” in quotes", "Wörter oder eine „Wendung“ in Anführungszeichen")}
+          value={typed}
+          onInput={(event) => setQuery("q", event.currentTarget.value)}
+        />
+      </div>
+      <Filters />
+      <Loaded from={pages}>
+        {() =>
+          hits.length ? (
+            <ul class="rows feed" aria-label={t("Results", "Treffer")}>
+              {hits.map((hit) => (
+                <Row key={hit.id} hit={hit} words={words} />
+              ))}
+            </ul>
+          ) : words && !pages.stale ? (
+            <Empty icon={SearchX} title={t("Nothing found", "Nichts gefunden")}>
+              <p>{t("Try fewer words, or remove a filter.", "Versuche weniger Wörter oder entferne einen Filter.")}</p>
+            </Empty>
+          ) : (
+            <Empty icon={Search} title={t("Search all that you can see", "Durchsuche alles, was du sehen kannst")}>
+              <p>
+                {t(
+                  "The start of a word is enough. Case and accents do not matter.",
+                  "Ein Wortanfang genügt. Groß- und Kleinschreibung und Umlaute sind egal.",
+                )}
+              </p>
+            </Empty>
+          )
+        }
+      </Loaded>
+      <More load={pages.more} />
+    </Page>
+  );
+}
+
+function Filters() {
+  const [channelId, author] = [query.value.get("channel"), query.value.get("from")];
+  const channel = channels.value.get(channelId ?? "");
+  const pickAuthor = () =>
+    openDialog(
+      <Dialog title={t("Written by", "Geschrieben von")}>
+        <MemberPicker
+          label={t("Name or handle", "Name oder Handle")}
+          onPick={({ handle }) => {
+            closeDialog();
+            setQuery("from", handle);
+          }}
+        />
+      </Dialog>,
+    );
+  return (
+    <div class="row wrap filters">
+      {channelId && (
+        <Button icon={X} onClick={() => setQuery("channel", "")}>
+          in {channel ? labelOf(channel) : t("one channel", "einem Kanal")}
+        </Button>
+      )}
+      <Button icon={author ? X : UserRound} onClick={author ? () => setQuery("from", "") : pickAuthor}>
+        {author ? t(`from @${author}`, `von @${author}`) : t("From anyone", "Von allen")}
+      </Button>
+      <select
+        class="input"
+        aria-label={t("Workspace", "Arbeitsbereich")}
+        value={query.value.get("workspace") ?? ""}
+        onChange={(event) => setQuery("workspace", event.currentTarget.value)}
+      >
+        <option value="">{t("Everywhere", "Überall")}</option>
+        {workspaces.value.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </select>
+      <label class="row muted small">
+        {t("Since", "Seit")}
+        <input
+          class="input"
+          type="date"
+          value={query.value.get("after") ?? ""}
+          onChange={({ currentTarget: { value } }) => (!value || value >= "1900") && setQuery("after", value)}
+        />
+      </label>
+    </div>
+  );
+}
+
+function Row({ hit, words }: { hit: Hit; words: string }) {
+  const channel = channels.value.get(hit.channel_id ?? "");
+  const sought = words.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const isSought = (word: string) => sought.some((part) => matches(`\0${word}`, `\0${part}`));
+  return (
+    <li>
+      <Avatar user={hit.user} size={32} />
+      <div class="grow">
+        <div class="feed-head">
+          <a class="row-link" href={new URL(hit.url).pathname}>
+            <bdi class="feed-name">{nameOf(hit.user)}</bdi> <Kind user={hit.user} />{" "}
+            {channel && <span class="muted">in {labelOf(channel)}</span>}
+          </a>
+          <time dateTime={hit.created_at} title={fullTime(hit.created_at)}>
+            {shortTime(hit.created_at)}
+          </time>
+        </div>
+        <p class="feed-text" dir="auto">
+          {hit.snippet
+            .split(/([\p{L}\p{N}]+)/u)
+            .map((word) => (isSought(word) ? <mark key={null}>{word}</mark> : word))}
+        </p>
+      </div>
+    </li>
+  );
+}

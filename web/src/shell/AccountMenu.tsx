@@ -1,0 +1,69 @@
+import { Plus } from "lucide";
+import { accountId, call, callAsUser } from "../api/client";
+import type { Account } from "../api/types";
+import { t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { session } from "../state/session";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Checkbox, Field, Form, type Values } from "../ui/Form";
+import { Menu, MenuItem } from "../ui/Menu";
+import { capped } from "../ui/NavItem";
+
+export function AccountMenu() {
+  const { accounts, can_create_accounts } = session.value;
+  const create = () =>
+    openDialog(
+      <Dialog title={t("New account", "Neues Konto")}>
+        <NewAccount onCancel={closeDialog} />
+      </Dialog>,
+    );
+  return (
+    <Menu>
+      {accounts.map((account) => (
+        <AccountItem key={account.id} account={account} />
+      ))}
+      {can_create_accounts && (
+        <>
+          <hr />
+          <MenuItem icon={Plus} onClick={create}>
+            {t("New account", "Neues Konto")}
+          </MenuItem>
+        </>
+      )}
+    </Menu>
+  );
+}
+
+function AccountItem({ account }: { account: Account }) {
+  const { data: inbox } = useLoad(() => call("inbox_list", { account_id: account.id, limit: 1 }), [account.id]);
+  return (
+    <MenuItem checked={account.id === accountId} onClick={() => location.assign(`/a/${account.id}`)}>
+      <bdi class="clip">{account.name}</bdi>
+      {account.personal && <span class="tag">{t("Personal", "Persönlich")}</span>}
+      {account.guest && <span class="tag warning">{t("Guest", "Gast")}</span>}
+      {!!inbox?.count && <span class="badge">{capped(inbox.count)}</span>}
+    </MenuItem>
+  );
+}
+
+export function NewAccount({ onCancel }: { onCancel?: () => void }) {
+  const create = async (values: Values) => {
+    const made = await callAsUser("account_create", {
+      name: values.text("name"),
+      personal: values.checked("personal"),
+    });
+    location.assign(`/a/${made.account_id}`);
+  };
+  return (
+    <Form submit={t("Create account", "Konto anlegen")} onSubmit={create} onCancel={onCancel}>
+      <Field name="name" label={t("Name of the account", "Name des Kontos")} required />
+      {!session.value.accounts.some((account) => account.personal) && (
+        <Checkbox
+          name="personal"
+          label={t("Personal account", "Persönliches Konto")}
+          hint={t("For you and your agents alone.", "Nur für dich und deine Agenten.")}
+        />
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,82 @@
+import { ChevronsUpDown, Command, LogOut, Settings } from "lucide";
+import { ChannelList } from "../chat/ChannelList";
+import { t } from "../lib/i18n";
+import { href, navigate, route } from "../lib/router";
+import { memberOf } from "../state/members";
+import { account, hasModule, me, signOut } from "../state/session";
+import { openDialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { Menu, MenuItem, openPopover } from "../ui/Menu";
+import { capped, NavItem } from "../ui/NavItem";
+import { Avatar } from "../ui/Person";
+import { AccountMenu } from "./AccountMenu";
+import { Switcher } from "./Switcher";
+import { sections } from "./sections";
+
+const SHORTCUT = /Mac|iP/.test(navigator.platform) ? "⌘K" : undefined;
+
+export function Sidebar() {
+  return (
+    <nav class="sidebar" aria-label={t("Main", "Hauptnavigation")}>
+      <button
+        type="button"
+        class="sidebar-button account"
+        aria-haspopup="menu"
+        onClick={(event) => openPopover(event, <AccountMenu />)}
+      >
+        <span class="account-mark" aria-hidden="true">
+          {[...account.value.name][0]}
+        </span>
+        <bdi class="grow clip">{account.value.name}</bdi>
+        <Icon of={ChevronsUpDown} size={14} />
+      </button>
+      <div class="sidebar-scroll">
+        <ul class="nav-list">
+          <li>
+            <button type="button" class="nav-item" onClick={() => openDialog(<Switcher />)}>
+              <Icon of={Command} />
+              <span class="grow clip">{t("Go to …", "Gehe zu …")}</span>
+              <kbd>{SHORTCUT ?? t("Ctrl K", "Strg K")}</kbd>
+            </button>
+          </li>
+          {sections()
+            .filter((section) => section.inSidebar)
+            .map(({ path, icon, label, count }) => (
+              <NavItem key={path} href={href(path)} current={route.value[0] === path}>
+                {icon && <Icon of={icon} />}
+                <span class="grow clip">{label?.()}</span>
+                {!!count?.() && <span class="badge">{capped(count())}</span>}
+              </NavItem>
+            ))}
+        </ul>
+        {hasModule("chat") && <ChannelList />}
+      </div>
+      <button
+        type="button"
+        class="sidebar-button"
+        aria-haspopup="menu"
+        onClick={(event) => openPopover(event, <OwnMenu />)}
+      >
+        <Avatar user={me.value} size={30} presence />
+        <span class="grow">
+          <bdi class="clip own-name">{me.value.name}</bdi>
+          <span class="hint clip">{memberOf(me.value)?.status ?? `@${me.value.handle}`}</span>
+        </span>
+        <Icon of={Settings} />
+      </button>
+    </nav>
+  );
+}
+
+function OwnMenu() {
+  return (
+    <Menu>
+      <MenuItem icon={Settings} onClick={() => navigate(href("settings"))}>
+        {t("Settings", "Einstellungen")}
+      </MenuItem>
+      <MenuItem icon={LogOut} onClick={signOut}>
+        {t("Sign out", "Abmelden")}
+      </MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,90 @@
+import { Search } from "lucide";
+import { useState } from "preact/hooks";
+import { call, everyPage } from "../api/client";
+import { ChannelMark } from "../chat/ChannelMark";
+import { canDm, openDm } from "../chat/NewDm";
+import { matches, t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { href, navigate } from "../lib/router";
+import { channelHref, channels, noteChannels, titleOf } from "../state/channels";
+import { findMembers } from "../state/members";
+import { account, hasModule } from "../state/session";
+import { workspaceName } from "../state/workspaces";
+import { type Choice, Picker } from "../ui/Choices";
+import { closeDialog, Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { capped } from "../ui/NavItem";
+import { Person } from "../ui/Person";
+import { attempt } from "../ui/Toasts";
+import { sections } from "./sections";
+
+const MOST_CHANNELS = 12;
+
+export function Switcher() {
+  const [filter, setFilter] = useState("");
+  const word = filter.trim().replace(/^[#@]/, "");
+  const hasDms = hasModule("chat") && !account.value.guest;
+  const members = useLoad(async () => (word && hasDms ? findMembers(word) : []), [word]);
+  useLoad(loadUnjoined, []);
+  const go = (to: string) => () => {
+    closeDialog();
+    navigate(to);
+  };
+
+  const rank = (title: string) => Number(title === word) + Number(title.startsWith(word));
+  const found = [...channels.value.values()]
+    .filter((channel) => !channel.is_archived && (word ? matches(titleOf(channel), word) : channel.is_member))
+    .sort(
+      (a, b) =>
+        rank(titleOf(b)) - rank(titleOf(a)) ||
+        Math.sign(b.unread_count) - Math.sign(a.unread_count) ||
+        (b.last_message_at ?? "").localeCompare(a.last_message_at ?? ""),
+    )
+    .slice(0, MOST_CHANNELS);
+  const choices: Choice[] = found.map((channel) => ({
+    key: channel.id,
+    choose: go(channelHref(channel.id)),
+    content: (
+      <>
+        <ChannelMark channel={channel} />
+        <span class="clip">{titleOf(channel)}</span>
+        <bdi class="grow clip muted">{workspaceName(channel.workspace_id)}</bdi>
+        {channel.unread_count > 0 && <span class="badge quiet">{capped(channel.unread_count)}</span>}
+      </>
+    ),
+  }));
+  for (const { path, label, icon } of sections()) {
+    if (label && icon && matches(label(), word)) {
+      choices.push({ key: path, choose: go(href(path)), content: [<Icon key="icon" of={icon} />, label()] });
+    }
+  }
+  const stale = members.stale && !choices.length;
+  for (const member of members.stale ? [] : (members.data ?? [])) {
+    if (canDm(member) && !found.some((channel) => channel.partner?.id === member.id)) {
+      choices.push({ key: member.id, choose: () => attempt(openDm([member])), content: <Person user={member} /> });
+    }
+  }
+  if (word) {
+    const label = <span class="clip">{t(`Search for “${filter}”`, `Nach „${filter}“ suchen`)}</span>;
+    const choose = go(`${href("search")}?${new URLSearchParams({ q: filter })}`);
+    choices.push({ key: "find", choose, content: [<Icon key="icon" of={Search} />, label] });
+  }
+  return (
+    <Dialog bare title={t("Go to", "Gehe zu")}>
+      <Picker
+        label={t("Channel, person or page", "Kanal, Person oder Seite")}
+        onFilter={setFilter}
+        {...{ filter, choices, stale }}
+      />
+    </Dialog>
+  );
+}
+
+async function loadUnjoined(): Promise<void> {
+  if (!hasModule("chat")) return;
+  const all = await everyPage(
+    (paging) => call("chat_list_channels", paging),
+    (page) => page.channels,
+  );
+  noteChannels(all.filter((channel) => !channels.value.has(channel.id)));
+}

@@ -1,0 +1,54 @@
+import { Hash, type IconNode, Inbox, Search } from "lucide";
+import type { ComponentType } from "preact";
+import { ChannelPage } from "../chat/ChannelPage";
+import { Permalink } from "../chat/Permalink";
+import { t } from "../lib/i18n";
+import { inboxCount } from "../state/inbox";
+import { hasModule } from "../state/session";
+import { lazy } from "../ui/Page";
+
+/** A part of the app under `/a/<account>/<path>`. Its page reads the rest of the path from `route`. */
+export interface Section {
+  path: string;
+  Page: ComponentType;
+  available?: () => boolean;
+  /** With these two, the switcher offers it. */
+  label?: () => string;
+  icon?: IconNode;
+  inSidebar?: boolean;
+  count?: () => number;
+}
+
+const chat = () => hasModule("chat");
+
+const SECTIONS: Section[] = [
+  {
+    path: "inbox",
+    Page: lazy(async () => (await import("../inbox/InboxPage")).InboxPage),
+    label: () => t("Inbox", "Eingang"),
+    icon: Inbox,
+    inSidebar: true,
+    count: () => inboxCount.value,
+  },
+  {
+    path: "search",
+    Page: lazy(async () => (await import("../search/SearchPage")).SearchPage),
+    label: () => t("Search", "Suche"),
+    icon: Search,
+    inSidebar: true,
+  },
+  { path: "c", Page: ChannelPage, available: chat },
+  { path: "m", Page: Permalink, available: chat },
+  {
+    path: "channels",
+    Page: lazy(async () => (await import("../chat/BrowsePage")).BrowsePage),
+    available: chat,
+    label: () => t("All channels", "Alle Kanäle"),
+    icon: Hash,
+    inSidebar: true,
+  },
+];
+
+export function sections(): Section[] {
+  return SECTIONS.filter((section) => section.available?.() ?? true);
+}

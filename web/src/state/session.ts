@@ -1,0 +1,45 @@
+import { computed, signal } from "@preact/signals";
+import { accountId, callAsUser, knock } from "../api/client";
+import type { Account, Module, Role, Session } from "../api/types";
+import { language } from "../lib/i18n";
+import { keysUnder, remember } from "../lib/storage";
+import { timeZone } from "../lib/time";
+
+const loaded = signal<Session | null>(null);
+
+/** These three are for screens that only a signed-in member gets to. */
+export const session = computed(() => loaded.value as Session);
+export const me = computed(() => session.value.user);
+export const account = computed(() => session.value.accounts.find(({ id }) => id === accountId) as Account);
+
+export async function loadSession(): Promise<Session> {
+  const fresh = await callAsUser("session_get", {});
+  if (accountId && !fresh.accounts.some(({ id }) => id === accountId)) {
+    location.replace("/");
+    return new Promise(() => {});
+  }
+  loaded.value = fresh;
+  language.value = fresh.user.language ?? language.value;
+  timeZone.value = fresh.user.time_zone;
+  return fresh;
+}
+
+/** These two decide what to offer. What is allowed, the server decides. */
+export function hasRole(role: Role): boolean {
+  return account.value.roles.includes(role);
+}
+
+export function hasModule(module: Module): boolean {
+  return account.value.modules.includes(module);
+}
+
+/** A key in the browser's storage that belongs to this user in this account. */
+export function ownKey(name: string): string {
+  return `${me.value.id} ${accountId} ${name}`;
+}
+
+export async function signOut(): Promise<void> {
+  await knock("sign_out", {});
+  for (const key of keysUnder("user_")) remember(key, null);
+  location.assign("/");
+}

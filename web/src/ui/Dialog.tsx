@@ -1,0 +1,84 @@
+import "./overlays.css";
+import { signal } from "@preact/signals";
+import { X } from "lucide";
+import type { ComponentChildren, VNode } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../lib/i18n";
+import { IconButton } from "./Button";
+import { Form } from "./Form";
+
+const open = signal<{ key: number; content: VNode }[]>([]);
+let opened = 0;
+
+/** `content` renders a `Dialog`. Dialogs stack. */
+export function openDialog(content: VNode): void {
+  open.value = [...open.value, { key: opened++, content }];
+}
+
+/** Close the top one. */
+export function closeDialog(): void {
+  open.value = open.value.slice(0, -1);
+}
+
+export function hasDialog(): boolean {
+  return open.value.length > 0;
+}
+
+export function Dialogs() {
+  return (
+    <>
+      {open.value.map(({ key, content }) => (
+        <div key={key}>{content}</div>
+      ))}
+    </>
+  );
+}
+
+interface Props {
+  title: string;
+  /** The title is only for screen readers, as in a palette. */
+  bare?: boolean;
+  wide?: boolean;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, bare, wide, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    element?.querySelector<HTMLElement>(".dialog-body :is(input, textarea, select, [type=submit])")?.focus();
+    return () => element?.close(); // Which gives the focus back.
+  }, []);
+  return (
+    <dialog
+      ref={dialog}
+      class={`dialog ${bare ? "bare" : ""} ${wide ? "wide" : ""}`}
+      aria-labelledby={titleId}
+      onCancel={(event) => {
+        if (event.target !== dialog.current) return; // A dismissed file chooser also says "cancel".
+        event.preventDefault();
+        closeDialog();
+      }}
+      onMouseDown={(event) => event.target === dialog.current && closeDialog()}
+    >
+      <div class={bare ? "unseen" : "dialog-head"}>
+        <h2 id={titleId}>{title}</h2>
+        {!bare && <IconButton icon={X} label={t("Close", "Schließen")} onClick={closeDialog} />}
+      </div>
+      <div class="dialog-body">{children}</div>
+    </dialog>
+  );
+}
+
+/** Ask before something that cannot be undone. */
+export function confirm(title: string, text: ComponentChildren, action: string, work: () => Promise<unknown>): void {
+  openDialog(
+    <Dialog title={title}>
+      <Form danger submit={action} onCancel={closeDialog} onSubmit={() => work().then(closeDialog)}>
+        <div>{text}</div>
+      </Form>
+    </Dialog>,
+  );
+}

@@ -1,0 +1,118 @@
+import "./editor.css";
+import { Hash, Megaphone } from "lucide";
+import type { RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { matches, t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { channels, isDirect } from "../state/channels";
+import { findMembers } from "../state/members";
+import { account } from "../state/session";
+import { type Choice, useChoices } from "./Choices";
+import { Icon } from "./Icon";
+import { Person } from "./Person";
+
+const BEING_TYPED = /(?:^|[\s(*_>])([@#])([\p{L}\p{N}._-]{0,32})$/u;
+const MOST_CHOICES = 8;
+
+export const hasKeyboard = matchMedia("(hover: hover)").matches;
+
+interface Props {
+  label: string;
+  value: string;
+  onInput: (value: string) => void;
+  /** On Enter, or on a touch screen not at all. */
+  onSubmit?: () => void;
+  /** For keys that the editor has no use for. */
+  onKey?: (event: KeyboardEvent) => void;
+  onFiles?: (files: FileList) => void;
+  /** Offer @channel. */
+  toAll?: boolean;
+  field?: RefObject<HTMLTextAreaElement | null>;
+}
+
+/** A Markdown field that grows with its text, and completes @handles and #channels. */
+export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll, field: given }: Props) {
+  const own = useRef<HTMLTextAreaElement>(null);
+  const field = given ?? own;
+  const [caret, setCaret] = useState<number | null>(null);
+  const [, sign, part = ""] = (caret !== null && value.slice(0, caret).match(BEING_TYPED)) || [];
+  const members = useLoad(async () => (sign === "@" ? findMembers(part) : []), [sign, part]);
+
+  const offer = (word: string, content: Choice["content"]): Choice => ({
+    key: word,
+    content,
+    choose: () => {
+      field.current?.setRangeText(`${word} `, (caret ?? 0) - part.length - 1, caret ?? 0, "end");
+      setCaret(null);
+      onInput(field.current?.value ?? value);
+    },
+  });
+  const choices: Choice[] = [];
+  if (sign === "@") {
+    const fitting = (members.data ?? []).filter((one) => one.active && matches(`${one.handle} ${one.name}`, part));
+    // So that Enter after a whole handle never turns it into someone else's.
+    fitting.sort((a, b) => Number(b.handle.startsWith(part)) - Number(a.handle.startsWith(part)));
+    choices.push(...fitting.map((member) => offer(`@${member.handle}`, <Person user={member} />)));
+    if (toAll && !account.value.guest && "channel".startsWith(part)) {
+      const hint = <span class="muted">{t("all people here", "alle Menschen hier")}</span>;
+      choices.push(offer("@channel", [<Icon key="icon" of={Megaphone} />, "@channel", hint]));
+    }
+  } else if (sign === "#" && (part || caret !== 1)) {
+    const names = [...channels.value.values()]
+      .filter((one) => !isDirect(one) && !one.is_archived)
+      .map((one) => one.name);
+    const fitting = [...new Set(names)].filter((name) => matches(name, part)).sort();
+    choices.push(...fitting.map((name) => offer(`#${name}`, [<Icon key="icon" of={Hash} />, name])));
+  }
+  const { list, handleKey, attributes } = useChoices(choices.slice(0, MOST_CHOICES), t("Suggestions", "Vorschläge"));
+
+  useLayoutEffect(() => {
+    const element = field.current;
+    if (!element || CSS.supports("field-sizing", "content")) return;
+    element.style.height = "0";
+    element.style.height = `${element.scrollHeight}px`;
+  }, [value]);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (handleKey(event, ["Enter", "Tab"]) || event.isComposing) return;
+    if (event.key === "Escape" && list) {
+      event.preventDefault();
+      event.stopPropagation();
+      setCaret(null);
+    } else if (onSubmit && event.key === "Enter" && !event.shiftKey && hasKeyboard) {
+      event.preventDefault();
+      onSubmit();
+    } else {
+      if (event.key.startsWith("Arrow")) setCaret(null);
+      onKey?.(event);
+    }
+  };
+  const onPaste = (event: ClipboardEvent) => {
+    // Office programs put a picture of the text beside the text.
+    if (!onFiles || !event.clipboardData?.files.length || event.clipboardData.types.includes("text/rtf")) return;
+    event.preventDefault();
+    onFiles(event.clipboardData.files);
+  };
+  return (
+    <div class="editor">
+      {list && <div class="suggestions">{list}</div>}
+      <textarea
+        ref={field}
+        rows={1}
+        dir="auto"
+        aria-label={label}
+        placeholder={label}
+        value={value}
+        onInput={({ currentTarget }) => {
+          setCaret(currentTarget.selectionStart);
+          onInput(currentTarget.value);
+        }}
+        onKeyDown={onKeyDown}
+        onPaste={onPaste}
+        onBlur={() => setCaret(null)}
+        onClick={() => setCaret(null)}
+        {...attributes}
+      />
+    </div>
+  );
+}

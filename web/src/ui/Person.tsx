@@ -1,0 +1,70 @@
+import "./person.css";
+import { Bot } from "lucide";
+import type { Member, UserRef } from "../api/types";
+import { t } from "../lib/i18n";
+import { memberOf, nameOf } from "../state/members";
+import { Icon } from "./Icon";
+
+export function presenceOf(member: Member | undefined): string {
+  if (!member) return "";
+  if (!member.active) return t("deactivated", "deaktiviert");
+  if (member.working) return t("working", "arbeitet");
+  if (member.is_agent) return member.present ? t("listening", "hört zu") : t("not listening", "hört nicht zu");
+  return member.present ? t("online", "online") : t("offline", "offline");
+}
+
+export function Avatar({ user, size = 36, presence }: { user: UserRef; size?: number; presence?: boolean }) {
+  const member = memberOf(user);
+  const words = nameOf(user)
+    .split(/\s+/)
+    .slice(0, size < 28 ? 1 : 2);
+  const state = member?.working ? "working" : member?.present ? "present" : undefined;
+  return (
+    <span
+      class={user.is_agent ? "avatar agent" : "avatar"}
+      style={{ "--size": `${size}px`, "--hue": (user.db_id * 137) % 360 }}
+      aria-hidden="true"
+    >
+      {user.is_agent ? <Icon of={Bot} size={Math.round(size * 0.62)} /> : words.map((word) => [...word][0]).join("")}
+      {presence && state && <span class={`presence ${state}`} />}
+    </span>
+  );
+}
+
+/** Says what someone is, wherever their name stands. */
+export function Kind({ user }: { user: UserRef }) {
+  const member = memberOf(user);
+  const owner = member?.owner && t(`Belongs to @${member.owner}`, `Gehört @${member.owner}`);
+  return (
+    <>
+      {user.is_agent && (
+        <span class="tag agent" title={owner}>
+          Agent
+        </span>
+      )}
+      {member?.guest && <span class="tag warning">{t("Guest", "Gast")}</span>}
+    </>
+  );
+}
+
+/** For an agent, whose it is and what it is doing. For a person, their status. */
+export function aboutMember(member: Member | undefined): string {
+  const owner = member?.owner && t(`belongs to @${member.owner}`, `gehört @${member.owner}`);
+  return [owner, presenceOf(member), member?.status].filter(Boolean).join(" · ");
+}
+
+export function Person({ user, detailed }: { user: UserRef; detailed?: boolean }) {
+  return (
+    <span class="person">
+      <Avatar user={user} size={detailed ? 34 : 24} presence />
+      <span class="grow">
+        <span class="row">
+          <bdi class="clip person-name">{nameOf(user)}</bdi>
+          <span class="clip muted">@{user.handle}</span>
+          <Kind user={user} />
+        </span>
+        {detailed && <span class="hint clip">{aboutMember(memberOf(user))}</span>}
+      </span>
+    </span>
+  );
+}

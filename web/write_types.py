@@ -1,0 +1,60 @@
+"""Write src/api/operations.ts from the registry. The file is not committed, so it cannot go stale."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+WEB = Path(__file__).resolve().parent
+sys.path.insert(0, str(WEB.parent / "src"))
+
+from kollege import features  # noqa: E402
+from kollege.core import schemas  # noqa: E402
+from kollege.features.sign_in.doors import DOORS  # noqa: E402
+from kollege.interfaces.web.rendering import RENDERED  # noqa: E402
+
+PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
+
+
+def typescript(schema: dict[str, Any], *, is_result: bool) -> str:
+    if "enum" in schema:
+        return " | ".join(json.dumps(value) for value in schema["enum"])
+    if "anyOf" in schema:
+        return " | ".join(typescript(choice, is_result=is_result) for choice in schema["anyOf"])
+    kind = schema.get("type")
+    if isinstance(kind, list):
+        return " | ".join(typescript(schema | {"type": one}, is_result=is_result) for one in kind)
+    if kind == "array":
+        return f"Array<{typescript(schema['items'], is_result=is_result)}>"
+    if kind == "object" and "properties" in schema:
+        return "{ " + "; ".join(_fields(schema, is_result)) + " }"
+    if kind == "object":
+        values = schema.get("additionalProperties")
+        return f"Record<string, {typescript(values, is_result=is_result) if isinstance(values, dict) else 'unknown'}>"
+    return PLAIN.get(kind, "unknown")
+
+
+def _fields(schema: dict[str, Any], is_result: bool) -> list[str]:
+    fields = []
+    for name, field in schema["properties"].items():
+        mark = "" if name in schema.get("required", ()) else "?"
+        # In an input, null means the same as leaving the field out, or clears it where a tool says so.
+        nullable = " | null" if mark and not is_result else ""
+        fields.append(f'"{name}"{mark}: {typescript(field, is_result=is_result)}{nullable}')
+        if is_result and name in RENDERED:
+            fields.append(f'"{RENDERED[name]}"{mark}: string')
+    return fields
+
+
+def interface(name: str, calls: dict[str, tuple[dict[str, Any], dict[str, Any]]]) -> str:
+    lines = [
+        f"  {call}: {{ input: {typescript(given, is_result=False)}; output: {typescript(result, is_result=True)} }};"
+        for call, (given, result) in calls.items()
+    ]
+    return "\n".join([f"export interface {name} {{", *lines, "}\n"])
+
+
+if __name__ == "__main__":
+    operations = {name: (op.input_schema, op.output_schema) for name, op in features.load().items()}
+    doors = {name: (schemas.input_schema(d.input), schemas.output_schema(d.output)) for name, d in DOORS.items()}
+    (WEB / "src" / "api" / "operations.ts").write_text(interface("Operations", operations) + interface("Doors", doors))
