@@ -89,3 +89,19 @@ def test_long_messages_come_whole_on_shorter_pages(world):
         assert result["next_cursor"]
     found = world.ben.every("chat_get_messages", "messages", channel_id="#general")
     assert sorted(message["body"] for message in found) == [str(n) * 15_000 for n in range(5)]
+
+
+def test_reading_on_from_any_time_skips_nothing_among_other_channels_and_replies(world):
+    start = world.clock() // HOUR * HOUR
+    dm = world.anna.chat_start_dm(user_id=world.ben.user.handle)["channel"]["id"]
+    root = None
+    for number in range(6):
+        world.clock.set(start + number // 2 * HOUR)
+        thread = {"thread_id": root} if number % 2 else {}
+        root = world.anna.chat_send_message(channel_id="#general", body=str(number), **thread)["message"]["id"]
+        world.anna.chat_send_message(channel_id=dm, body="elsewhere")
+
+    times = [rfc3339(start + hours * HOUR) for hours in (-1, 0, 1, 2)]
+    assert [page(world.ben, after=time)[0] for time in times] == ["0 2 4", "2 4", "4", ""]
+    mixed = [page(world.ben, after=time, include_replies=True)[0] for time in times]
+    assert mixed == ["0 1 2 3 4 5", "2 3 4 5", "4 5", ""]

@@ -1,9 +1,10 @@
 """Reading a channel or a thread, page by page."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Literal, NotRequired
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
@@ -101,7 +102,13 @@ class History:
         return rows[:limit]
 
     def last_until(self, instant: int) -> int:
-        return max(self._tx.value(_last_until(part), **self._where, instant=instant) or 0 for part in self._parts)
+        """Where to read on from. It bisects the ids, which follow time, so that no send pays for another index."""
+
+        def is_past(message_id: int) -> bool:
+            return any(row.created_at > instant for row in self.read("older", message_id + 1, 1))
+
+        newest = max((row.id for row in self.read("older", NEWEST, 1)), default=0)
+        return bisect_left(range(1, newest + 1), True, key=is_past)
 
 
 def _start(tx: Transaction, actor: Actor, history: History, after: str | None) -> tuple[Direction, int]:
@@ -152,9 +159,3 @@ def _rows(part: Part, direction: Direction) -> ClauseElement:
     if direction == "older":
         return rows.where(messages.c.id < start).order_by(messages.c.id.desc())
     return rows.where(messages.c.id > start).order_by(messages.c.id)
-
-
-@query
-def _last_until(part: Part) -> ClauseElement:
-    earlier = select(messages.c.id).where(_in(part), messages.c.created_at <= integer("instant"))
-    return earlier.order_by(messages.c.id.desc()).limit(1)
