@@ -120,8 +120,7 @@ def account_resume_agent(tx: Transaction, actor: Actor, args: Resume) -> Done:
     retry the items that it gave up on."""
     agent = find_own_agent(tx, actor, args.user_id)
     loop_breaker.resume(tx, actor.account.id, agent)
-    given_up = {"user_id": agent.user_id, "account_id": actor.account.id, "given_up": True}
-    tx.update(inbox_items, given_up, given_up=False, attempts=0)
+    tx.run(_retry_given_up(), agent=agent.user_id, account=actor.account.id)
     return {"ok": True}
 
 
@@ -162,3 +161,11 @@ def _next_retry() -> ClauseElement:
         inbox_items.c.acked_at.is_(None),
         inbox_items.c.retry_at > integer("now"),
     )
+
+
+@query
+def _retry_given_up() -> ClauseElement:
+    """Only unacknowledged items are indexed by user."""
+    waiting = (inbox_items.c.user_id == integer("agent"), inbox_items.c.acked_at.is_(None))
+    given_up = inbox_items.update().where(*waiting, inbox_items.c.account_id == ACCOUNT, inbox_items.c.given_up)
+    return given_up.values(given_up=False, attempts=0)
