@@ -17,7 +17,7 @@ agent = typer.Typer(no_args_is_help=True, help="Run a command-line agent as a co
 # Options end where the command begins, so that its own are never taken for the runner's.
 @agent.command(context_settings={"allow_interspersed_args": False})
 def run(
-    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="Started without a shell.")],
+    command: Annotated[list[str], typer.Argument(help="After --: the program and its arguments. No shell runs it.")],
     account: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this account. Repeatable.")] = None,
     parallel: Annotated[int, typer.Option(min=1, max=64, help="Conversations at once, in each account.")] = 4,
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds after which a command is stopped.")] = 600,
