@@ -8,10 +8,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import BigInteger, ClauseElement, Column, ColumnElement, FromClause, MetaData, Table, Text, func, select
-from sqlalchemy import cast as sql_cast
-from sqlalchemy import column as sql_column
-from sqlalchemy import table as sql_table
+from sqlalchemy import (
+    BigInteger,
+    ClauseElement,
+    Column,
+    ColumnElement,
+    FromClause,
+    MetaData,
+    Select,
+    Table,
+    Text,
+    cast,
+    column,
+    func,
+    select,
+    table,
+)
 from sqlalchemy.dialects.postgresql import TSQUERY, TSVECTOR
 
 from kollege.db.query import Row, query
@@ -26,9 +38,9 @@ PENDING_ENTRIES = 64
 LONG_TERMS = 5_000
 
 # GIN gives all matches at once and unsorted, so PostgreSQL finds common words sooner by reading the newest entries.
-GLANCE_ENTRIES = 1_000
+GLANCE_ENTRIES = 500
 SCAN_ENTRIES = 40_000
-COMMON_FROM_HITS = 3
+COMMON_FROM_HITS = 2
 
 COLUMNS = ("id", "account_id", "kind", "source_id", "container_id", "user_id", "words")
 
@@ -39,7 +51,7 @@ entries = Table(
     *(Column(name, Text if name in ("kind", "words") else BigInteger) for name in COLUMNS),
     Column("terms", TSVECTOR),  # Only on PostgreSQL.
 )
-_fts = sql_table("search_terms", sql_column("rowid", BigInteger), sql_column("terms"), sql_column("search_terms", Text))
+_fts = table("search_terms", column("rowid", BigInteger), column("terms"), column("search_terms", Text))
 _pending = Table("search_pending", MetaData(), Column("id", BigInteger), Column("terms", Text))
 
 # Entries -> which of them are wanted.
@@ -116,7 +128,7 @@ class _Gin(SearchIndex):
 
     def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
         for window in (GLANCE_ENTRIES, SCAN_ENTRIES):
-            rows = self._session.rows(_among_newest(matches, visible, window), **parameters)
+            rows = self._session.rows(_among_newest(matches, visible), window=window, **parameters)
             if len(rows) == parameters["limit"]:
                 return rows
             if len(rows) < COMMON_FROM_HITS:
@@ -143,7 +155,7 @@ def _add(*, postgres: bool) -> ClauseElement:
     if postgres:
         # Accounts write side by side there, so each counts for itself.
         taken = taken.where(entries.c.account_id == values["account_id"])
-        values["terms"] = sql_cast(string("terms"), TSVECTOR)
+        values["terms"] = cast(string("terms"), TSVECTOR)
     return entries.insert().values(values | {"id": func.coalesce(taken.scalar_subquery() + 1, first)}).inline()
 
 
@@ -181,22 +193,31 @@ def _by_fts(matches: Filter, visible: Filter, *, pending: bool) -> ClauseElement
 
 
 @query
-def _among_newest(matches: Filter, visible: Filter, window: int) -> ClauseElement:
+def _among_newest(matches: Filter, visible: Filter) -> ClauseElement:
     in_range = select(*entries.c[COLUMNS]).where(_in_account(), _in_range(entries.c.id))
-    newest = in_range.order_by(entries.c.id.desc()).limit(window).subquery()
-    found = select(*_hit(newest)).where(matches(newest), visible(newest))
-    return found.order_by(newest.c.id.desc()).limit(integer("limit"))
+    newest = in_range.order_by(entries.c.id.desc()).limit(_opaque(integer("window"))).subquery()
+    return _first_visible(select(newest).where(matches(newest)), visible)
 
 
 @query
 def _by_gin(matches: Filter, visible: Filter) -> ClauseElement:
-    # Each subquery hides something from the planner, which would otherwise walk the whole account in order.
-    terms = select(sql_cast(string("terms"), TSQUERY)).scalar_subquery()
-    with_terms = select(*entries.c[COLUMNS]).where(entries.c.terms.bool_op("@@")(terms)).offset(0).subquery()
-    matching = select(*_hit(with_terms), with_terms.c.container_id).where(matches(with_terms))
-    matching = matching.where(with_terms.c.account_id == integer("account"), _in_range(with_terms.c.id))
-    newest = matching.order_by(with_terms.c.id.desc()).offset(0).subquery()
-    return select(*_hit(newest)).where(visible(newest)).order_by(newest.c.id.desc()).limit(integer("limit"))
+    has_terms = entries.c.terms.bool_op("@@")(_opaque(cast(string("terms"), TSQUERY)))
+    # OFFSET 0 keeps the other conditions out, for which the planner would walk the whole account in order.
+    found = select(*entries.c[COLUMNS]).where(has_terms).offset(0).subquery()
+    in_scope = found.c.account_id == integer("account"), _in_range(found.c.id)
+    return _first_visible(select(found).where(*in_scope, matches(found)), visible)
+
+
+def _first_visible(matching: Select[*tuple[Any, ...]], visible: Filter) -> ClauseElement:
+    """Sort first, so that only a page's worth is checked. IS TRUE keeps the check from becoming a join."""
+    newest = matching.order_by(matching.selected_columns.id.desc()).offset(0).subquery()
+    found = select(*_hit(newest)).where(visible(newest).is_(True))
+    return found.order_by(newest.c.id.desc()).limit(_opaque(integer("limit")))
+
+
+def _opaque(value: ColumnElement[Any]) -> ColumnElement[Any]:
+    """A value that the planner cannot see, so that one plan serves every search."""
+    return select(value).scalar_subquery()
 
 
 def _hit(source: FromClause) -> list[ColumnElement[Any]]:

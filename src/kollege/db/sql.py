@@ -70,7 +70,7 @@ def _compile_contains_all(element: _ContainsAll, compiler: SQLCompiler, **option
     text, parts = (compiler.process(clause, **options) for clause in element.clauses)
     if compiler.dialect.name == "sqlite":
         return f"({parts} = '[]' OR NOT EXISTS (SELECT 1 FROM json_each({parts}) WHERE instr({text}, value) = 0))"
-    return f"(NOT EXISTS (SELECT FROM unnest({parts}::text[]) AS part WHERE strpos({text}, part) = 0))"
+    return f"(0 < ALL (SELECT strpos({text}, part) FROM unnest({parts}::text[]) AS part) IS TRUE)"
 
 
 class _Position(FunctionElement[int]):
