@@ -5,8 +5,9 @@ The index stores what this module gives. A change to it needs a migration that i
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple, Self
 from zlib import crc32
 
@@ -41,17 +42,30 @@ def split(text: str) -> list[str]:
     return (_ASCII_WORD if folded.isascii() else _any_word()).findall(folded)
 
 
-def terms_of(words: Collection[str]) -> str:
+def terms_of(words: Sequence[str]) -> str:
     keys = {word[:length] for word in words for length in PREFIX_LENGTHS if length <= len(word)}
     keys.update(filter(_is_indexed_whole, words))
-    return _hashed(keys)
+    return f"{_hashed(keys)} {_pair_terms(words)}"
 
 
-def term_for(word: str, *, is_prefix: bool) -> str:
-    """A term that every text with this word has, or none if a prefix is too short to have one."""
-    if _is_indexed_whole(word) and not is_prefix:
-        return _hashed([word])
-    return _hashed([word[:length] for length in PREFIX_LENGTHS if length <= len(word)][-1:])
+def terms_for(phrase: Sequence[str], *, is_open: bool) -> list[str]:
+    """Terms that every text with these words in a row has. With `is_open`, the last word may go on."""
+    if is_open and len(phrase[-1]) < PREFIX_LENGTHS[0]:
+        phrase, is_open = phrase[:-1], False  # Too short a prefix to have a term.
+    keys = [word if _is_indexed_whole(word) else _longest_prefix(word) for word in phrase]
+    if is_open:
+        keys[-1] = _longest_prefix(phrase[-1])
+    return f"{_hashed(keys)} {_pair_terms(phrase)}".split()
+
+
+def _longest_prefix(word: str) -> str:
+    return word[: max(length for length in PREFIX_LENGTHS if length <= len(word))]
+
+
+def _pair_terms(words: Sequence[str]) -> str:
+    """For phrases of common words. Most pairs occur once, so they share few terms, which keeps the index small."""
+    start = PREFIX_LENGTHS[0]
+    return b"".join([crc32((a + b[:start]).encode()).to_bytes(4)[2:] for a, b in pairwise(words)]).hex(" ", 2)
 
 
 def _is_indexed_whole(word: str) -> bool:

@@ -38,9 +38,7 @@ PENDING_ENTRIES = 64
 LONG_TERMS = 5_000
 
 # GIN gives all matches at once and unsorted, so PostgreSQL finds common words sooner by reading the newest entries.
-GLANCE_ENTRIES = 500
-SCAN_ENTRIES = 40_000
-COMMON_FROM_HITS = 2
+WINDOWS = (500, 5_000, 40_000)
 
 COLUMNS = ("id", "account_id", "kind", "source_id", "container_id", "user_id", "words")
 
@@ -127,12 +125,12 @@ class _Gin(SearchIndex):
         self._session.delete(entries, kind=entry.kind, source_id=entry.source_id)
 
     def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
-        for window in (GLANCE_ENTRIES, SCAN_ENTRIES):
+        for window in WINDOWS:
             rows = self._session.rows(_among_newest(matches, visible), window=window, **parameters)
             if len(rows) == parameters["limit"]:
                 return rows
-            if len(rows) < COMMON_FROM_HITS:
-                break
+            if len(rows) / window * WINDOWS[-1] < parameters["limit"]:
+                break  # At this rate not even the widest window would fill the page.
         expression = " & ".join(f"({' | '.join(group)})" for group in terms)
         return self._session.rows(_by_gin(matches, visible), terms=expression, **parameters)
 

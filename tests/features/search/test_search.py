@@ -131,10 +131,12 @@ def test_files_are_found_by_name_as_long_as_their_message_stands(world):
 
 @pytest.mark.parametrize("fillers", [0, 100])
 def test_nothing_of_a_deleted_or_replaced_text_stays_in_the_index(world, backend, fillers):
-    edited, deleted = (world.anna.say("#general", f"xylophone {word}") for word in ("quartz", "zebra"))
+    file = world.anna.file_upload(name="quartz.txt", text="contents")["file"]["id"]
+    edited = world.anna.say("#general", "xylophone quartz")
+    deleted = world.anna.say("#general", "xylophone zebra", file_ids=[file])
     store(world, [(NOON, f"filler {number}") for number in range(fillers)])
     world.anna.chat_edit_message(message_id=edited, body="harmless")
-    assert found(world.anna, "xylophone") == ["xylophone zebra"]
+    assert found(world.anna, "xylophone") == ["xylophone zebra\nquartz.txt"]
     assert found(world.anna, "harmless") == ["harmless"]
     world.anna.chat_delete_message(message_id=deleted)
     assert found(world.anna, "xylophone") == []

@@ -78,4 +78,6 @@ def _all_terms(account_id: int, kind: Kind, container_id: int, user_id: int, of_
 
 
 def _stored_terms(kind: Kind, entry: Row) -> str:
-    return _all_terms(entry.account_id, kind, entry.container_id, entry.user_id, terms_of(entry.words.split()))
+    # Two spaces stand between an entry's texts.
+    of_words = " ".join(terms_of(text.split()) for text in entry.words.split("  "))
+    return _all_terms(entry.account_id, kind, entry.container_id, entry.user_id, of_words)

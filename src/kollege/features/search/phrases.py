@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from kollege.core.words import PREFIX_LENGTHS, split, term_for
+from kollege.core.words import PREFIX_LENGTHS, split, terms_for
 
 _QUOTES = '"„“”«»「」'
 _PART = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}](\*?)|([^\s{_QUOTES}]+)")
@@ -23,8 +23,7 @@ class Phrase(NamedTuple):
 
     @property
     def terms(self) -> list[str]:
-        terms = [term_for(word, is_prefix=False) for word in self.words[:-1]]
-        return [term for term in (*terms, term_for(self.words[-1], is_prefix=self.is_open)) if term]
+        return terms_for(self.words, is_open=self.is_open)
 
 
 def parse_query(query: str) -> list[Phrase]:
