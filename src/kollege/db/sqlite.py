@@ -15,6 +15,7 @@ from kollege.db.connection import Connection
 from kollege.db.database import Database, T, Work
 from kollege.db.errors import DatabaseUnavailable, DuplicateRow
 from kollege.db.group_commit import Write, apply_each
+from kollege.db.sqlite_statistics import write_statistics
 
 LOCK_WAIT_SECONDS = 15.0
 MIGRATION_WAIT_SECONDS = 600.0
@@ -99,6 +100,7 @@ class SqliteDatabase(Database):
             with engine.begin() as connection:
                 own.begin(write=True)
                 yield connection
+                write_statistics(own)
 
     async def read(self, work: Work[T], *, slow: bool = False) -> T:
         return await super().read(work) if slow else self._read_here(work)
