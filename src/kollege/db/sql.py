@@ -4,7 +4,17 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import BigInteger, BindParameter, Boolean, ColumnElement, Dialect, Text, TypeDecorator, bindparam
+from sqlalchemy import (
+    BigInteger,
+    BindParameter,
+    Boolean,
+    ColumnElement,
+    Dialect,
+    Select,
+    Text,
+    TypeDecorator,
+    bindparam,
+)
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -28,6 +38,11 @@ def boolean(name: str) -> BindParameter[bool]:
 def among(column: ColumnElement[Any], name: str) -> Condition:
     """`column IN` the list given as parameter `name`. The SQL is the same for any length."""
     return _Among(column, bindparam(name, type_=_List())).as_comparison(1, 2)
+
+
+def among_rows(column: ColumnElement[Any], rows: Select[Any]) -> Condition:
+    """`column IN` a correlated subquery. Given a plain IN, PostgreSQL runs it for every row of the column's table."""
+    return _AmongRows(column, rows.scalar_subquery()).as_comparison(1, 2)
 
 
 def contains(text: ColumnElement[str], part: ColumnElement[str] | str) -> Condition:
@@ -71,6 +86,16 @@ def _compile_contains_all(element: _ContainsAll, compiler: SQLCompiler, **option
     if compiler.dialect.name == "sqlite":
         return f"({parts} = '[]' OR NOT EXISTS (SELECT 1 FROM json_each({parts}) WHERE instr({text}, value) = 0))"
     return f"(0 < ALL (SELECT strpos({text}, part) FROM unnest({parts}::text[]) AS part) IS TRUE)"
+
+
+class _AmongRows(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_AmongRows)
+def _compile_among_rows(element: _AmongRows, compiler: SQLCompiler, **options: Any) -> str:
+    column, rows = (compiler.process(clause, **options) for clause in element.clauses)
+    return f"({column} IN {rows})" if compiler.dialect.name == "sqlite" else f"({column} = ANY(ARRAY{rows}))"
 
 
 class _Position(FunctionElement[int]):

@@ -10,7 +10,7 @@ from kollege.core.actor import Actor
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import among
+from kollege.db.sql import among, among_rows
 from kollege.features.chat.messages import Message, describe_messages, message_rows, messages_by_id
 from kollege.features.chat.tables import channels, messages
 from kollege.features.chat.visibility import channel_visible, message_visible
@@ -95,10 +95,11 @@ def _earlier(*, in_thread: bool) -> ClauseElement:
     else:
         beside = (other.c.channel_id == later.c.channel_id) & other.c.thread_id.is_(None)
     nearest = select(other.c.id).where(beside, other.c.id < later.c.id, other.c.deleted_at.is_(None))
+    nearest = nearest.order_by(other.c.id.desc()).limit(CONTEXT_MESSAGES).correlate(later)
     return (
         message_rows()
         .add_columns(later.c.id.label("before_id"))
-        .join(later, messages.c.id.in_(nearest.order_by(other.c.id.desc()).limit(CONTEXT_MESSAGES).correlate(later)))
+        .join(later, among_rows(messages.c.id, nearest))
         .where(among(later.c.id, "ids"))
         .order_by(messages.c.id)
     )

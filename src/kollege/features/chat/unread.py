@@ -4,7 +4,7 @@ from sqlalchemy import ClauseElement, FromClause, null, select
 
 from kollege.core.actor import VIEWER
 from kollege.db.query import query
-from kollege.db.sql import Condition, among, integer
+from kollege.db.sql import Condition, among, among_rows, integer
 from kollege.features.chat.channel_views import is_unread_post, unread_among
 from kollege.features.chat.messages import message_rows
 from kollege.features.chat.tables import channel_members, channels, messages, thread_followers
@@ -18,7 +18,7 @@ _SINCE = integer("since")
 @query
 def unread_channels() -> ClauseElement:
     unread = unread_among(*is_unread_post(), messages.c.created_at > _SINCE)
-    any_unread = select(messages.c.id).where(*is_unread_post(), *_is_news(messages)).exists()
+    any_unread = _any_news(*is_unread_post())
     return (
         select(channels.c.id.label("channel_id"), channels.c.workspace_id, null().label("root_id"))
         .add_columns(channels.c.last_message_at.label("last_at"), unread.label("unread_count"))
@@ -35,7 +35,7 @@ def unread_threads() -> ClauseElement:
     root = messages.alias("root")
     is_unread_reply = (messages.c.thread_id == root.c.id, messages.c.id > thread_followers.c.read_up_to)
     unread = unread_among(*is_unread_reply, messages.c.created_at > _SINCE)
-    any_unread = select(messages.c.id).where(*is_unread_reply, *_is_news(messages)).exists()
+    any_unread = _any_news(*is_unread_reply)
     return (
         select(root.c.channel_id, channels.c.workspace_id, root.c.id.label("root_id"))
         .add_columns(root.c.last_reply_at.label("last_at"), unread.label("unread_count"))
@@ -59,12 +59,18 @@ def newest_unread(*, in_thread: bool) -> ClauseElement:
         pointer, place = channel_members, channel_members.c.channel_id
         inside = (other.c.channel_id == place) & other.c.thread_id.is_(None)
     newest = select(other.c.id).where(inside, other.c.id > pointer.c.read_up_to, *_is_news(other))
+    newest = newest.order_by(other.c.id.desc()).limit(integer("limit")).correlate(pointer)
     return (
         message_rows()
-        .join(pointer, messages.c.id.in_(newest.order_by(other.c.id.desc()).limit(integer("limit")).correlate(pointer)))
+        .join(pointer, among_rows(messages.c.id, newest))
         .where(pointer.c.user_id == VIEWER, among(place, "ids"))
         .order_by(messages.c.id)
     )
+
+
+def _any_news(*conditions: Condition) -> Condition:
+    # The offset keeps PostgreSQL from making this a join, which would read the history from its start.
+    return select(messages.c.id).where(*conditions, *_is_news(messages)).offset(0).exists()
 
 
 def _is_news(message: FromClause) -> list[Condition]:
