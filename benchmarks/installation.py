@@ -14,6 +14,7 @@ from benchmarks.cache import fingerprint, prepared
 from benchmarks.data.generate import generate
 from benchmarks.data.size import Size
 from benchmarks.data.team import Team
+from kollege.core import words
 from kollege.core.settings import Settings
 from kollege.core.site import Site
 from kollege.db.migrate import MIGRATIONS, known_revisions
@@ -34,7 +35,7 @@ class Installation:
 
 @contextmanager
 def installation(cache: Path, backend: Backend, size: Size) -> Iterator[Installation]:
-    sources = [*Path(__file__).with_name("data").glob("*.py"), *MIGRATIONS.glob("versions/*.py")]
+    sources = [*Path(__file__).with_name("data").glob("*.py"), *MIGRATIONS.glob("versions/*.py"), Path(words.__file__)]
     version = f"{known_revisions()[-1]}-{fingerprint(sources)}"
     original = prepared(cache, f"{backend}-{size.name}", version, lambda folder: _generate(folder, backend, size))
     with ExitStack() as stack:
