@@ -34,13 +34,15 @@ texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 
 TAGS = "p br hr h1 h2 h3 h4 h5 h6 em strong s code pre blockquote ul ol li a span table thead tbody tr th td"
 ATTRIBUTES = {
+    ("a", "target"): "_blank",
+    ("a", "rel"): "noopener noreferrer",
     ("a", "href"): r"\S*",
     ("a", "title"): r"(?s).*",
-    ("span", "class"): "mention",
+    ("span", "class"): r"mention|c-\w+( c-[\w-]+)*",
     ("code", "class"): r"language-\S*",
     ("ol", "start"): r"\d+",
-    ("th", "style"): r"text-align:\w+",
-    ("td", "style"): r"text-align:\w+",
+    ("th", "align"): r"\w+",
+    ("td", "align"): r"\w+",
 }
 
 
@@ -110,7 +112,7 @@ def test_only_web_mail_and_phone_links_are_links(url):
     ],
 )
 def test_rendering(text, html):
-    assert render(text) == f"<p>{html}</p>\n"
+    assert render(text).replace(' target="_blank" rel="noopener noreferrer"', "") == f"<p>{html}</p>\n"
 
 
 def test_threads_do_not_mix_their_texts():
@@ -123,3 +125,11 @@ def test_threads_do_not_mix_their_texts():
     finally:
         sys.setswitchinterval(interval)
     assert together == [render(body) for body in bodies]
+
+
+def test_code_is_highlighted_by_its_named_language_and_stays_text():
+    assert '<span class="c-k">return</span>' in render("```python\nreturn 1\n```")
+    for language in ("html", "no-such-language", ""):
+        html = render(f"```{language}\n<script>alert(1)</script>\n```")
+        assert "<script" not in html
+        Inspector().feed(html)

@@ -100,3 +100,11 @@ def grow_inbox_list(world, arguments, n):
 
 def grow_account_list_invitations(world, arguments, n):
     world.anna.account_invite(channel_ids=[world.anna.channel(f"landing-{n}")])
+
+
+def account_list_agents(world):
+    return world.scout, {}
+
+
+def grow_account_list_agents(world, arguments, n):
+    world.member(f"agent{n}", owner=world.anna)

@@ -97,7 +97,7 @@ function Author({ user, continues, time, children }: AuthorProps) {
             {/* A name is anyone's to choose. The handle is not. */}
             <span class="clip muted small">@{user.handle}</span>
             <Kind user={user} />
-            {owner && <span class="clip muted small owner">{t(`of @${owner}`, `von @${owner}`)}</span>}
+            {owner && <span class="clip muted small">{t(`of @${owner}`, `von @${owner}`)}</span>}
             {time}
           </div>
         )}

@@ -8,7 +8,8 @@ import { me, session, signOut } from "../state/session";
 import { Button } from "../ui/Button";
 import { Field, Form, type Values } from "../ui/Form";
 import { Spinner } from "../ui/Page";
-import { Card, enter, NewPassword, PersonFields, personFrom, SpentLink, secret } from "./parts";
+import { NewPassword } from "./NewPassword";
+import { Card, enter, PersonFields, personFrom, SpentLink, secret } from "./parts";
 
 /** The pages of someone who is not yet inside an account. */
 export function Entry({ is_empty, signed_in }: { is_empty: boolean; signed_in: boolean }) {

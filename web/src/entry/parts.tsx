@@ -5,6 +5,7 @@ import { language, t } from "../lib/i18n";
 import { timeZone } from "../lib/time";
 import { Button } from "../ui/Button";
 import { Field, type Values } from "../ui/Form";
+import { NewPassword } from "./NewPassword";
 
 export const secret = location.hash.slice(1);
 
@@ -59,11 +60,6 @@ export function SpentLink({ error }: { error?: ApiError }) {
       </a>
     </Card>
   );
-}
-
-export function NewPassword({ label = t("Password", "Passwort") }: { label?: string }) {
-  const hint = t("At least 10 characters.", "Mindestens 10 Zeichen.");
-  return <Field name="password" type="password" label={label} hint={hint} autocomplete="new-password" required />;
 }
 
 export function PersonFields({ email }: { email?: string }) {

@@ -42,6 +42,7 @@ export function dayName(time: string): string {
 export function shortTime(time: string): string {
   const [day, today] = [dayOf(time), dayOf(Date.now())];
   if (day === today) return clockTime(time);
-  if (day.slice(0, 4) !== today.slice(0, 4)) return formatTime(time, { dateStyle: "medium" });
+  if (Math.abs(Date.parse(today) - Date.parse(day)) > 300 * 86_400_000)
+    return formatTime(time, { dateStyle: "medium" });
   return `${formatTime(time, { day: "numeric", month: "short" })}, ${clockTime(time)}`;
 }

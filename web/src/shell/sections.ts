@@ -1,4 +1,4 @@
-import { Hash, type IconNode, Inbox, Search } from "lucide";
+import { Hash, type IconNode, Inbox, Search, Settings } from "lucide";
 import type { ComponentType } from "preact";
 import { ChannelPage } from "../chat/ChannelPage";
 import { Permalink } from "../chat/Permalink";
@@ -46,6 +46,12 @@ const SECTIONS: Section[] = [
     label: () => t("All channels", "Alle Kanäle"),
     icon: Hash,
     inSidebar: true,
+  },
+  {
+    path: "settings",
+    Page: lazy(async () => (await import("../settings/SettingsPage")).SettingsPage),
+    label: () => t("Settings", "Einstellungen"),
+    icon: Settings,
   },
 ];
 

@@ -10,10 +10,12 @@ from kollege.core.actor import Actor
 from kollege.core.fields import AccountInput, References
 from kollege.core.hooks import Hook
 from kollege.core.operation import operation
+from kollege.core.paging import Page, PagedInput
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import among, integer
+from kollege.db.sql import among, integer, string
 from kollege.features.accounts.account_tools import AccountResult, describe_account
+from kollege.features.accounts.member_tools import Members
 from kollege.features.accounts.members import Member, describe_members, find_member, visible_members
 from kollege.features.accounts.tables import users
 
@@ -38,6 +40,15 @@ def account_get_members(tx: Transaction, actor: Actor, args: GetMembers) -> Foun
 
 def members_by_id(tx: Transaction, actor: Actor, user_ids: Iterable[str]) -> list[Row]:
     return tx.rows(_by_ids(), **actor.scope, ids=user_ids)
+
+
+@operation("List Agents", reach="api")
+def account_list_agents(tx: Transaction, actor: Actor, args: PagedInput) -> Members:
+    """List the account's agents by handle."""
+    page = Page(tx, args, "agents", start="")
+    rows = tx.rows(_agents_page(), **actor.scope, after=page.position, limit=page.fetch)
+    members, cursor = page.close(rows, lambda rows: describe_members(tx, actor, rows), lambda row: row.handle)
+    return {"members": members, "next_cursor": cursor}
 
 
 @operation("Get Account", reach="api", profile="full", role="admin")
@@ -80,3 +91,9 @@ def _by_ids() -> ClauseElement:
 @query
 def _agents() -> ClauseElement:
     return visible_members().where(users.c.owner_id == integer("owner")).order_by(users.c.handle)
+
+
+@query
+def _agents_page() -> ClauseElement:
+    agents = visible_members().where(users.c.owner_id.is_not(None), users.c.handle > string("after"))
+    return agents.order_by(users.c.handle).limit(integer("limit"))

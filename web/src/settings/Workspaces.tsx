@@ -1,0 +1,215 @@
+import { ArrowLeft, ChevronRight, FolderKanban, Lock, Plus, UserPlus } from "lucide";
+import { useState } from "preact/hooks";
+import { call } from "../api/client";
+import type { Member, Workspace } from "../api/types";
+import { listOf, t } from "../lib/i18n";
+import { usePages } from "../lib/load";
+import { href, navigate, route } from "../lib/router";
+import { me } from "../state/session";
+import { allWorkspaces, loadWorkspaces } from "../state/workspaces";
+import { Button } from "../ui/Button";
+import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
+import { Checkbox, Field, Form, type Values } from "../ui/Form";
+import { Icon } from "../ui/Icon";
+import { MemberPicker } from "../ui/MemberPicker";
+import { Loaded, More } from "../ui/Page";
+import { Person } from "../ui/Person";
+import { Section, saved } from "./Section";
+
+function accessOf(workspace: Pick<Workspace, "restricted">): string {
+  return workspace.restricted
+    ? t("Only for those listed", "Nur für Eingetragene")
+    : t("Open to all internal members", "Offen für alle Internen");
+}
+
+export function Workspaces() {
+  const chosen = allWorkspaces.value.find(({ id }) => id === route.value[2]);
+  if (chosen) return <OneWorkspace key={chosen.id} workspace={chosen} />;
+  const create = (
+    <Button look="primary" icon={Plus} onClick={() => openDialog(<NewWorkspace />)}>
+      {t("New workspace", "Neuer Arbeitsbereich")}
+    </Button>
+  );
+  return (
+    <Section
+      title={t("Workspaces", "Arbeitsbereiche")}
+      lead={t("One for each team, client or project.", "Einer je Team, Kunde oder Projekt.")}
+      action={create}
+    >
+      <ul class="rows">
+        {allWorkspaces.value.map((workspace) => (
+          <li key={workspace.id}>
+            <Icon of={workspace.restricted ? Lock : FolderKanban} size={20} />
+            <a class="row-link grow clip" href={href("settings", "workspaces", workspace.id)}>
+              <bdi>{workspace.name}</bdi>
+              <span class="hint">{accessOf(workspace)}</span>
+            </a>
+            <span class="tag">{workspace.key}</span>
+            <Icon of={ChevronRight} />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function WorkspaceFields({ workspace }: { workspace?: Workspace }) {
+  return (
+    <div class="pair">
+      <Field name="name" label="Name" defaultValue={workspace?.name} required autocomplete="off" />
+      <Field
+        name="key"
+        label={t("Key", "Kürzel")}
+        hint={t("For task keys, as in WEB-12.", "Für Aufgaben, wie in WEB-12.")}
+        defaultValue={workspace?.key}
+        autocomplete="off"
+      />
+    </div>
+  );
+}
+
+function NewWorkspace() {
+  const create = async (values: Values) => {
+    const { workspace } = await call("workspace_create", {
+      name: values.text("name"),
+      key: values.optional("key"),
+      restricted: values.checked("restricted"),
+    });
+    await loadWorkspaces();
+    closeDialog();
+    navigate(href("settings", "workspaces", workspace.id));
+  };
+  return (
+    <Dialog title={t("New workspace", "Neuer Arbeitsbereich")}>
+      <Form submit={t("Create workspace", "Anlegen")} onSubmit={create} onCancel={closeDialog}>
+        <WorkspaceFields />
+        <Checkbox name="restricted" label={t("Restricted", "Beschränkt")} hint={accessOf({ restricted: true })} />
+      </Form>
+    </Dialog>
+  );
+}
+
+function OneWorkspace({ workspace }: { workspace: Workspace }) {
+  const workspace_id = workspace.id;
+  const save = (values: Values) =>
+    call("workspace_update", { workspace_id, name: values.text("name"), key: values.optional("key") }).then(saved);
+  const open = () =>
+    confirm(
+      t("Open this workspace?", "Diesen Arbeitsbereich öffnen?"),
+      t(
+        "All internal members can then read what is public in it.",
+        "Alle Internen können dann lesen, was darin öffentlich ist.",
+      ),
+      t("Open", "Öffnen"),
+      () => call("workspace_update", { workspace_id, restricted: false }),
+    );
+  const toggle = workspace.restricted ? (
+    <Button onClick={open}>{t("Open …", "Öffnen …")}</Button>
+  ) : (
+    <Button onClick={() => openDialog(<Restrict workspace={workspace} />)}>{t("Restrict …", "Beschränken …")}</Button>
+  );
+  return (
+    <>
+      <div class="stack">
+        <a class="row small" href={href("settings", "workspaces")}>
+          <Icon of={ArrowLeft} size={14} />
+          {t("All workspaces", "Alle Arbeitsbereiche")}
+        </a>
+        <Section title={workspace.name}>
+          <Form submit={t("Save", "Speichern")} onSubmit={save}>
+            <WorkspaceFields workspace={workspace} />
+          </Form>
+        </Section>
+      </div>
+      <Section title={t("Access", "Zugang")} lead={accessOf(workspace)} action={toggle} />
+      <WorkspaceMembers workspace={workspace} />
+    </>
+  );
+}
+
+function Restrict({ workspace: { id: workspace_id } }: { workspace: Workspace }) {
+  const [staying, setStaying] = useState<Member[]>([]);
+  const restrict = async () => {
+    if (staying.length) await call("workspace_update_members", { workspace_id, add: staying.map(({ id }) => id) });
+    await call("workspace_update", { workspace_id, restricted: true });
+    closeDialog();
+  };
+  const names = listOf([me.value, ...staying].map(({ handle }) => `@${handle}`));
+  return (
+    <Dialog title={t("Restrict this workspace", "Arbeitsbereich beschränken")}>
+      <Form danger submit={t("Restrict", "Beschränken")} onSubmit={restrict} onCancel={closeDialog}>
+        <p>
+          {t(
+            "Whoever is not listed leaves its channels, private ones too. Pick who stays.",
+            "Wer nicht eingetragen ist, verlässt seine Kanäle, auch die privaten. Wähle, wer bleibt.",
+          )}
+        </p>
+        <MemberPicker
+          label={t("Name or handle", "Name oder Handle")}
+          offers={(member) => !member.guest && ![me.value, ...staying].some(({ id }) => id === member.id)}
+          onPick={(member) => setStaying([...staying, member])}
+        />
+        <p class="note">
+          {t(`Staying: ${names}, and all who were added before.`, `Es bleiben: ${names} und alle schon Eingetragenen.`)}
+        </p>
+      </Form>
+    </Dialog>
+  );
+}
+
+function WorkspaceMembers({ workspace }: { workspace: Workspace }) {
+  const workspace_id = workspace.id;
+  const pages = usePages(
+    (cursor) => call("account_list_members", { workspace_id, cursor }),
+    [workspace_id],
+    ["workspace."],
+  );
+  const members = pages.data?.flatMap((page) => page.members) ?? [];
+  const remove = (member: Member) =>
+    confirm(
+      t(`Remove @${member.handle}?`, `@${member.handle} entfernen?`),
+      t("They leave all its channels.", "Damit endet auch die Mitgliedschaft in allen seinen Kanälen."),
+      t("Remove", "Entfernen"),
+      () => call("workspace_update_members", { workspace_id, remove: [member.id] }),
+    );
+  const pick = () =>
+    openDialog(
+      <Dialog title={t("Add someone", "Jemanden hinzufügen")}>
+        <MemberPicker
+          label={t("Name or handle", "Name oder Handle")}
+          offers={(member) => !members.some(({ id }) => id === member.id)}
+          onPick={(member) => call("workspace_update_members", { workspace_id, add: [member.id] }).then(closeDialog)}
+        />
+      </Dialog>,
+    );
+  const add = (
+    <Button icon={UserPlus} onClick={pick}>
+      {t("Add someone", "Jemanden hinzufügen")}
+    </Button>
+  );
+  return (
+    <Section title={t("Members", "Mitglieder")} action={add}>
+      <Loaded from={pages}>
+        {() => (
+          <ul class="rows">
+            {members.map((member) => (
+              <li key={member.id}>
+                <Person user={member} />
+                {(workspace.restricted || member.guest) && (
+                  <Button
+                    look="quiet"
+                    aria-label={t(`Remove @${member.handle}`, `@${member.handle} entfernen`)}
+                    onClick={() => remove(member)}
+                  >
+                    {t("Remove", "Entfernen")}
+                  </Button>
+                )}
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      <More load={pages.more} />
+    </Section>
+  );
+}

@@ -1,0 +1,15 @@
+import type { Module, Role } from "../api/types";
+import { t } from "../lib/i18n";
+
+export function moduleNames(): Record<Module, string> {
+  return {
+    chat: "Chat",
+    tasks: t("Tasks", "Aufgaben"),
+    time_clock: t("Time clock", "Zeiterfassung"),
+    standups: "Standups",
+  };
+}
+
+export function roleNames(): Record<Role, string> {
+  return { admin: "Admin", employer: t("Employer", "Arbeitgeber") };
+}
