@@ -1,0 +1,34 @@
+from contextlib import closing
+
+import pytest
+
+from kollege.features.chat.inbox_source import _earlier
+from kollege.features.chat.unread import newest_unread
+
+
+@pytest.mark.one_database
+def test_members_are_found_by_handle_and_not_by_walking_their_account(world):
+    with closing(world.site.database.connect()) as connection:
+        steps, _ = connection.execute(
+            """EXPLAIN QUERY PLAN SELECT users.name FROM memberships JOIN users ON users.id = memberships.user_id
+            WHERE memberships.account_id = 1 AND users.handle IN (SELECT value FROM json_each('["anna"]'))""",
+            {},
+        )
+
+    details = [step[-1] for step in steps]
+    assert any("(handle=?)" in detail for detail in details)
+    assert not any("(account_id=?)" in detail for detail in details)
+
+
+@pytest.mark.parametrize("statement", [newest_unread, _earlier])
+def test_the_newest_few_of_each_channel_are_fetched_by_their_ids(world, backend, statement):
+    with closing(world.site.database.connect()) as connection:
+        if backend == "postgres":
+            connection.command("SET enable_seqscan = off")  # Or it would rightly scan these empty tables.
+        compiled = statement(in_thread=False).compiled_for(connection.dialect)
+        parameters = compiled.encode({"ids": [1], "viewer": 1, "since": 0, "limit": 5})
+        explain = "EXPLAIN" if backend == "postgres" else "EXPLAIN QUERY PLAN"
+        plan = "\n".join(step[-1] for step in connection.execute(f"{explain} {compiled.sql}", parameters)[0])
+
+    by_id = "Index Cond: (id = ANY ((SubPlan" if backend == "postgres" else "SEARCH messages USING INTEGER PRIMARY KEY"
+    assert by_id in plan, plan
