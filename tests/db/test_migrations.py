@@ -8,6 +8,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from kollege.core.settings import Settings
 from kollege.core.site import Site
 from kollege.db.errors import NewerData
 from kollege.db.migrate import SQLITE_FILE, known_revisions
@@ -17,6 +18,7 @@ from tests.support.world import World
 
 OPEN_ON_CUE = """
 import alembic.command
+from kollege.core.settings import Settings
 from kollege.core.settings import Settings
 from kollege.core.site import Site
 print(flush=True)
@@ -88,3 +90,10 @@ def test_sqlite_writes_ahead_and_flushes_each_commit_even_in_a_restored_copy(set
 
     with closing(World(settings)) as world:
         assert world.app.run(world.site.database.write(modes, lane="")) == ["wal", 2]
+
+
+def test_a_folder_that_all_users_share_is_refused_and_left_open(tmp_path):
+    tmp_path.chmod(0o1777)
+    with pytest.raises(PermissionError, match="all users share"):
+        Site.open(Settings(data=tmp_path))
+    assert (stat.S_IMODE(tmp_path.stat().st_mode), list(tmp_path.iterdir())) == (0o1777, [])

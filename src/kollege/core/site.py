@@ -1,7 +1,9 @@
 """One installation: its settings, its database, its clock and its secret key."""
 
 import base64
+import errno
 import secrets
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -41,6 +43,8 @@ class Site:
     @classmethod
     def open(cls, settings: Settings, clock: Clock = system_clock) -> Self:
         settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if settings.data.stat().st_mode & stat.S_ISVTX:  # Such as /tmp, which must not be closed to everyone else.
+            raise PermissionError(errno.EACCES, "It is a folder that all users share")
         settings.data.chmod(0o700)
         return cls(settings, open_database(settings.data, settings.database_url), clock)
 
