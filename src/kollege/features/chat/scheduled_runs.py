@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 from pydantic_core import from_json
 from sqlalchemy import true
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
-from kollege.core.fields import at_most
+from kollege.core.errors import Conflict
+from kollege.core.fields import KeyedInput, at_most
 from kollege.core.ids import new_id
 from kollege.core.markdown import MAX_BODY_CHARACTERS
-from kollege.core.operation import operation
+from kollege.core.operation import Replay, operation
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row
@@ -33,7 +34,7 @@ class ScheduledFields(TypedDict):
     """What a scheduled run is to do."""
 
 
-class Start(Terms):
+class Start(Terms, KeyedInput):
     channel_id: str
     """Where the answer goes, by id or #name. The agent's owner must see it too, unless it is a DM."""
     prompt: Annotated[str, at_most(MAX_BODY_CHARACTERS)]
@@ -44,7 +45,23 @@ class Started(TypedDict):
     run: runs.Run
 
 
-@operation("Start a Scheduled Run", module="chat", reach="api", writes=True)
+def _already_started(tx: Transaction, actor: Actor, args: Start, run_id: str) -> NoReturn:
+    """The first answer cannot be given again, since it held the run's token, which is not stored."""
+    runs.require_runner(actor)
+    raise Conflict(
+        f"This prompt has already started the run {run_id}. If its answer was lost, end it with run_end.",
+        de=f"Dieser Auftrag hat schon den Lauf {run_id} gestartet. Ging die Antwort verloren, beende ihn mit run_end.",
+        run_id=run_id,
+    )
+
+
+@operation(
+    "Start a Scheduled Run",
+    module="chat",
+    reach="api",
+    writes=True,
+    replay=Replay(lambda started: started["run"]["id"], _already_started),
+)
 def run_start(tx: Transaction, actor: Actor, args: Start) -> Started:
     """Put a prompt into your own inbox and lease it at once. The run counts your owner as its waker."""
     runs.require_runner(actor)
