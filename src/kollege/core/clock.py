@@ -14,6 +14,8 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MINUTE_AND_SECOND = [f"{minute:02}:{second:02}" for minute in range(60) for second in range(60)]
+_FRACTION = [f".{milliseconds:03}Z" for milliseconds in range(SECOND)]
 
 
 def system_clock() -> int:
@@ -32,8 +34,8 @@ def to_datetime(instant: int) -> datetime:
 
 
 def rfc3339(instant: int) -> str:
-    hour, rest = divmod(instant, HOUR)
-    return f"{_hour_prefix(hour)}{rest // MINUTE:02}:{rest % MINUTE // SECOND:02}.{rest % SECOND:03}Z"
+    """From tables, because formatting the times was the largest part of describing a page of messages."""
+    return _hour_prefix(instant // HOUR) + _MINUTE_AND_SECOND[instant // SECOND % 3600] + _FRACTION[instant % SECOND]
 
 
 @lru_cache(maxsize=4096)

@@ -1,7 +1,7 @@
 """Statements that SQLAlchemy builds and compiles once, and that the driver then runs directly."""
 
 from collections import namedtuple
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeAlias
 
@@ -12,6 +12,8 @@ P = ParamSpec("P")
 
 # A named tuple with one attribute for each selected column.
 Row: TypeAlias = Any
+
+_new_row = tuple.__new__
 
 
 class Query:
@@ -61,14 +63,13 @@ class CompiledQuery:
             return parameters
         return {**parameters, **{name: encode(parameters[name]) for name, encode in self._encoders}}
 
-    def decode(self, records: Iterable[Sequence[Any]]) -> list[Row]:
-        rows = []
-        for record in records:
-            values = list(record)
+    def decode(self, records: Sequence[Any]) -> list[Row]:
+        if self._decoders:
+            records = [list(record) for record in records]
             for position, decode in self._decoders:
-                values[position] = decode(values[position])
-            rows.append(tuple.__new__(self._row, values))
-        return rows
+                for values in records:
+                    values[position] = decode(values[position])
+        return [_new_row(self._row, record) for record in records]
 
 
 @cache
