@@ -30,6 +30,7 @@ for name in [name for name in os.environ if name.startswith("KOLLEGE_")]:
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "one_database: the database makes no difference, so SQLite alone is enough")
+    config.addinivalue_line("markers", "both_databases: a browser test that runs on PostgreSQL too")
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -1,0 +1,1 @@
+"""A package, so that Chromium is closed when these tests are over."""
