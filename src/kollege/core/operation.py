@@ -45,6 +45,7 @@ class Operation:
     guests: bool
     writes: bool
     destructive: bool
+    routine: bool
     slow: bool
     replay: Replay | None
     wait: Callable[[Any, Any], float] | None
@@ -119,6 +120,7 @@ def operation(
     guests: bool = False,
     writes: bool = False,
     destructive: bool = False,
+    routine: bool = False,
     slow: bool = False,
     replay: Replay | None = None,
     wait: Callable[[Any, Any], float] | None = None,
@@ -131,6 +133,7 @@ def operation(
     gives the seconds to wait for a better result, during which the handler runs again whenever an event
     concerns the caller. `await then(pipeline, actor, args, result)` completes the result outside the transaction,
     for work such as moving a file's bytes. `names_dialect` adds `$schema`, which MCP assumes anyway.
+    A `routine` write shows nobody anything and is never held for approval: an acknowledgement, a heartbeat.
     """
 
     def declare(handler: Handler) -> Handler:
@@ -154,6 +157,7 @@ def operation(
             guests=guests,
             writes=writes,
             destructive=destructive,
+            routine=routine,
             slow=slow,
             replay=replay,
             wait=wait,

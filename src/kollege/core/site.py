@@ -16,6 +16,7 @@ from sqlalchemy import Column, Table, Text
 
 from kollege.core.actor import Caller
 from kollege.core.clock import Clock, system_clock
+from kollege.core.effects import UNWATCHED
 from kollege.core.settings import Settings
 from kollege.core.signals import Signals
 from kollege.db.connection import Connection
@@ -92,6 +93,7 @@ class Transaction(Session):
         self.site = site
         self.origin = origin
         self.now = site.clock()
+        self.effects = UNWATCHED
 
 
 def _sealing_key(database: Database) -> bytes:
