@@ -62,6 +62,7 @@ workspaces = Table(
     # The prefix of its task keys.
     Column("key", Key, nullable=False),
     flag("restricted"),
+    flag("guests_can_file_tasks"),
     Column("created_at", Instant, nullable=False),
     UniqueConstraint("account_id", "name_key"),
     UniqueConstraint("account_id", "key"),

@@ -65,9 +65,10 @@ messages = Table(
     counter("reply_count"),
     counter("last_reply_id"),
     Column("last_reply_at", Instant),
-    # So that a page without either needs no query for them.
+    # So that a page without any of these needs no query for them.
     flag("has_reactions"),
     flag("has_files"),
+    flag("has_links"),
     Index("messages_top_level_ix", "channel_id", "id", sqlite_where=_top_level, postgresql_where=_top_level),
     Index("messages_replies_ix", "channel_id", "id", sqlite_where=_in_thread, postgresql_where=_in_thread),
     Index(None, "thread_id", "id", sqlite_where=_in_thread, postgresql_where=_in_thread),

@@ -1,0 +1,57 @@
+"""Who sees which task and comment. Reads, lists, search, the inbox, events and downloads all ask here.
+
+A guest who loses a workspace loses its shares in the same transaction, so a share needs no second look at it.
+"""
+
+from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, select, union_all
+
+from kollege.core.actor import ACCOUNT
+from kollege.db.sql import Condition, contains
+from kollege.features.accounts import hooks
+from kollege.features.accounts.tables import accounts, workspaces
+from kollege.features.accounts.visibility import UserId, for_actor, workspace_open_to
+from kollege.features.tasks.tables import task_comments, task_shares, tasks
+
+
+def task_open_to(user: UserId, is_guest: Condition, task: FromClause = tasks) -> Condition:
+    """For a user who is an active member of the task's account."""
+    share, workspace = task_shares.alias(), workspaces.alias()
+    is_shared = exists().where(share.c.task_id == task.c.id, share.c.user_id == user)
+    in_workspace = exists().where(workspace.c.id == task.c.workspace_id, workspace_open_to(user, is_guest, workspace))
+    return or_(
+        and_(~is_guest, in_workspace.correlate_except(workspace)), and_(is_guest, is_shared.correlate_except(share))
+    )
+
+
+def task_visible(task: FromClause = tasks) -> Condition:
+    return and_(task.c.account_id == ACCOUNT, for_actor(lambda user, is_guest: task_open_to(user, is_guest, task)))
+
+
+def task_visible_by_id(task_id: ColumnElement[int]) -> Condition:
+    task = tasks.alias()
+    return exists().where(task.c.id == task_id, task_visible(task)).correlate_except(task)
+
+
+def comment_visible(comment: FromClause = task_comments) -> Condition:
+    is_meant_for = for_actor(lambda _, is_guest: or_(~is_guest, comment.c.to_guests))
+    return and_(comment.c.deleted_at.is_(None), is_meant_for, task_visible_by_id(comment.c.task_id))
+
+
+def comment_visible_by_id(comment_id: ColumnElement[int]) -> Condition:
+    comment = task_comments.alias()
+    return exists().where(comment.c.id == comment_id, comment_visible(comment)).correlate_except(comment)
+
+
+@hooks.guest_shares_with.listen
+def _appears_on_a_shared_task(guest: UserId, other: UserId) -> Condition:
+    """Only those whom the task itself shows. Another guest stays unknown until they write on it."""
+    share, task, comment, account = task_shares.alias(), tasks.alias(), task_comments.alias(), accounts.alias()
+    shared = (share.c.user_id == guest, task.c.id == share.c.task_id, task.c.account_id == ACCOUNT)
+    written = (comment.c.task_id == task.c.id, comment.c.to_guests, comment.c.deleted_at.is_(None))
+    shown = union_all(
+        select(share.c.shared_by).where(*shared),
+        select(task.c.creator_id).where(*shared),
+        select(task.c.assignee_id).where(*shared, task.c.assignee_id.is_not(None)),
+        select(comment.c.user_id).where(*shared, *written),
+    )
+    return and_(exists().where(account.c.id == ACCOUNT, contains(account.c.modules, "tasks")), other.in_(shown))
