@@ -1,0 +1,1 @@
+"""Working time: stamps, schedules, absences, reports. `calculation/` holds the rules and touches no storage."""

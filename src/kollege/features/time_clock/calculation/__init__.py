@@ -1,0 +1,1 @@
+"""The arithmetic of working time, as pure functions."""

@@ -1,0 +1,125 @@
+"""Loading people's plans and absences. It checks nobody's permission."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+
+from pydantic_core import from_json
+from sqlalchemy import ClauseElement, select
+
+from kollege.core.actor import ACCOUNT
+from kollege.core.clock import MINUTE
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import among, integer
+from kollege.features.accounts.tables import memberships, users
+from kollege.features.time_clock.calculation.absences import Absence
+from kollege.features.time_clock.calculation.days import FOREVER, Day, day_at
+from kollege.features.time_clock.calculation.plan import Plan, Schedule
+from kollege.features.time_clock.tables import time_gaps, time_half_days, time_requests, time_schedules
+
+
+def plans_of(tx: Transaction, account_id: int, user_ids: Collection[int]) -> dict[int, Plan]:
+    half_days, defaults = frozenset(half_days_of(tx, account_id)), default_schedules(tx, account_id)
+    own, gaps = defaultdict(list), defaultdict(list)
+    for row in tx.rows(_schedules(), account=account_id, ids=user_ids):
+        own[row.user_id].append(schedule_from(row))
+    for row in tx.rows(_gaps(), account=account_id, ids=user_ids):
+        gaps[row.user_id].append((row.first_day, row.last_day or FOREVER))
+    return {
+        member.id: Plan(_with_defaults(own[member.id], defaults, member), half_days, gaps[member.id], member.time_zone)
+        for member in tx.rows(_members(), account=account_id, ids=user_ids)
+    }
+
+
+def plan_of(tx: Transaction, account_id: int, user_id: int) -> Plan:
+    return plans_of(tx, account_id, [user_id])[user_id]
+
+
+def own_schedules(tx: Transaction, account_id: int, user_id: int) -> list[Schedule]:
+    return [schedule_from(row) for row in tx.rows(_schedules(), account=account_id, ids=[user_id])]
+
+
+def default_schedules(tx: Transaction, account_id: int) -> list[Schedule]:
+    return [schedule_from(row) for row in tx.rows(_defaults(), account=account_id)]
+
+
+def half_days_of(tx: Transaction, account_id: int) -> list[Day]:
+    return tx.values(_half_days(), account=account_id)
+
+
+def absences_of(
+    tx: Transaction, account_id: int, user_ids: Collection[int], first: Day = 0, last: Day = FOREVER
+) -> defaultdict[int, list[Absence]]:
+    """The approved ones that touch these days."""
+    found = defaultdict(list)
+    for row in tx.rows(_absences(), account=account_id, ids=user_ids, first=first, last=last):
+        found[row.user_id].append(absence_from(row))
+    return found
+
+
+def schedule_from(row: Row) -> Schedule:
+    minutes = tuple(from_json(row.minutes))
+    return Schedule(row.valid_from, minutes, row.region, row.zone, row.vacation_days, row.opening_balance)
+
+
+def absence_from(row: Row) -> Absence:
+    return Absence(row.first_day, row.last_day, row.type, row.half_day)
+
+
+def _with_defaults(own: list[Schedule], defaults: list[Schedule], member: Row) -> list[Schedule]:
+    """The default holds for a person from the day they joined until their first own schedule. Never for an agent."""
+    if member.owner_id is not None:
+        return own
+    by_start = {}
+    for default in defaults:
+        start = max(default.valid_from, day_at(member.joined_at // MINUTE, default.zone))
+        if not own or start < own[0].valid_from:
+            by_start[start] = replace(default, valid_from=start)
+    return [*(by_start[start] for start in sorted(by_start)), *own]
+
+
+@query
+def _members() -> ClauseElement:
+    return (
+        select(users.c.id, users.c.owner_id, users.c.time_zone, memberships.c.joined_at)
+        .join_from(memberships, users)
+        .where(memberships.c.account_id == ACCOUNT, among(memberships.c.user_id, "ids"))
+    )
+
+
+@query
+def _schedules() -> ClauseElement:
+    rows = time_schedules.c
+    return (
+        select(time_schedules).where(rows.account_id == ACCOUNT, among(rows.user_id, "ids")).order_by(rows.valid_from)
+    )
+
+
+@query
+def _defaults() -> ClauseElement:
+    rows = time_schedules.c
+    return select(time_schedules).where(rows.account_id == ACCOUNT, rows.user_id.is_(None)).order_by(rows.valid_from)
+
+
+@query
+def _gaps() -> ClauseElement:
+    return select(time_gaps).where(time_gaps.c.account_id == ACCOUNT, among(time_gaps.c.user_id, "ids"))
+
+
+@query
+def _half_days() -> ClauseElement:
+    return select(time_half_days.c.day).where(time_half_days.c.account_id == ACCOUNT).order_by(time_half_days.c.day)
+
+
+@query
+def _absences() -> ClauseElement:
+    rows = time_requests.c
+    return select(rows.user_id, rows.first_day, rows.last_day, rows.type, rows.half_day).where(
+        among(rows.user_id, "ids"),
+        rows.account_id == ACCOUNT,
+        rows.last_day >= integer("first"),
+        rows.first_day <= integer("last"),
+        rows.status == "approved",
+        rows.type != "correction",
+    )
