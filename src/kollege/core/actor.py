@@ -10,7 +10,8 @@ from kollege.db.sql import boolean, integer
 Module = Literal["chat", "tasks", "time_clock", "standups"]
 Profile = Literal["basic", "full"]
 Role = Literal["admin", "employer"]
-TokenKind = Literal["token", "session", "run"]
+# A grant is what a person allowed an OAuth client. Whoever holds one of its access tokens calls as the grant.
+TokenKind = Literal["token", "session", "run", "grant", "access"]
 
 MODULES: tuple[Module, ...] = get_args(Module)
 ROLES: tuple[Role, ...] = get_args(Role)

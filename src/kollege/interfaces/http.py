@@ -12,6 +12,7 @@ from starlette.types import Receive, Scope, Send
 from kollege.core.actor import Caller
 from kollege.core.errors import Invalid, RateLimited, Refusal, TooLarge, Unauthorized
 from kollege.core.language import Language, accepted_language
+from kollege.features.auth.tokens import MCP_ONLY
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
 
@@ -32,9 +33,20 @@ def header(scope: Scope, name: bytes) -> str | None:
     return None
 
 
-def bearer_token(scope: Scope) -> str | None:
+def bearer_token(scope: Scope, *, at_mcp: bool = False) -> str | None:
     scheme, _, secret = (header(scope, b"authorization") or "").partition(" ")
-    return secret.strip() if scheme.lower() == "bearer" else None
+    if scheme.lower() != "bearer":
+        return None
+    return secret.strip() if at_mcp else unless_for_mcp(secret.strip())
+
+
+def unless_for_mcp(secret: str | None) -> str | None:
+    if secret and secret.startswith(MCP_ONLY):
+        raise Unauthorized(
+            "This token came from OAuth, and is valid at /mcp alone. Make a token in the web app's settings.",
+            de="Dieses Token stammt aus OAuth und gilt nur für /mcp. Lege in den Einstellungen ein Token an.",
+        )
+    return secret
 
 
 def language_for(scope: Scope, caller: Caller | None) -> Language:
@@ -88,10 +100,12 @@ async def send_json(send: Send, status: int, content: Any, headers: Iterable[Hea
     await send({"type": "http.response.body", "body": body})
 
 
-async def send_refusal(send: Send, refusal: Refusal, language: Language) -> None:
+async def send_refusal(
+    send: Send, refusal: Refusal, language: Language, challenge: str = 'Bearer realm="kollege"'
+) -> None:
     headers: list[Header] = []
     if isinstance(refusal, Unauthorized):
-        headers.append((b"www-authenticate", b'Bearer realm="kollege"'))
+        headers.append((b"www-authenticate", challenge.encode()))
     elif isinstance(refusal, RateLimited):
         headers.append((b"retry-after", b"%d" % refusal.details["retry_after_seconds"]))
     await send_json(send, refusal.status, refusal.as_json(language), headers)

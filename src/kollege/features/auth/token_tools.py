@@ -1,9 +1,9 @@
 """A person's tokens and signed-in devices, and their agents' tokens. No token reaches these."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
-from sqlalchemy import ClauseElement, or_, select
+from sqlalchemy import ClauseElement, Select, or_, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Caller, Module, Profile, TokenKind
@@ -20,7 +20,7 @@ from kollege.features.accounts.standing import enter
 from kollege.features.accounts.tables import accounts, users
 from kollege.features.accounts.users import UserRef, bare_handle, ref_columns, user_ref
 from kollege.features.auth.tables import tokens
-from kollege.features.auth.tokens import is_live, issue_token, revoke_token
+from kollege.features.auth.tokens import Issued, is_live, issue_token, revoke_token
 
 
 class TokenRow(TypedDict):
@@ -49,14 +49,14 @@ class Tokens(TypedDict):
 def token_list(tx: Transaction, caller: Caller, args: Input) -> Tokens:
     """List your devices and tokens, and your agents' tokens."""
     return {
-        "tokens": [_describe(caller, row) for row in tx.rows(_held(), user=caller.user.id, now=tx.now)],
+        "tokens": [describe_token(caller, row) for row in tx.rows(_held(), user=caller.user.id, now=tx.now)],
         "agents": [user_ref(row) for row in tx.rows(_agents(), user=caller.user.id)],
     }
 
 
-class CreateToken(Input):
-    name: Name
-    """What it is for."""
+class Access(Input):
+    """Whom a token acts as, and what it may do."""
+
     user_id: str | None = None
     """An agent that you own. By default the token is your own."""
     profile: Profile = "basic"
@@ -67,6 +67,11 @@ class CreateToken(Input):
     """By default it reaches every account of its user."""
     read_only: bool = False
     """It can change nothing."""
+
+
+class CreateToken(Access):
+    name: Name
+    """What it is for."""
     expires_in_days: Annotated[int, Field(ge=1, le=3650)] | None = None
     """By default never."""
 
@@ -80,32 +85,40 @@ class CreatedToken(TypedDict):
 @operation("Create Token", reach="browser", guests=True, writes=True)
 def token_create(tx: Transaction, caller: Caller, args: CreateToken) -> CreatedToken:
     """Make a token for yourself, or for an agent that you own."""
-    issued = issue_token(
-        tx,
-        find_self_or_agent(tx, caller, args.user_id).id,
-        name=args.name,
-        profile=args.profile,
-        modules=args.modules,
-        account_id=enter(tx, caller, args.only_account_id).account.id if args.only_account_id else None,
-        read_only=args.read_only,
-        expires_at=args.expires_in_days and tx.now + args.expires_in_days * DAY,
-    )
+    expires_at = args.expires_in_days and tx.now + args.expires_in_days * DAY
+    issued = issue_chosen(tx, caller, args, kind="token", name=args.name, expires_at=expires_at)
     return {"id": issued.public_id, "token": issued.secret}
 
 
 class RevokeToken(Input):
     token_id: str
-    """From token_list."""
+    """From token_list or oauth_list_apps."""
 
 
 @operation("Revoke Token", reach="browser", guests=True, writes=True, destructive=True)
 def token_revoke(tx: Transaction, caller: Caller, args: RevokeToken) -> Done:
-    """Revoke a token of yours or of your agent, or sign out a device."""
+    """Revoke a token or a connected app of yours or of your agent, or sign out a device."""
     token = tx.get(tokens, public_id=args.token_id)
     if token is None or caller.user.id not in (token.user_id, tx.get(users, id=token.user_id).owner_id):
         raise NotFound(f"You have no token {quoted(args.token_id)}.", de=f"Du hast kein Token {quoted(args.token_id)}.")
     revoke_token(tx, token)
     return {"ok": True}
+
+
+def issue_chosen(
+    tx: Transaction, caller: Caller, access: Access, *, kind: TokenKind, name: str, expires_at: int | None
+) -> Issued:
+    return issue_token(
+        tx,
+        find_self_or_agent(tx, caller, access.user_id).id,
+        kind=kind,
+        name=name,
+        profile=access.profile,
+        modules=access.modules,
+        account_id=enter(tx, caller, access.only_account_id).account.id if access.only_account_id else None,
+        read_only=access.read_only,
+        expires_at=expires_at,
+    )
 
 
 def find_self_or_agent(tx: Transaction, caller: Caller, reference: str | None) -> Row:
@@ -120,7 +133,7 @@ def find_self_or_agent(tx: Transaction, caller: Caller, reference: str | None) -
     return user
 
 
-def _describe(caller: Caller, row: Row) -> TokenRow:
+def describe_token(caller: Caller, row: Row) -> TokenRow:
     token: TokenRow = {
         "id": row.public_id,
         "kind": row.kind,
@@ -144,17 +157,22 @@ def _describe(caller: Caller, row: Row) -> TokenRow:
     return token
 
 
-@query
-def _held() -> ClauseElement:
+def held_tokens(*kinds: TokenKind) -> Select[*tuple[Any, ...]]:
+    """The live ones of `user` and of their agents, for `describe_token`. Needs `now`."""
     return (
         select(*(column for column in tokens.c if column.key != "user_id"), *ref_columns())
         .add_columns(accounts.c.public_id.label("account_public_id"))
         .join_from(users, tokens, tokens.c.user_id == users.c.id)
         .outerjoin(accounts, accounts.c.id == tokens.c.account_id)
         .where(or_(users.c.id == integer("user"), users.c.owner_id == integer("user")))
-        .where(tokens.c.kind.in_(["token", "session"]), is_live())
+        .where(tokens.c.kind.in_(kinds), is_live())
         .order_by(tokens.c.id.desc())
     )
+
+
+@query
+def _held() -> ClauseElement:
+    return held_tokens("token", "session")
 
 
 @query

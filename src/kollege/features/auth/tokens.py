@@ -20,6 +20,9 @@ from kollege.features.accounts.standing import standing_of
 from kollege.features.accounts.tables import users
 from kollege.features.auth.tables import tokens
 
+# Starts an OAuth access token, which is valid at the MCP endpoint alone.
+MCP_ONLY = "kol_mcp_"
+
 
 @dataclass(frozen=True)
 class Issued:
@@ -97,6 +100,9 @@ def caller_with(tx: Transaction, token_digest: str) -> Caller:
             "The token is missing, unknown, expired or revoked. Send a valid one as 'Authorization: Bearer …'.",
             de="Das Token fehlt, ist unbekannt, abgelaufen oder widerrufen. Sende 'Authorization: Bearer …'.",
         )
+    if row.kind == "access":
+        # So the rate limit, the logs and open waits all know one token, however often the client refreshes.
+        return caller_with(tx, row.parent_digest)
     modules = None if row.modules is None else frozenset(row.modules.split())
     is_agent = row.owner_id is not None
     return Caller(
@@ -132,6 +138,7 @@ def _by_digest() -> ClauseElement:
         select(
             *tokens.c["id", "user_id", "kind", "profile", "modules", "account_id", "read_only", "waker_id"],
             tokens.c.last_used_at,
+            parent.c.digest.label("parent_digest"),
             *users.c["public_id", "handle", "name", "owner_id", "time_zone", "language"],
         )
         .join_from(tokens, users, users.c.id == tokens.c.user_id)
@@ -142,4 +149,4 @@ def _by_digest() -> ClauseElement:
 
 @query
 def _live_tokens_of() -> ClauseElement:
-    return select(tokens).where(tokens.c.user_id == integer("user"), is_live())
+    return select(tokens).where(tokens.c.user_id == integer("user"), tokens.c.kind != "access", is_live())

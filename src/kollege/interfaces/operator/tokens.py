@@ -87,12 +87,12 @@ def _describe(row: Row) -> dict[str, Any]:
 
 @query
 def _live_tokens(*, of_user: bool) -> ClauseElement:
-    """Without browser sessions and runs, which come and go by themselves."""
+    """With connected apps, but without browser sessions and runs, which come and go by themselves."""
     listing = (
         select(tokens, users.c.handle, accounts.c.public_id.label("account"))
         .join_from(tokens, users, users.c.id == tokens.c.user_id)
         .outerjoin(accounts, accounts.c.id == tokens.c.account_id)
-        .where(tokens.c.kind == "token", is_live())
+        .where(tokens.c.kind.in_(["token", "grant"]), is_live())
         .order_by(users.c.handle, tokens.c.id)
     )
     return listing.where(tokens.c.user_id == integer("user")) if of_user else listing

@@ -6,7 +6,7 @@ from starlette.types import Scope
 from kollege.core.errors import Forbidden
 from kollege.core.settings import Settings
 from kollege.features.sign_in.sessions import LIFETIME
-from kollege.interfaces.http import header
+from kollege.interfaces.http import header, unless_for_mcp
 
 
 class SessionCookie:
@@ -14,7 +14,7 @@ class SessionCookie:
         self._always_secure = settings.base_url.startswith("https://")
 
     def read(self, scope: Scope) -> str | None:
-        return cookie_parser(header(scope, b"cookie") or "").get(self._name(scope))
+        return unless_for_mcp(cookie_parser(header(scope, b"cookie") or "").get(self._name(scope)))
 
     def read_for_call(self, scope: Scope) -> str | None:
         """For a request that acts. Its Origin has been checked, if it has one."""
