@@ -9,8 +9,9 @@ An error in any page's console fails the test. So does a failed request that `sc
 """
 
 import fcntl
-import runpy
 import shutil
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -35,8 +36,8 @@ def _bundle():
         fcntl.flock(lock, fcntl.LOCK_EX)  # Parallel test processes share the bundle.
         sources = [WEB / "index.html", WEB / "build.py", WEB / "package-lock.json", *(WEB / "src").rglob("*.*")]
         newest = max(source.stat().st_mtime for source in sources if source.name != "operations.ts")
-        if not page.exists() or page.stat().st_mtime < newest:
-            runpy.run_path(lock.name, run_name="__main__")
+        is_fresh = page.exists() and page.stat().st_mtime >= newest
+        subprocess.run([sys.executable, lock.name, *(["tools"] if is_fresh else [])], check=True)
 
 
 @pytest.fixture(scope="package")

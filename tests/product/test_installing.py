@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import tomllib
 import venv
 from pathlib import Path
@@ -45,6 +46,10 @@ def repository(tmp_path):
 def built_wheel(repository):
     # By way of the source distribution, so that this is whole too.
     run(sys.executable, "-m", "build", "--no-isolation", cwd=repository)
+    with tarfile.open(next(repository.glob("dist/*.tar.gz"))) as sources:
+        names = sources.getnames()
+    assert any(name.endswith("bundle/index.html") for name in names)
+    assert not any("node_modules" in name for name in names)
     return next(repository.glob("dist/*.whl"))
 
 
@@ -68,6 +73,8 @@ def test_an_installed_kollege_serves(tmp_path, repository, source):
         assert create.split()[0] == str(home / "bin/kollege")
         assert "acct_" in paste(create, tmp_path)
         assert server.request("GET", "/docs/agents/tools/whoami").status == 200
+        assets = re.findall(r'"(/assets/[^"]+)"', server.request("GET", "/").text)
+        assert {server.request("GET", asset, headers={"accept-encoding": "gzip"}).status for asset in assets} == {200}
     finally:
         server.stop()
     assert (tmp_path / ".local/share/kollege/kollege.db").is_file()

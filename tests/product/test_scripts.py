@@ -45,6 +45,13 @@ def test_only_what_changed_is_installed_again(checkout):
         assert installed_by_run(checkout) == expected, name
 
 
+def test_a_machine_without_node_gets_one(checkout):
+    write(checkout / ".venv/bin/python", f'{STAND_IN}test "$2" != has-node\n')
+    done = subprocess.run([checkout / "scripts/run"], capture_output=True, text=True, check=True)
+
+    assert done.stderr.index("requirements/node.txt") < done.stderr.index("--editable")
+
+
 def test_a_failed_installation_serves_nothing_and_is_tried_again(checkout):
     write(checkout / ".venv/bin/python.fails", "")
     failed = subprocess.run([checkout / "scripts/run"], capture_output=True, text=True)
