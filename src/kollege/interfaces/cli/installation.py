@@ -1,7 +1,7 @@
 """Open the installation that the environment names, and put its failures in the operator's words."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -15,6 +15,8 @@ from kollege.db.errors import DatabaseUnavailable, DuplicateRow, NewerData
 from kollege.interfaces.cli.output import CommandError
 
 T = TypeVar("T")
+
+ADDRESS_FILE = "address"
 
 
 def read_settings(**chosen: Any) -> Settings:
@@ -48,7 +50,19 @@ def opened(settings: Settings) -> Iterator[Site]:
 
 def operate(work: Callable[[Transaction, InputT], T], model: type[InputT], *, write: bool, **arguments: Any) -> T:
     """Run one of the operator's commands in one transaction. The event log names it after `work`."""
-    with opened(read_settings()) as site:
+    with opened(_as_last_served(read_settings())) as site:
         args = validate(model, arguments)
         with site.operate(work.__name__, write=write) as tx:
             return work(tx, args)
+
+
+def note_address(settings: Settings) -> None:
+    """For the links that the operator's commands print: their shell knows nothing of `serve --port`."""
+    (settings.data / ADDRESS_FILE).write_text(settings.base_url)
+
+
+def _as_last_served(settings: Settings) -> Settings:
+    if not settings.model_fields_set & {"public_url", "host", "listen_port"}:
+        with suppress(OSError):
+            return settings.model_copy(update={"public_url": (settings.data / ADDRESS_FILE).read_text()})
+    return settings

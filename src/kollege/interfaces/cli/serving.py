@@ -13,7 +13,7 @@ from kollege.core.settings import Settings
 from kollege.core.site import Site
 from kollege.features.sign_in.first_run import setup_link
 from kollege.interfaces import demo, mcp, server
-from kollege.interfaces.cli.installation import opened, read_settings
+from kollege.interfaces.cli.installation import note_address, opened, read_settings
 from kollege.interfaces.cli.invocation import command_line
 from kollege.interfaces.cli.output import CommandError
 
@@ -37,6 +37,7 @@ def _serve(settings: Settings, workers: int, prepare: Callable[[Site], list[str]
     with _listen(settings) as listener:
         settings = settings.model_copy(update={"listen_port": listener.getsockname()[1]})
         with opened(settings) as site:
+            note_address(settings)
             lines = [*_whereabouts(settings), *prepare(site)]
         # In one write, so that whoever waits for the first line has them all.
         print("\n".join(lines) + "\n", end="", flush=True)
