@@ -9,12 +9,19 @@ export const accountId = location.pathname.match(/^\/a\/([\w-]+)/)?.[1] ?? "";
 export const signedOut = signal(false);
 
 export class ApiError extends Error {
+  /** The server starts a message with the parameter's name, which means nothing to a person. */
   constructor(
     readonly code: string,
-    message: string,
+    private readonly given: string,
     readonly field?: string,
   ) {
-    super(message);
+    super();
+    this.message = this.about(t("Your input", "Deine Eingabe"));
+  }
+
+  /** The message, with this label for the field that it is about. */
+  about(label: string): string {
+    return this.field ? this.given.replace(`${this.field}:`, () => `${label}:`) : this.given;
   }
 
   /** The same call may succeed later. */

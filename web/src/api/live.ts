@@ -53,9 +53,9 @@ export async function consistently<Result>(
   }
 }
 
-/** Resolves once there is a cursor. Whatever is loaded after that misses no change. */
-export async function startFollowing(): Promise<void> {
-  cursor = (await call("events_list", {})).cursor;
+/** Whatever is loaded after the cursor was taken misses no change. */
+export function startFollowing(from: string): void {
+  cursor = from;
   void follow();
 }
 

@@ -1,25 +1,29 @@
 import "./chat.css";
-import { Bell, BellOff, Lock, X } from "lucide";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { Bell, BellOff, Lock, MessagesSquare, X } from "lucide";
+import { useEffect, useMemo } from "preact/hooks";
 import { call } from "../api/client";
-import { consistently, viewing } from "../api/live";
+import { viewing } from "../api/live";
 import type { Channel, Output } from "../api/types";
 import { count, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { href, navigate, query, route } from "../lib/router";
 import { remember } from "../lib/storage";
-import { applyToChannels, channelHref, channels, isDirect, labelOf, noteChannels } from "../state/channels";
-import { me, ownKey } from "../state/session";
+import { channelHref, isDirect, labelOf } from "../state/channels";
+import { hasRole, me, ownKey } from "../state/session";
 import { Button, IconButton } from "../ui/Button";
+import { hasKeyboard } from "../ui/Editor";
 import { useDropZone } from "../ui/Files";
+import { Icon } from "../ui/Icon";
 import { Empty, Failed, Page, Spinner } from "../ui/Page";
-import { useUploads } from "../ui/uploads";
+import { uploadsOf } from "../ui/uploads";
 import { ChannelHead } from "./ChannelHead";
 import { ChannelMark } from "./ChannelMark";
 import { Composer } from "./Composer";
 import { MessageList } from "./MessageList";
 import { MessageRow } from "./MessageRow";
 import { timelineOf } from "./timeline";
+import { useOpened } from "./useOpened";
+import { Welcome } from "./Welcome";
 
 export function ChannelPage() {
   const [, channelId = "", , threadId] = route.value;
@@ -27,17 +31,7 @@ export function ChannelPage() {
 }
 
 function OpenChannel({ channelId, threadId }: { channelId: string; threadId?: string }) {
-  const channel = channels.value.get(channelId);
-  const [firstUnread, setFirstUnread] = useState<string>();
-  const store = (opened: Output<"chat_get_channel">) => {
-    noteChannels([opened.channel]);
-    setFirstUnread((earlier) => earlier ?? opened.first_unread_id);
-  };
-  // Also when it drops out of the list, to learn whether it is gone or just not joined.
-  const { error, reload } = useLoad(
-    () => consistently(call("chat_get_channel", { channel_id: channelId }), store, applyToChannels),
-    [!channel],
-  );
+  const { channel, opened, error, reload } = useOpened(channelId, null);
   useEffect(() => {
     viewing.value = channelId;
     remember(ownKey("channel"), channelId);
@@ -59,7 +53,7 @@ function OpenChannel({ channelId, threadId }: { channelId: string; threadId?: st
       <Conversation
         channel={channel}
         target={threadId ? target && threadId : target}
-        firstUnread={firstUnread}
+        opened={opened}
         covered={!!threadId}
       />
       {threadId && <Thread key={threadId} channel={channel} threadId={threadId} target={target} />}
@@ -86,13 +80,13 @@ export function Unavailable() {
 interface ConversationProps {
   channel: Channel;
   target?: string;
-  firstUnread?: string;
+  opened?: Output<"chat_get_channel">;
   covered: boolean;
 }
 
-function Conversation({ channel, target, firstUnread, covered }: ConversationProps) {
+function Conversation({ channel, target, opened, covered }: ConversationProps) {
   const timeline = useMemo(() => timelineOf(channel.id, null), [channel.id]);
-  const uploads = useUploads();
+  const uploads = uploadsOf(channel.id);
   const join = () => call("chat_update_members", { channel_id: channel.id, add: [me.value.id] });
   const beginning = (
     <div class="beginning">
@@ -105,12 +99,25 @@ function Conversation({ channel, target, firstUnread, covered }: ConversationPro
           ? t("This is the start of your conversation.", "Hier beginnt euer Gespräch.")
           : (channel.description ?? t("This is the start of the channel.", "Hier beginnt der Kanal."))}
       </p>
+      {channel.name === "general" && hasRole("admin") && <Welcome />}
     </div>
   );
+  const unreadThreads = opened?.unread_threads?.filter(({ id }) => id !== route.value[3]) ?? [];
+  const [nextThread] = unreadThreads;
   return (
     <div class={covered ? "pane covered" : "pane"} {...useDropZone(uploads)}>
       <ChannelHead channel={channel} />
-      <MessageList {...{ channel, timeline, target, firstUnread, beginning }} />
+      {nextThread && (
+        <a class="unread-threads" href={channelHref(channel.id, nextThread.id)}>
+          <Icon of={MessagesSquare} size={14} />
+          {count(
+            unreadThreads.length,
+            ["thread has new replies", "threads have new replies"],
+            ["Thread hat neue Antworten", "Threads haben neue Antworten"],
+          )}
+        </a>
+      )}
+      <MessageList {...{ channel, timeline, target, unreadThreads, beginning }} firstUnread={opened?.first_unread_id} />
       {!channel.is_member && !channel.is_archived && (
         <div class="note not-joined">
           <span class="grow">{t("You are not in this channel.", "Du bist nicht in diesem Kanal.")}</span>
@@ -124,16 +131,20 @@ function Conversation({ channel, target, firstUnread, covered }: ConversationPro
 
 function Thread({ channel, threadId, target }: { channel: Channel; threadId: string; target?: string }) {
   const timeline = useMemo(() => timelineOf(channel.id, threadId), [channel.id, threadId]);
-  const uploads = useUploads();
+  const uploads = uploadsOf(threadId);
   const root = timeline.root.value;
   const place = { channel_id: channel.id, thread_id: threadId };
-  const state = useLoad(() => call("chat_get_channel", place), [threadId, root?.reply_count]);
+  const { opened, reload } = useOpened(channel.id, threadId);
   // A page of replies brings only the start of a long root.
   useLoad(async () => {
     if (root?.truncated) timeline.root.value = (await call("chat_get_message", { message_id: threadId })).message;
   }, [root?.truncated]);
-  const following = state.data?.following;
-  const close = () => navigate(channelHref(channel.id));
+  const following = opened?.following;
+  const close = () => {
+    navigate(channelHref(channel.id));
+    // Once the channel shows again, which on a narrow screen it does not yet.
+    if (hasKeyboard) requestAnimationFrame(() => document.querySelector<HTMLElement>(".composer textarea")?.focus());
+  };
   const beginning = root && (
     <>
       <MessageRow message={root} channelId={channel.id} isRoot />
@@ -153,11 +164,11 @@ function Thread({ channel, threadId, target }: { channel: Channel; threadId: str
         <IconButton
           icon={following ? Bell : BellOff}
           label={following ? t("Stop following", "Nicht mehr folgen") : t("Follow thread", "Thread folgen")}
-          onClick={() => call("chat_mark_read", { ...place, follow: !following }).then(state.reload)}
+          onClick={() => call("chat_mark_read", { ...place, follow: !following }).then(reload)}
         />
         <IconButton icon={X} label={t("Close thread", "Thread schließen")} onClick={close} />
       </div>
-      <MessageList {...{ channel, timeline, target, beginning }} />
+      <MessageList {...{ channel, timeline, target, beginning }} firstUnread={opened?.first_unread_id} />
       <Composer {...{ channel, timeline, uploads }} />
     </aside>
   );

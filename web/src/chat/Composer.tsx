@@ -15,7 +15,7 @@ import { Icon } from "../ui/Icon";
 import type { Uploads } from "../ui/uploads";
 import { updateChannel } from "./ChannelHead";
 import { editing } from "./MessageActions";
-import { send } from "./outbox";
+import { discard, send, takenBack } from "./outbox";
 import type { Timeline } from "./timeline";
 
 const TYPING_EVERY = 3_000;
@@ -72,6 +72,14 @@ function Writing({ channel, timeline, uploads }: Props) {
       call("chat_typing", { channel_id: channel.id, thread_id: threadId }).catch(() => {}); // Nobody misses one.
     }
   };
+  const back = takenBack.value;
+  useEffect(() => {
+    if (back?.channelId !== channel.id || back.threadId !== threadId) return;
+    write([back.body, body].filter(Boolean).join("\n"));
+    discard(back);
+    takenBack.value = null;
+    field.current?.focus();
+  }, [back]);
   const ready = !uploads.unsettled && (body.trim() !== "" || uploads.all.value.length > 0);
   const submit = () => {
     if (!ready) return;
@@ -83,7 +91,7 @@ function Writing({ channel, timeline, uploads }: Props) {
   };
   const editLast = (event: KeyboardEvent) => {
     const last = timeline.messages.value?.findLast(({ user, deleted }) => user.id === me.value.id && !deleted);
-    if (event.key !== "ArrowUp" || body || !last) return;
+    if (event.key !== "ArrowUp" || event.altKey || body || !last) return;
     event.preventDefault();
     editing.value = last.id;
   };

@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp } from "lucide";
 import { type ComponentChildren, Fragment } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
 import { connected, inView, persistently } from "../api/live";
 import type { Channel, Message } from "../api/types";
@@ -22,11 +22,12 @@ interface Props {
   /** A message to scroll to and mark. */
   target?: string;
   firstUnread?: string;
+  unreadThreads?: { id: string; unread_count: number }[];
   /** Stands above the first message. */
   beginning: ComponentChildren;
 }
 
-export function MessageList({ channel, timeline, target, firstUnread, beginning }: Props) {
+export function MessageList({ channel, timeline, target, firstUnread, unreadThreads, beginning }: Props) {
   const { scroller, onScroll, atEnd, jumpTo } = useScroll(timeline);
   const messages = timeline.messages.value;
   const error = timeline.error.value;
@@ -43,7 +44,14 @@ export function MessageList({ channel, timeline, target, firstUnread, beginning 
   }, [connected.value]);
   useMarkSeen(channel, timeline, atEnd && inView.value ? messages?.at(-1) : undefined, scroller);
 
-  const unreadIsAbove = firstUnread && messages && !messages.some(({ id }) => id === firstUnread) && atEnd;
+  const [lineSeen, setLineSeen] = useState<string>();
+  const lookForLine = () => {
+    const line = scroller.current?.querySelector<HTMLElement>(".divider.unread");
+    if (line && line.offsetTop >= (scroller.current?.scrollTop ?? 0)) setLineSeen(firstUnread);
+  };
+  useLayoutEffect(lookForLine);
+  const hasAnswered = messages?.at(-1)?.user.id === me.value.id;
+  const unreadIsAbove = firstUnread && firstUnread !== lineSeen && messages && atEnd && !hasAnswered;
   return (
     <div class="timeline">
       <div
@@ -54,7 +62,10 @@ export function MessageList({ channel, timeline, target, firstUnread, beginning 
         aria-label={timeline.threadId ? t("Replies", "Antworten") : t("Messages", "Nachrichten")}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys lead from here to each message.
         tabIndex={0}
-        onScroll={onScroll}
+        onScroll={() => {
+          onScroll();
+          lookForLine();
+        }}
         onKeyDown={moveFocus}
       >
         <div class="timeline-content">
@@ -73,6 +84,7 @@ export function MessageList({ channel, timeline, target, firstUnread, beginning 
                   channelId={channel.id}
                   continues={!newDay && !isFirstUnread && continues(before, message)}
                   marked={message.id === target}
+                  unreadReplies={unreadThreads?.find(({ id }) => id === message.id)?.unread_count}
                 />
               </Fragment>
             );
@@ -132,7 +144,7 @@ function useMarkSeen(
 function moveFocus(event: KeyboardEvent): void {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const from = event.target as HTMLElement;
-  if (!step || !(from === event.currentTarget || from.dataset.message)) return;
+  if (!step || event.altKey || !(from === event.currentTarget || from.dataset.message)) return;
   const rows = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("[data-message]")];
   event.preventDefault();
   (from.dataset.message ? rows[rows.indexOf(from) + step] : rows.at(-1))?.focus();

@@ -14,10 +14,11 @@ import { Editor } from "../ui/Editor";
 import { Attachments } from "../ui/Files";
 import { Icon } from "../ui/Icon";
 import { Markdown } from "../ui/Markdown";
+import { capped } from "../ui/NavItem";
 import { Avatar, Kind } from "../ui/Person";
 import { attempt } from "../ui/Toasts";
 import { editing, MessageActions } from "./MessageActions";
-import { discard, type Outgoing, reportUnreached, send } from "./outbox";
+import { discard, type Outgoing, reportUnreached, send, takenBack } from "./outbox";
 import { Reactions } from "./Reactions";
 
 interface Props {
@@ -26,11 +27,12 @@ interface Props {
   /** The same author wrote the one before it, a moment earlier. */
   continues?: boolean;
   marked?: boolean;
+  unreadReplies?: number;
   /** It stands at the top of its own thread. */
   isRoot?: boolean;
 }
 
-export function MessageRow({ message, channelId, continues, marked, isRoot }: Props) {
+export function MessageRow({ message, channelId, continues, marked, unreadReplies, isRoot }: Props) {
   // The buttons exist only for the row in use, which keeps a long list light.
   const [inUse, setInUse] = useState(false);
   const editKey = isRoot ? `root ${message.id}` : message.id;
@@ -69,6 +71,9 @@ export function MessageRow({ message, channelId, continues, marked, isRoot }: Pr
           <a class="replies" href={channelHref(channelId, message.id)}>
             <Icon of={MessagesSquare} size={14} />
             {count(message.reply_count, ["reply", "replies"], ["Antwort", "Antworten"])}
+            {unreadReplies && (
+              <span class="badge">{t(`${capped(unreadReplies)} new`, `${capped(unreadReplies)} neu`)}</span>
+            )}
             <span class="muted">{message.last_reply_at && shortTime(message.last_reply_at)}</span>
           </a>
         )}
@@ -155,6 +160,9 @@ export function OutgoingRow({ outgoing, continues }: { outgoing: Outgoing; conti
     discard(outgoing);
     send(outgoing.channelId, outgoing.threadId, outgoing.body, outgoing.files);
   };
+  const takeBack = () => {
+    takenBack.value = outgoing;
+  };
   return (
     <article class={`message outgoing ${continues ? "continues" : ""}`}>
       <Author user={me.value} continues={continues}>
@@ -168,6 +176,7 @@ export function OutgoingRow({ outgoing, continues }: { outgoing: Outgoing; conti
               {t("Not sent.", "Nicht gesendet.")} {outgoing.failure}
             </span>
             <Button onClick={again}>{t("Send again", "Erneut senden")}</Button>
+            {!outgoing.files.length && <Button onClick={takeBack}>{t("Edit", "Bearbeiten")}</Button>}
             <Button onClick={() => discard(outgoing)}>{t("Discard", "Verwerfen")}</Button>
           </div>
         ) : (

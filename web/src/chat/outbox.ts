@@ -28,7 +28,12 @@ export interface Outgoing {
 /** Messages that are shown but not yet confirmed. They outlast a reload, and are sent in order. */
 export const outbox = signal<Outgoing[]>([]);
 
+/** A message that was not sent, on its way back into its composer. */
+export const takenBack = signal<Outgoing | null>(null);
+
 let sending = false;
+/** So that the event of one "ok" is not taken for that of the next. */
+const confirmed = new Set<string>();
 
 export function send(channelId: string, threadId: string | null, body: string, files: Attachment[]): void {
   const outgoing = { key: newKey(), channelId, threadId, body, files, createdAt: new Date().toISOString() };
@@ -91,6 +96,7 @@ async function deliver(outgoing: Outgoing): Promise<void> {
     file_ids: outgoing.files.map((file) => file.id),
     idempotency_key: outgoing.key,
   });
+  confirmed.add(sent.message.id);
   batch(() => {
     if (!sent.message.deleted) timelineOf(outgoing.channelId, outgoing.threadId).add(sent.message);
     discard(outgoing);
@@ -119,5 +125,5 @@ onEvent(({ kind, message }) => {
   const next = outbox.value.find(({ failure }) => !failure);
   if (kind !== "message.posted" || !next || message?.user.id !== me.value.id) return;
   const samePlace = message.channel_id === next.channelId && (message.thread_id ?? null) === next.threadId;
-  if (samePlace && message.body === next.body) change(next.key, { arrived: true });
+  if (samePlace && message.body === next.body && !confirmed.has(message.id)) change(next.key, { arrived: true });
 });

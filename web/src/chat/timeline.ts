@@ -44,6 +44,10 @@ export class Timeline {
     });
   }
 
+  get isLoading(): boolean {
+    return this.loading !== null;
+  }
+
   toEnd(): void {
     this.place = "end";
     if (this.hasNewer.value) void this.reload();

@@ -36,7 +36,8 @@ export function useScroll(timeline: Timeline) {
     if (place === "end") box.scrollTop = box.scrollHeight;
     else if (row) box.scrollTop = row.offsetTop - place.offset;
     restored.current = box.scrollTop;
-    if (row && fromEnd(box) < NEAR_END) note(box);
+    const anchorIsGone = place !== "end" && !row && !timeline.isLoading;
+    if (anchorIsGone || (row && fromEnd(box) < NEAR_END)) note(box);
     settle(box);
   };
 

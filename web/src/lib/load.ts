@@ -1,6 +1,6 @@
-import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type ApiError, asApiError } from "../api/client";
-import { onEvent } from "../api/live";
+import { connected, onEvent } from "../api/live";
 
 export interface Loading<Data> {
   data?: Data;
@@ -14,16 +14,22 @@ export interface Loading<Data> {
 export function useLoad<Data>(load: () => Promise<Data>, dependencies: unknown[], live?: string[]): Loading<Data> {
   const [state, setState] = useState<{ data?: Data; error?: ApiError; by?: unknown }>({});
   const latest = useRef(0);
+  const missed = useRef(false);
   const reload = useCallback(async () => {
     const turn = ++latest.current;
-    const outcome = await load().then(
+    const outcome: { data?: Data; error?: ApiError } = await load().then(
       (data) => ({ data }),
       (error) => ({ error: asApiError(error) }),
     );
-    if (turn === latest.current) setState({ ...outcome, by: reload });
+    if (turn !== latest.current) return;
+    missed.current = !!outcome.error?.passing;
+    // A refresh that finds the server away must not take a half-filled form off the screen.
+    setState((shown) => (missed.current && shown.by === reload && shown.data ? shown : { ...outcome, by: reload }));
   }, dependencies);
+  useEffect(() => connected.subscribe((isBack) => isBack && missed.current && void reload()), [reload]);
   const kinds = live?.join(" ");
-  useEffect(() => {
+  // Before the paint, so that the request is a frame ahead.
+  useLayoutEffect(() => {
     void reload();
     if (kinds === undefined) return;
     const soon = coalesced(reload);
@@ -69,7 +75,7 @@ export function usePages<Page extends { next_cursor: string | null }>(
   live?: string[],
 ): Loading<Page[]> & { more?: () => Promise<void> } {
   const wanted = useRef(1);
-  useEffect(() => {
+  useLayoutEffect(() => {
     wanted.current = 1;
   }, dependencies);
   const loading = useLoad(

@@ -5,10 +5,10 @@ import { useEffect, useRef } from "preact/hooks";
 import { call } from "../api/client";
 import type { Output } from "../api/types";
 import { matches, t } from "../lib/i18n";
-import { useDebounced, usePages } from "../lib/load";
+import { useDebounced, useLoad, usePages } from "../lib/load";
 import { query, setQuery } from "../lib/router";
 import { fullTime, shortTime } from "../lib/time";
-import { channels, labelOf } from "../state/channels";
+import { channels, labelOf, loadUnjoined } from "../state/channels";
 import { nameOf } from "../state/members";
 import { workspaces } from "../state/workspaces";
 import { Button } from "../ui/Button";
@@ -34,6 +34,7 @@ export function SearchPage() {
     [words, channel_id, workspace_id, user_id, after],
     ["channel.gone", "message.deleted"],
   );
+  useLoad(loadUnjoined, []); // For the names of their hits' channels.
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => field.current?.focus(), []);
   const hits = pages.data?.flatMap((page) => page.results) ?? [];

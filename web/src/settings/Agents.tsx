@@ -29,7 +29,7 @@ export function Agents() {
     [],
   );
   const chosen = listing.data?.find(({ id }) => id === route.value[2]);
-  if (chosen) return <Agent agent={memberOf(chosen) ?? chosen} />;
+  if (chosen) return <Agent key={chosen.id} agent={memberOf(chosen) ?? chosen} />;
   const add = hasRole("admin") && (
     <Button look="primary" icon={Plus} onClick={() => openDialog(<AddAgent />)}>
       {t("Add an agent", "Agent hinzufügen")}

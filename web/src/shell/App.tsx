@@ -1,8 +1,10 @@
 import "../lib/theme";
 import { accountId, knock, signedOut } from "../api/client";
+import { timelineOf } from "../chat/timeline";
 import { useLoad } from "../lib/load";
+import { query, route } from "../lib/router";
 import { recall } from "../lib/storage";
-import { loadSession } from "../state/session";
+import { hasModule, noteSession } from "../state/session";
 import { enterAccount } from "../state/start";
 import { Dialogs } from "../ui/Dialog";
 import { Popovers } from "../ui/Menu";
@@ -28,12 +30,17 @@ export function App() {
 }
 
 async function arrive() {
-  const visit = await knock("read_installation", {});
-  if (visit.signed_in && accountId) await enterAccount();
-  else if (visit.signed_in) {
-    const { accounts } = await loadSession();
+  const { is_empty, session } = await knock("read_installation", {});
+  if (!session) return { is_empty, signed_in: false };
+  const { accounts } = await noteSession(session);
+  if (accountId) {
+    const [path, channelId] = route.value;
+    // The messages travel together with the sidebar.
+    if (path === "c" && channelId && hasModule("chat") && !query.value.has("m")) timelineOf(channelId, null).show();
+    await enterAccount();
+  } else {
     const last = accounts.find(({ id }) => id === recall("account", "")) ?? accounts[0];
     if (last && location.pathname === "/") return void location.replace(`/a/${last.id}`);
   }
-  return visit;
+  return { is_empty, signed_in: true };
 }

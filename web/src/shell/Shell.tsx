@@ -6,15 +6,16 @@ import { accountId } from "../api/client";
 import { connected } from "../api/live";
 import { resumeOutbox } from "../chat/outbox";
 import { t } from "../lib/i18n";
-import { href, navigate, route } from "../lib/router";
-import { recall, remember } from "../lib/storage";
-import { channelHref, isDirect, joined } from "../state/channels";
+import { href, route } from "../lib/router";
+import { remember } from "../lib/storage";
+import { joined } from "../state/channels";
 import { inboxCount } from "../state/inbox";
-import { account, ownKey } from "../state/session";
+import { account } from "../state/session";
 import { hasDialog, openDialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { capped } from "../ui/NavItem";
 import { drawerOpen, Empty, Page, pageTitle } from "../ui/Page";
+import { Home } from "./Home";
 import { Sidebar } from "./Sidebar";
 import { Switcher } from "./Switcher";
 import { sections } from "./sections";
@@ -71,20 +72,23 @@ function onShortcut(event: KeyboardEvent): void {
     event.preventDefault();
     if (!hasDialog()) openDialog(<Switcher />);
   }
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  // In a text, a Mac moves the caret with these keys.
+  if (step && event.altKey && !hasDialog() && !(event.target as HTMLTextAreaElement).value) {
+    event.preventDefault();
+    stepChannel(step, event.shiftKey);
+  }
 }
 
-/** Goes on to the channel that was open last. */
-function Home() {
-  useEffect(() => {
-    const last = recall(ownKey("channel"), "");
-    const oldestFirst = joined.value.filter((channel) => !isDirect(channel));
-    const channel =
-      joined.value.find(({ id }) => id === last) ??
-      oldestFirst.find(({ name }) => name === "general") ??
-      oldestFirst[0];
-    navigate(channel ? channelHref(channel.id) : href("inbox"), { replace: true });
-  }, []);
-  return null;
+/** To the sidebar's next or previous channel. */
+function stepChannel(step: number, onlyUnread: boolean): void {
+  const links = [...document.querySelectorAll<HTMLAnchorElement>(".nav-group a")].filter(
+    (link) => !onlyUnread || link.matches(".unread, [aria-current]"),
+  );
+  const current = links.findIndex((link) => link.ariaCurrent);
+  const next = links.at(current < 0 ? Math.min(step, 0) : (current + step) % links.length);
+  next?.scrollIntoView({ block: "nearest" });
+  next?.click();
 }
 
 function Missing() {

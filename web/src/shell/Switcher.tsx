@@ -1,12 +1,11 @@
 import { Search } from "lucide";
 import { useState } from "preact/hooks";
-import { call, everyPage } from "../api/client";
 import { ChannelMark } from "../chat/ChannelMark";
 import { canDm, openDm } from "../chat/NewDm";
 import { matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { href, navigate } from "../lib/router";
-import { channelHref, channels, noteChannels, titleOf } from "../state/channels";
+import { channelHref, channels, loadUnjoined, titleOf } from "../state/channels";
 import { findMembers } from "../state/members";
 import { account, hasModule } from "../state/session";
 import { workspaceName } from "../state/workspaces";
@@ -22,10 +21,10 @@ const MOST_CHANNELS = 12;
 
 export function Switcher() {
   const [filter, setFilter] = useState("");
-  const word = filter.trim().replace(/^[#@]/, "");
+  const word = filter.trim().toLowerCase().replace(/^[#@]/, "");
   const hasDms = hasModule("chat") && !account.value.guest;
   const members = useLoad(async () => (word && hasDms ? findMembers(word) : []), [word]);
-  useLoad(loadUnjoined, []);
+  const others = useLoad(loadUnjoined, []);
   const go = (to: string) => () => {
     closeDialog();
     navigate(to);
@@ -58,7 +57,7 @@ export function Switcher() {
       choices.push({ key: path, choose: go(href(path)), content: [<Icon key="icon" of={icon} />, label()] });
     }
   }
-  const stale = members.stale && !choices.length;
+  const stale = (members.stale || others.stale) && !choices.length;
   for (const member of members.stale ? [] : (members.data ?? [])) {
     if (canDm(member) && !found.some((channel) => channel.partner?.id === member.id)) {
       choices.push({ key: member.id, choose: () => attempt(openDm([member])), content: <Person user={member} /> });
@@ -78,13 +77,4 @@ export function Switcher() {
       />
     </Dialog>
   );
-}
-
-async function loadUnjoined(): Promise<void> {
-  if (!hasModule("chat")) return;
-  const all = await everyPage(
-    (paging) => call("chat_list_channels", paging),
-    (page) => page.channels,
-  );
-  noteChannels(all.filter((channel) => !channels.value.has(channel.id)));
 }

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
-import { call } from "../api/client";
-import { consistently, onEvent } from "../api/live";
+import { call, everyPage } from "../api/client";
+import { consistently, onEvent, viewing } from "../api/live";
 import type { Channel, LiveEvent } from "../api/types";
 import { href } from "../lib/router";
 import { hasModule } from "./session";
@@ -12,15 +12,37 @@ export const joined = computed(() =>
   [...channels.value.values()].filter((channel) => channel.is_member && !channel.is_archived),
 );
 
+let unjoined: Promise<unknown> | undefined;
+
 export async function loadChannels(): Promise<void> {
   const listing = hasModule("chat") ? call("chat_list_joined", {}) : Promise.resolve({ channels: [] });
   await consistently(
     listing,
     (listed) => {
-      channels.value = new Map(listed.channels.map((channel) => [channel.id, channel]));
+      // The open one stays, joined or not, so that its reader keeps their place. Its page finds out if it is gone.
+      const open = channels.value.get(viewing.value ?? "");
+      channels.value = new Map([...(open ? [open] : []), ...listed.channels].map((channel) => [channel.id, channel]));
+      unjoined = undefined;
     },
     applyToChannels,
   );
+}
+
+/** Also know the channels that one could join. Once is enough, since events keep them current. */
+export function loadUnjoined(): Promise<unknown> {
+  if (!hasModule("chat")) return Promise.resolve();
+  unjoined ??= consistently(
+    everyPage(
+      (paging) => call("chat_list_channels", paging),
+      (page) => page.channels,
+    ),
+    (all) => noteChannels(all.filter((channel) => !channels.value.has(channel.id))),
+    applyToChannels,
+  ).catch((error) => {
+    unjoined = undefined;
+    throw error;
+  });
+  return unjoined;
 }
 
 export function noteChannels(fresh: Channel[]): Channel[] {
@@ -28,11 +50,13 @@ export function noteChannels(fresh: Channel[]): Channel[] {
   return fresh;
 }
 
+export function forgetChannel(channelId: string | undefined): void {
+  channels.value = new Map([...channels.value].filter(([id]) => id !== channelId));
+}
+
 export function applyToChannels(event: LiveEvent): void {
   if (event.channel) noteChannels([event.channel]);
-  if (event.kind === "channel.gone") {
-    channels.value = new Map([...channels.value].filter(([id]) => id !== event.channel_id));
-  }
+  if (event.kind === "channel.gone") forgetChannel(event.channel_id);
 }
 
 export function isDirect(channel: Channel): boolean {

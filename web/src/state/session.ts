@@ -13,7 +13,11 @@ export const me = computed(() => session.value.user);
 export const account = computed(() => session.value.accounts.find(({ id }) => id === accountId) as Account);
 
 export async function loadSession(): Promise<Session> {
-  const fresh = await callAsUser("session_get", {});
+  return noteSession(await callAsUser("session_get", {}));
+}
+
+/** Leaves the page, and so never resolves, if its account is no longer the user's. */
+export async function noteSession(fresh: Session): Promise<Session> {
   if (accountId && !fresh.accounts.some(({ id }) => id === accountId)) {
     location.replace("/");
     return new Promise(() => {});

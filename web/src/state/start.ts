@@ -2,13 +2,12 @@ import { onEvent, persistently, startFollowing } from "../api/live";
 import { coalesced } from "../lib/load";
 import { loadChannels } from "./channels";
 import { loadInbox } from "./inbox";
-import { loadSession, me } from "./session";
+import { account, loadSession, me } from "./session";
 import { loadWorkspaces } from "./workspaces";
 
 /** Load what every page of an account shows, and keep it current. */
 export async function enterAccount(): Promise<void> {
-  await loadSession();
-  await startFollowing();
+  startFollowing(account.value.cursor);
   const everything = () => Promise.all([loadWorkspaces(), loadChannels(), loadInbox()]);
   const reload = coalesced(() => persistently(() => loadSession().then(everything)));
   const reloadInbox = coalesced(() => persistently(loadInbox));

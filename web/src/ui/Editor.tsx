@@ -4,7 +4,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { channels, isDirect } from "../state/channels";
+import { channels, isDirect, loadUnjoined } from "../state/channels";
 import { findMembers } from "../state/members";
 import { account } from "../state/session";
 import { type Choice, useChoices } from "./Choices";
@@ -30,6 +30,10 @@ interface Props {
   field?: RefObject<HTMLTextAreaElement | null>;
 }
 
+function closeness(name: string, typed: string): number {
+  return Number(name === typed.toLowerCase()) + Number(name.startsWith(typed.toLowerCase()));
+}
+
 /** A Markdown field that grows with its text, and completes @handles and #channels. */
 export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll, field: given }: Props) {
   const own = useRef<HTMLTextAreaElement>(null);
@@ -37,6 +41,7 @@ export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll,
   const [caret, setCaret] = useState<number | null>(null);
   const [, sign, part = ""] = (caret !== null && value.slice(0, caret).match(BEING_TYPED)) || [];
   const members = useLoad(async () => (sign === "@" ? findMembers(part) : []), [sign, part]);
+  useLoad(async () => sign === "#" && loadUnjoined(), [sign]);
 
   const offer = (word: string, content: Choice["content"]): Choice => ({
     key: word,
@@ -51,7 +56,7 @@ export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll,
   if (sign === "@") {
     const fitting = (members.data ?? []).filter((one) => one.active && matches(`${one.handle} ${one.name}`, part));
     // So that Enter after a whole handle never turns it into someone else's.
-    fitting.sort((a, b) => Number(b.handle.startsWith(part)) - Number(a.handle.startsWith(part)));
+    fitting.sort((a, b) => closeness(b.handle, part) - closeness(a.handle, part));
     choices.push(...fitting.map((member) => offer(`@${member.handle}`, <Person user={member} />)));
     if (toAll && !account.value.guest && "channel".startsWith(part)) {
       const hint = <span class="muted">{t("all people here", "alle Menschen hier")}</span>;
@@ -62,6 +67,7 @@ export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll,
       .filter((one) => !isDirect(one) && !one.is_archived)
       .map((one) => one.name);
     const fitting = [...new Set(names)].filter((name) => matches(name, part)).sort();
+    fitting.sort((a, b) => closeness(b, part) - closeness(a, part));
     choices.push(...fitting.map((name) => offer(`#${name}`, [<Icon key="icon" of={Hash} />, name])));
   }
   const { list, handleKey, attributes } = useChoices(choices.slice(0, MOST_CHOICES), t("Suggestions", "Vorschläge"));

@@ -87,7 +87,7 @@ interface Labelled {
 function Frame({ name, label, hint, control }: Labelled & { control: (attributes: object) => ComponentChildren }) {
   const id = useId();
   const failure = useContext(Failure);
-  const problem = failure?.field === name ? failure.message.replace(`${name}:`, `${label}:`) : undefined;
+  const problem = failure?.field === name ? failure.about(label) : undefined;
   return (
     <div class="field">
       <label for={id}>{label}</label>

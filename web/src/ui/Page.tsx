@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { CircleAlert, type IconNode, PanelLeft } from "lucide";
 import type { ComponentChildren, ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
-import { type ApiError, offline } from "../api/client";
+import { ApiError } from "../api/client";
 import { t } from "../lib/i18n";
 import { type Loading, useLoad } from "../lib/load";
 import { Button, IconButton } from "./Button";
@@ -96,11 +96,17 @@ export function More({ load }: { load?: () => Promise<void> }) {
 export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
   let Known: ComponentType<Props> | undefined;
   const fetchCode = async () => {
-    Known ??= await load().catch(() => Promise.reject(offline()));
+    Known ??= await load().catch(() => {
+      const cause = t(
+        "Kollege has been updated, or the server cannot be reached.",
+        "Kollege wurde aktualisiert, oder der Server ist nicht erreichbar.",
+      );
+      throw new ApiError("outdated", cause);
+    });
   };
   return (props) => {
     const { error } = useLoad(fetchCode, []);
-    // After an upgrade the old code is gone from the server, and only a fresh page helps.
+    // A browser never asks again for a module that failed, so only a fresh page helps.
     if (error) return <Failed error={error} retry={() => location.reload()} />;
     return Known ? <Known {...props} /> : <Spinner />;
   };

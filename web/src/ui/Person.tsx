@@ -23,6 +23,7 @@ export function Avatar({ user, size = 36, presence }: { user: UserRef; size?: nu
     <span
       class={user.is_agent ? "avatar agent" : "avatar"}
       style={{ "--size": `${size}px`, "--hue": (user.db_id * 137) % 360 }}
+      title={presence ? presenceOf(member) : undefined}
       aria-hidden="true"
     >
       {user.is_agent ? <Icon of={Bot} size={Math.round(size * 0.62)} /> : words.map((word) => [...word][0]).join("")}

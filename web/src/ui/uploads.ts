@@ -40,6 +40,15 @@ export function useUploads(): Uploads {
   return useState(() => new Uploads())[0];
 }
 
+const drafted = new Map<string, Uploads>();
+
+/** Those of a conversation's draft, which wait there while one looks elsewhere. */
+export function uploadsOf(conversationId: string): Uploads {
+  const uploads = drafted.get(conversationId) ?? new Uploads();
+  drafted.set(conversationId, uploads);
+  return uploads;
+}
+
 function start(file: File): Upload {
   // Unlike fetch, it reports progress.
   const request = new XMLHttpRequest();
@@ -53,7 +62,7 @@ function start(file: File): Upload {
   };
   request.onloadend = () => {
     const { file: stored, error } = request.response ?? {};
-    settle(stored ?? (error ? new ApiError(error.code, error.message) : offline()));
+    settle(stored ?? (error ? new ApiError(error.code, error.message, error.field) : offline()));
   };
   call("file_upload", { name: file.name, content_type: file.type || null }).then(
     (created) => {

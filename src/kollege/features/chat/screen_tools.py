@@ -14,7 +14,7 @@ from kollege.core.site import Transaction
 from kollege.db.query import query
 from kollege.db.sql import integer, string
 from kollege.features.accounts.users import ref_to
-from kollege.features.chat.channel_views import Channel, describe_channels
+from kollege.features.chat.channel_views import Channel, describe_channels, unread_among
 from kollege.features.chat.channels import find_channel, record_change
 from kollege.features.chat.inbox_source import conversation_of
 from kollege.features.chat.message_tools import MessageResult, OfMessage
@@ -27,6 +27,7 @@ from kollege.features.inbox.items import close_item
 from kollege.features.inbox.tables import inbox_items
 
 MAX_JOINED = 1_000
+MAX_UNREAD_THREADS = 50
 
 
 class Joined(TypedDict):
@@ -46,9 +47,16 @@ class OfConversation(AccountInput):
     """One of its threads."""
 
 
+class UnreadThread(TypedDict):
+    id: str
+    unread_count: int
+
+
 class Opened(TypedDict):
     channel: Channel
     first_unread_id: NotRequired[str]
+    unread_threads: NotRequired[list[UnreadThread]]
+    """Without `thread_id`: up to 50 that you follow, the most recently answered first."""
     following: NotRequired[bool]
     """With `thread_id`."""
 
@@ -62,10 +70,18 @@ def chat_get_channel(tx: Transaction, actor: Actor, args: OfConversation) -> Ope
         root = root_of(tx, find_in_channel(tx, actor, channel, args.thread_id, "thread_id"))
         follower = tx.get(thread_followers, thread_id=root.id, user_id=actor.user.id)
         opened["following"] = bool(follower and follower.following)
-    elif opened["channel"]["unread_count"]:
-        opened["first_unread_id"] = tx.value(
-            _first_unread(), **actor.scope, channel=channel.id, read=channel.read_up_to
+        is_behind = opened["following"] and follower.read_up_to < root.last_reply_id
+        first = is_behind and tx.value(
+            _first_unread(in_thread=True), **actor.scope, place=root.id, read=follower.read_up_to
         )
+    else:
+        first = opened["channel"]["unread_count"] and tx.value(
+            _first_unread(in_thread=False), **actor.scope, place=channel.id, read=channel.read_up_to
+        )
+        threads = tx.rows(_unread_threads(), **actor.scope, channel=channel.id)
+        opened["unread_threads"] = [{"id": root_id, "unread_count": count} for root_id, count in threads if count]
+    if first:
+        opened["first_unread_id"] = first
     return opened
 
 
@@ -123,14 +139,28 @@ def _joined() -> ClauseElement:
 
 
 @query
-def _first_unread() -> ClauseElement:
-    later = (
-        messages.c.channel_id == integer("channel"),
-        messages.c.thread_id.is_(None),
-        messages.c.id > integer("read"),
+def _first_unread(*, in_thread: bool) -> ClauseElement:
+    if in_thread:
+        inside = messages.c.thread_id == integer("place")
+    else:
+        inside = (messages.c.channel_id == integer("place")) & messages.c.thread_id.is_(None)
+    later = select(messages.c.public_id).where(inside, messages.c.id > integer("read"))
+    return later.where(messages.c.user_id != VIEWER, messages.c.deleted_at.is_(None)).order_by(messages.c.id).limit(1)
+
+
+@query
+def _unread_threads() -> ClauseElement:
+    root = messages.alias("root")
+    unread = unread_among(messages.c.thread_id == root.c.id, messages.c.id > thread_followers.c.read_up_to)
+    return (
+        select(root.c.public_id, unread.label("unread_count"))
+        .where(thread_followers.c.user_id == VIEWER, thread_followers.c.following)
+        .where(root.c.id == thread_followers.c.thread_id, root.c.last_reply_id > thread_followers.c.read_up_to)
+        # The sum keeps the planner from starting at the channel's whole history.
+        .where(root.c.channel_id + 0 == integer("channel"))
+        .order_by(root.c.last_reply_id.desc())
+        .limit(MAX_UNREAD_THREADS)
     )
-    unread = select(messages.c.public_id).where(*later, messages.c.user_id != VIEWER, messages.c.deleted_at.is_(None))
-    return unread.order_by(messages.c.id).limit(1)
 
 
 @query

@@ -34,7 +34,7 @@ class Events(TypedDict):
 @operation("List Events", reach="api", guests=True)
 def events_list(tx: Transaction, actor: Actor, args: Follow) -> Events:
     """Get what has changed since a cursor, as far as you may see it now. The WebSocket /live sends the same."""
-    purpose, last = f"{args.account_id} events", events.last_numbers(tx, [actor.account.id])[actor.account.id]
+    purpose, last = _purpose(args.account_id), events.last_numbers(tx, [actor.account.id])[actor.account.id]
     position = tx.site.unseal(purpose, args.cursor) if args.cursor else last
     if position is None:
         raise Invalid("cursor", "is not a cursor of this account's events.", de="ist kein Cursor dieses Kontos.")
@@ -48,3 +48,13 @@ def events_list(tx: Transaction, actor: Actor, args: Follow) -> Events:
     if rows and rows[-1].number < last:
         result["more"] = True
     return result
+
+
+def cursors_for_now(tx: Transaction, public_ids: dict[int, str]) -> dict[int, str]:
+    """Both are by account."""
+    numbers = events.last_numbers(tx, list(public_ids))
+    return {account: tx.site.seal(_purpose(public_ids[account]), last) for account, last in numbers.items()}
+
+
+def _purpose(account_id: str) -> str:
+    return f"{account_id} events"

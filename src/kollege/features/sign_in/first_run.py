@@ -5,7 +5,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import ROLES
 from kollege.core.due import claim
-from kollege.core.fields import Input, Name, TimeZone
+from kollege.core.fields import Name, TimeZone
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.features.accounts.memberships import create_account
@@ -40,17 +40,7 @@ def create_person(tx: Transaction, visit: Visit, person: NewPerson, password_has
 
 def setup_link(tx: Transaction) -> str | None:
     """None once anyone exists."""
-    return make_link(tx, "setup") if _is_empty(tx) else None
-
-
-class Installation(TypedDict):
-    is_empty: bool
-    signed_in: bool
-
-
-@door
-async def read_installation(visit: Visit, args: Input) -> Installation:
-    return {"is_empty": await visit.read(_is_empty), "signed_in": visit.caller is not None}
+    return make_link(tx, "setup") if is_empty(tx) else None
 
 
 class SetUp(NewPerson):
@@ -62,7 +52,7 @@ async def set_up(visit: Visit, args: SetUp) -> Entered:
     def finish(tx: Transaction) -> tuple[str, str]:
         use_link(tx, "setup", args.secret)
         # Each start prints a link. The claim decides between two that are used at the same moment.
-        if not (claim(tx, "set_up", 0) and _is_empty(tx)):
+        if not (claim(tx, "set_up", 0) and is_empty(tx)):
             raise spent_link()
         founder = create_person(tx, visit, args, password_hash)
         account = create_account(tx, args.account_name, founder, roles=ROLES)
@@ -74,7 +64,7 @@ async def set_up(visit: Visit, args: SetUp) -> Entered:
     return {"account_id": account_id}
 
 
-def _is_empty(tx: Transaction) -> bool:
+def is_empty(tx: Transaction) -> bool:
     return tx.value(_anyone()) is None
 
 

@@ -14,7 +14,9 @@ from kollege.features.accounts.memberships import create_account
 from kollege.features.accounts.standing import accounts_reached
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_to
-from kollege.features.sign_in.first_run import Entered
+from kollege.features.live.event_tools import cursors_for_now
+from kollege.features.sign_in.doors import Visit, door
+from kollege.features.sign_in.first_run import Entered, is_empty
 from kollege.features.sign_in.tables import passwords
 
 
@@ -33,6 +35,8 @@ class JoinedAccount(TypedDict):
     guest: bool
     roles: list[Role]
     modules: list[Module]
+    cursor: str
+    """For events_list: what changes after this answer."""
 
 
 class SessionState(TypedDict):
@@ -55,6 +59,8 @@ def session_get(tx: Transaction, caller: Caller, args: Input) -> SessionState:
     }
     if email := tx.get(users, id=user.id).email:
         person["email"] = email
+    reached = accounts_reached(tx, caller)
+    cursors = cursors_for_now(tx, {row.account_id: row.account_public_id for row, _ in reached})
     joined: list[JoinedAccount] = [
         {
             "id": row.account_public_id,
@@ -63,8 +69,9 @@ def session_get(tx: Transaction, caller: Caller, args: Input) -> SessionState:
             "guest": row.guest,
             "roles": roles,
             "modules": row.modules.split(),
+            "cursor": cursors[row.account_id],
         }
-        for row, roles in accounts_reached(tx, caller)
+        for row, roles in reached
     ]
     settings = tx.site.settings
     return {
@@ -73,6 +80,22 @@ def session_get(tx: Transaction, caller: Caller, args: Input) -> SessionState:
         "can_create_accounts": settings.allow_new_accounts,
         "base_url": settings.base_url,
     }
+
+
+class Installation(TypedDict):
+    is_empty: bool
+    session: NotRequired[SessionState]
+    """For someone who is signed in."""
+
+
+@door
+async def read_installation(visit: Visit, args: Input) -> Installation:
+    def describe(tx: Transaction) -> Installation:
+        if visit.caller:
+            return {"is_empty": False, "session": session_get(tx, visit.caller, args)}
+        return {"is_empty": is_empty(tx)}
+
+    return await visit.read(describe)
 
 
 class CreateAccount(Input):

@@ -13,6 +13,7 @@ from kollege.interfaces import http
 from kollege.interfaces.api import PREFIX
 from kollege.interfaces.web.cookies import SessionCookie
 from kollege.interfaces.web.rendering import add_html
+from kollege.interfaces.web.wording import word_for_people
 
 
 class ApiEndpoint:
@@ -31,6 +32,8 @@ class ApiEndpoint:
             if caller.token.kind == "session":
                 await add_html(result)
         except Refusal as refusal:
+            if caller and caller.token.kind == "session":
+                word_for_people(refusal, self._pipeline.operations)
             await http.send_refusal(send, refusal, http.language_for(scope, caller))
         except ClientDisconnect:
             pass

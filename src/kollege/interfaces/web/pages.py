@@ -39,7 +39,7 @@ async def _page(request: Request) -> Response:
 
 async def _asset(request: Request) -> Response:
     name = request.path_params["name"]
-    path = next((path for path in (BUNDLE / "assets").glob("*") if path.name == name), None)
+    path = next((path for path in (BUNDLE / "assets").glob("*") if path.name == name and path.suffix != ".gz"), None)
     if path is None:
         raise NotFound("There is no such file.", de="Diese Datei gibt es nicht.")
     # A name holds the hash of its content.

@@ -1,0 +1,37 @@
+import { Bot, UserPlus } from "lucide";
+import { call } from "../api/client";
+import { t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { href } from "../lib/router";
+import { account, me } from "../state/session";
+import { Icon } from "../ui/Icon";
+
+const A_TEAM = 4;
+
+/** The first steps, for the admin of an account that is still nearly empty. */
+export function Welcome() {
+  const { data } = useLoad(() => call("account_list_members", { limit: A_TEAM }), [], []);
+  if (!data || data.members.length >= A_TEAM) return null;
+  const lacksPeople = !account.value.personal && data.members.every((one) => one.is_agent || one.id === me.value.id);
+  const lacksAgent = !data.members.some((one) => one.is_agent);
+  if (!lacksPeople && !lacksAgent) return null;
+  return (
+    <div class="welcome">
+      <p>{t("It is quiet here. Bring in your colleagues:", "Noch ist es still hier. Hol dir Verstärkung:")}</p>
+      <div class="row wrap">
+        {lacksPeople && (
+          <a class="button primary" href={href("settings", "members")}>
+            <Icon of={UserPlus} />
+            {t("Invite people", "Menschen einladen")}
+          </a>
+        )}
+        {lacksAgent && (
+          <a class="button" href={href("settings", "agents")}>
+            <Icon of={Bot} />
+            {t("Add an agent", "Agent hinzufügen")}
+          </a>
+        )}
+      </div>
+    </div>
+  );
+}
