@@ -80,6 +80,7 @@ class App:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        await self.ticker.catch_up()
         async with self._mcp.running(), asyncio.TaskGroup() as tasks:
             background = [tasks.create_task(self.pipeline.follower.run()), tasks.create_task(self.ticker.run())]
             try:

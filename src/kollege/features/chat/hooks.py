@@ -1,5 +1,8 @@
 """What other code can hear from chat."""
 
+from typing import Any
+
+from kollege.core.actor import Actor
 from kollege.core.hooks import Hook
 from kollege.core.site import Transaction
 
@@ -10,3 +13,5 @@ files_attached = Hook[[Transaction, int, int, str], None]()
 message_edited = Hook[[Transaction, int, int, str], None]()
 # (account, message)
 message_deleted = Hook[[Transaction, int, int], None]()
+# (actor, described bulletins by message): give a body to those that the actor may read
+describing_bulletins = Hook[[Transaction, Actor, dict[int, Any]], None]()

@@ -14,8 +14,10 @@ from kollege.core.site import Transaction
 from kollege.core.text import quoted
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, string
+from kollege.features.accounts.system_user import SYSTEM_HANDLE
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
+from kollege.features.chat import hooks
 from kollege.features.chat.channels import channel_rows
 from kollege.features.chat.tables import channels, messages, reactions
 from kollege.features.chat.visibility import channel_visible, message_visible
@@ -107,6 +109,8 @@ def describe_messages(
     tx: Transaction, actor: Actor, rows: Sequence[Row], *, cut_at: int | None = None
 ) -> list[Message]:
     described = {row.id: _describe(row) for row in rows}
+    if bulletins := {row.id: described[row.id] for row in rows if row.handle == SYSTEM_HANDLE and not row.deleted_at}:
+        hooks.describing_bulletins(tx, actor, bulletins)
     if with_reactions := [row.id for row in rows if row.has_reactions]:
         _add_reactions(tx, actor, described, with_reactions)
     if with_files := [row.id for row in rows if row.has_files]:
