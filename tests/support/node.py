@@ -4,6 +4,7 @@ import fcntl
 import os
 import shutil
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 from tests.support.needs import need
@@ -40,6 +41,16 @@ class Node:
 
     def run(self, script, *arguments):
         return self._run(self._node, script, *arguments)
+
+    @contextmanager
+    def start(self, script, *arguments):
+        """For a script that the test talks to while it runs."""
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        with subprocess.Popen([self._node, script, *arguments], cwd=CLIENTS, env=self._env, **pipes) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
 
     def _run(self, *command):
         return subprocess.run(command, cwd=CLIENTS, env=self._env, capture_output=True, text=True, timeout=300)

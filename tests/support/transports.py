@@ -18,6 +18,7 @@ from urllib.parse import unquote, urlsplit
 
 import kollege
 from kollege.interfaces.app import App
+from tests.support.internet import Internet
 
 KOLLEGE = [sys.executable, "-m", "kollege"]
 
@@ -46,7 +47,8 @@ class InProcess:
     """The whole ASGI application on an event loop in a thread. Requests may come from any thread."""
 
     def __init__(self, site):
-        self.app = App(site)
+        self.internet = Internet(None, {})
+        self.app = App(site, self.internet.outbound)
         self._started = threading.Event()
         self._thread = threading.Thread(target=asyncio.run, args=[self._serve()], daemon=True)
         self._thread.start()

@@ -17,6 +17,7 @@ from kollege import features
 from kollege.core.due import Ticker
 from kollege.core.errors import Invalid, NotFound, Refusal
 from kollege.core.events import last_numbers
+from kollege.core.outbound import Outbound
 from kollege.core.pipeline import Pipeline
 from kollege.core.site import Origin, Site
 from kollege.features.auth.gate import TokenGate
@@ -24,6 +25,7 @@ from kollege.interfaces import api, http, mcp
 from kollege.interfaces.api.endpoint import ApiEndpoint
 from kollege.interfaces.api.openapi import openapi_document
 from kollege.interfaces.mcp.endpoint import McpEndpoint
+from kollege.interfaces.oauth.routes import OAuthRoutes
 from kollege.interfaces.origins import OriginGuard
 from kollege.interfaces.reference.routes import reference_routes
 from kollege.interfaces.transfers import transfer_routes
@@ -38,7 +40,8 @@ def build_pipeline(site: Site) -> Pipeline:
 
 
 class App:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, outbound: Outbound | None = None) -> None:
+        self._outbound = outbound or Outbound()
         self.pipeline = build_pipeline(site)
         self.ticker = Ticker(site, self.pipeline.follower.poke)
         self._guard = OriginGuard(site.settings)
@@ -59,6 +62,7 @@ class App:
             *transfer_routes(self.pipeline),
             WebSocketRoute("/live", LiveEndpoint(self.pipeline, self._guard, self._cookie).connect),
             *door_routes(self.pipeline, self._guard, self._cookie),
+            *OAuthRoutes(self.pipeline, self._guard, self._outbound).all(),
             *page_routes(),
             *reference_routes(self.pipeline),
         ]

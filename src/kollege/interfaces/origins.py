@@ -21,7 +21,15 @@ class OriginGuard:
         self._last_good_host: str | None = None
 
     def check(self, scope: Scope) -> None:
-        host, origin = header(scope, b"host") or "", header(scope, b"origin")
+        host, origin = self.check_host(scope), header(scope, b"origin")
+        if origin and origin.lower() not in (self._public_url, f"http://{host}".lower(), f"https://{host}".lower()):
+            raise Forbidden(
+                f"Requests from the site {quoted(origin)} are refused.",
+                de=f"Anfragen von der Seite {quoted(origin)} werden abgelehnt.",
+            )
+
+    def check_host(self, scope: Scope) -> str:
+        host = header(scope, b"host") or ""
         if self._checks_host and host != self._last_good_host:
             if not self._is_own(host):
                 raise Forbidden(
@@ -29,11 +37,7 @@ class OriginGuard:
                     de=f"Dieser Server heißt nicht {quoted(host)}. Falls doch, setze KOLLEGE_PUBLIC_URL.",
                 )
             self._last_good_host = host
-        if origin and origin.lower() not in (self._public_url, f"http://{host}".lower(), f"https://{host}".lower()):
-            raise Forbidden(
-                f"Requests from the site {quoted(origin)} are refused.",
-                de=f"Anfragen von der Seite {quoted(origin)} werden abgelehnt.",
-            )
+        return host
 
     def _is_own(self, host: str) -> bool:
         with suppress(ValueError):

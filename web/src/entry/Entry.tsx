@@ -7,9 +7,11 @@ import { NewAccount } from "../shell/AccountMenu";
 import { me, session, signOut } from "../state/session";
 import { Button } from "../ui/Button";
 import { Field, Form, type Values } from "../ui/Form";
-import { Spinner } from "../ui/Page";
+import { lazy, Spinner } from "../ui/Page";
 import { NewPassword } from "./NewPassword";
 import { Card, enter, PersonFields, personFrom, SpentLink, secret } from "./parts";
+
+const Consent = lazy(async () => (await import("../oauth/Consent")).Consent);
 
 /** The pages of someone who is not yet inside an account. */
 export function Entry({ is_empty, signed_in }: { is_empty: boolean; signed_in: boolean }) {
@@ -19,6 +21,7 @@ export function Entry({ is_empty, signed_in }: { is_empty: boolean; signed_in: b
   if (pathname === "/enter") return <EnterByLink />;
   if (pathname === "/setup") return is_empty ? <SetUp /> : <SpentLink />;
   if (is_empty) return <NotSetUp />;
+  if (pathname === "/consent") return <Consent signIn={!signed_in && <SignIn />} />;
   return signed_in ? <NoAccount /> : <SignIn />;
 }
 

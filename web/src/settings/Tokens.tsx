@@ -55,7 +55,7 @@ export function TokensOf({ user, lead }: { user: UserRef; lead: string }) {
                       <span class="tag">{token.profile}</span>
                       {token.read_only && <span class="tag">{t("read-only", "nur lesen")}</span>}
                     </div>
-                    <span class="hint">{describe(token)}</span>
+                    <span class="hint">{describeToken(token)}</span>
                   </div>
                   <Button onClick={() => revoke(token)}>{t("Revoke", "Widerrufen")}</Button>
                 </li>
@@ -68,7 +68,7 @@ export function TokensOf({ user, lead }: { user: UserRef; lead: string }) {
   );
 }
 
-function describe({ last_used_at: used, expires_at: expires, modules, account_id }: Token): string {
+export function describeToken({ last_used_at: used, expires_at: expires, modules, account_id }: Token): string {
   return [
     used
       ? t(`Last used ${shortTime(used)}`, `Zuletzt benutzt: ${shortTime(used)}`)

@@ -1,6 +1,7 @@
-import { Bot, Building2, FolderKanban, type IconNode, KeyRound, ShieldCheck, UserRound, Users } from "lucide";
+import { Bot, Building2, FolderKanban, type IconNode, KeyRound, Plug, ShieldCheck, UserRound, Users } from "lucide";
 import type { ComponentType } from "preact";
 import { t } from "../lib/i18n";
+import { ConnectedApps } from "../oauth/ConnectedApps";
 import { account, hasRole } from "../state/session";
 import { AccountSettings } from "./AccountSettings";
 import { Agents } from "./Agents";
@@ -26,6 +27,7 @@ const internal = () => !account.value.guest;
 export const PAGES: SettingsPage[] = [
   { path: "profile", group: "own", label: () => t("Profile", "Profil"), icon: UserRound, Page: Profile },
   { path: "security", group: "own", label: () => t("Sign-in", "Anmeldung"), icon: ShieldCheck, Page: Security },
+  { path: "apps", group: "own", label: () => t("Connected apps", "Verbundene Apps"), icon: Plug, Page: ConnectedApps },
   { path: "tokens", group: "own", label: () => "Tokens", icon: KeyRound, Page: Tokens },
   {
     path: "agents",

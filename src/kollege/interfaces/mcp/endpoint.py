@@ -21,6 +21,7 @@ from kollege.core.text import quoted
 from kollege.interfaces import http
 from kollege.interfaces.mcp import INSTRUCTIONS
 from kollege.interfaces.mcp.surrogates import lone_surrogates_as_nul
+from kollege.interfaces.oauth.discovery import challenge
 
 Context = ServerRequestContext[Any]
 
@@ -52,9 +53,10 @@ class McpEndpoint:
         caller = None
         try:
             body = await http.read_body(scope, receive)
-            caller = scope["kollege.caller"] = await self._pipeline.authenticate(http.bearer_token(scope))
+            caller = scope["kollege.caller"] = await self._pipeline.authenticate(http.bearer_token(scope, at_mcp=True))
         except Refusal as refusal:
-            return await http.send_refusal(send, refusal, http.language_for(scope, caller))
+            way_in = challenge(scope, self._pipeline.site.settings)
+            return await http.send_refusal(send, refusal, http.language_for(scope, caller), way_in)
         except ClientDisconnect:
             return None
         unread: list[Message] = [{"type": "http.request", "body": lone_surrogates_as_nul(body)}]

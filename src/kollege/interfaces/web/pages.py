@@ -8,11 +8,12 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from kollege.core.errors import NotFound
+from kollege.interfaces.oauth import CONSENT_PAGE
 
 BUNDLE = Path(__file__).with_name("bundle")
 
 # The app finds its own way from any of these.
-PAGES = ("/", "/setup", "/reset", "/enter", "/invite", "/a/{rest:path}")
+PAGES = ("/", "/setup", "/reset", "/enter", "/invite", CONSENT_PAGE, "/a/{rest:path}")
 
 PAGE_HEADERS = {
     "content-security-policy": (
@@ -34,7 +35,11 @@ async def _page(request: Request) -> Response:
     page = BUNDLE / "index.html"
     if not page.exists():
         return PlainTextResponse("The web app is not built. `scripts/run` builds it.", 503, PAGE_HEADERS)
-    return Response(page.read_bytes(), headers=PAGE_HEADERS, media_type="text/html")
+    response = Response(page.read_bytes(), headers=PAGE_HEADERS, media_type="text/html")
+    if request.url.path == CONSENT_PAGE:
+        # A client that runs in a browser opens it in a pop-up, and must stay in touch with that.
+        del response.headers["cross-origin-opener-policy"]
+    return response
 
 
 async def _asset(request: Request) -> Response:

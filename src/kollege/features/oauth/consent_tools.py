@@ -1,0 +1,125 @@
+"""What the consent page and the list of connected apps ask of the server. No token reaches these."""
+
+from typing import Literal, NotRequired
+
+from sqlalchemy import ClauseElement, or_, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Caller
+from kollege.core.fields import Input
+from kollege.core.operation import operation
+from kollege.core.site import Transaction
+from kollege.db.query import query
+from kollege.db.sql import integer
+from kollege.features.accounts.standing import can_act
+from kollege.features.accounts.tables import accounts, memberships, users
+from kollege.features.auth.tables import tokens
+from kollege.features.auth.token_tools import Access, TokenRow, describe_token, held_tokens
+from kollege.features.oauth.clients import publisher_of
+from kollege.features.oauth.grants import open_grant
+from kollege.features.oauth.redirects import parse_redirect, shown_host
+from kollege.features.oauth.requests import open_request
+from kollege.features.oauth.tables import oauth_grants
+from kollege.features.sign_in.doors import Visit, door
+
+
+class OfRequest(Input):
+    request: str
+    """From the consent page's link."""
+
+
+class Identity(TypedDict):
+    id: str
+    handle: str
+    name: str
+    account_ids: list[str]
+
+
+class Asking(TypedDict):
+    client_name: str
+    """What the client calls itself."""
+    publisher: NotRequired[str]
+    """The host of its metadata document."""
+    redirect_host: str
+    redirects_to: Literal["website", "device"]
+    decline_url: str
+    identities: list[Identity]
+    """The person, then their agents. Empty for someone who is not signed in."""
+
+
+@door
+async def read_access_request(visit: Visit, args: OfRequest) -> Asking:
+    """A door, so that nobody has to sign in only to hear that the request is void."""
+    request, caller = open_request(visit.pipeline.site, args.request), visit.caller
+    redirect = parse_redirect(request.redirect_uri)
+    assert redirect
+    asking: Asking = {
+        "client_name": request.client_name,
+        "redirect_host": redirect.shown,
+        "redirects_to": "website" if redirect.is_website else "device",
+        "decline_url": request.answer(error="access_denied"),
+        "identities": await visit.read(lambda tx: _identities(tx, caller)) if caller else [],
+    }
+    if publisher := publisher_of(request.client_id):
+        asking["publisher"] = publisher
+    return asking
+
+
+class Consent(OfRequest, Access):
+    pass
+
+
+class Consented(TypedDict):
+    redirect_url: str
+    """Takes the code to the client."""
+
+
+@operation("Connect App", reach="browser", guests=True, writes=True)
+def oauth_consent(tx: Transaction, caller: Caller, args: Consent) -> Consented:
+    """Let a client act as you, or as an agent that you own."""
+    request = open_request(tx.site, args.request)
+    return {"redirect_url": request.answer(code=open_grant(tx, caller, request, args))}
+
+
+class ConnectedApp(TokenRow):
+    redirect_host: str
+
+
+class ConnectedApps(TypedDict):
+    apps: list[ConnectedApp]
+
+
+@operation("List Connected Apps", reach="browser", guests=True)
+def oauth_list_apps(tx: Transaction, caller: Caller, args: Input) -> ConnectedApps:
+    """List the clients that act as you or as your agents. token_revoke disconnects one."""
+    rows = tx.rows(_connected(), user=caller.user.id, now=tx.now)
+    return {"apps": [{**describe_token(caller, row), "redirect_host": shown_host(row.redirect_uri)} for row in rows]}
+
+
+def _identities(tx: Transaction, caller: Caller) -> list[Identity]:
+    own = caller.user
+    found = {own.public_id: Identity(id=own.public_id, handle=own.handle, name=own.name, account_ids=[])}
+    for user_id, handle, name, account_id in tx.rows(_own_memberships(), user=caller.user.id):
+        found.setdefault(user_id, {"id": user_id, "handle": handle, "name": name, "account_ids": []})
+        found[user_id]["account_ids"].append(account_id)
+    return list(found.values())
+
+
+@query
+def _own_memberships() -> ClauseElement:
+    return (
+        select(*users.c["public_id", "handle", "name"], accounts.c.public_id.label("account_id"))
+        .join_from(users, memberships, memberships.c.user_id == users.c.id)
+        .join(accounts, accounts.c.id == memberships.c.account_id)
+        .where(or_(users.c.id == integer("user"), users.c.owner_id == integer("user")), can_act())
+        .order_by(users.c.handle, accounts.c.id)
+    )
+
+
+@query
+def _connected() -> ClauseElement:
+    return (
+        held_tokens("grant")
+        .add_columns(oauth_grants.c.redirect_uri)
+        .join(oauth_grants, oauth_grants.c.token_id == tokens.c.id)
+    )

@@ -1,0 +1,129 @@
+import "../settings/settings.css";
+import "./oauth.css";
+import { Globe, Laptop } from "lucide";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { callAsUser, knock } from "../api/client";
+import type { Doors } from "../api/operations";
+import { Card, secret } from "../entry/parts";
+import { t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { AccessFields, accessFrom } from "../settings/Tokens";
+import { me, session } from "../state/session";
+import { Button } from "../ui/Button";
+import { Form, Select, type Values } from "../ui/Form";
+import { Icon } from "../ui/Icon";
+import { Spinner } from "../ui/Page";
+
+type Asking = Doors["read_access_request"]["output"];
+type Answer = "allowed" | "declined";
+
+/** Signing in reloads the page, and so comes back to the request, which is in the address. */
+export function Consent({ signIn }: { signIn?: ComponentChildren }) {
+  const { data: asking, error } = useLoad(() => knock("read_access_request", { request: secret }), []);
+  const [answer, setAnswer] = useState<Answer>();
+  if (error) {
+    const title = t("This app cannot be connected", "Diese App lässt sich nicht verbinden");
+    return <Card title={title} lead={error.message.replace(/^request: /, "")} />;
+  }
+  if (!asking) return <Spinner />;
+  if (signIn) return signIn;
+  // An app's own scheme opens the app and leaves this page standing.
+  if (answer) {
+    const title = answer === "allowed" ? t("Access allowed", "Zugriff erlaubt") : t("Declined", "Abgelehnt");
+    return <Card title={title} lead={t("You can go back to the app.", "Du kannst zur App zurückkehren.")} />;
+  }
+  const leave = (how: Answer, address: string) => {
+    setAnswer(how);
+    location.replace(address);
+  };
+  const allow = async (values: Values) => {
+    const { redirect_url } = await callAsUser("oauth_consent", {
+      ...accessFrom(values),
+      request: secret,
+      user_id: values.optional("user_id"),
+      only_account_id: values.optional("only_account_id"),
+    });
+    leave("allowed", redirect_url);
+  };
+  return (
+    <Card title={t("Connect an app", "App verbinden")}>
+      <Asker {...asking} />
+      <Form submit={t("Allow", "Erlauben")} onSubmit={allow} onCancel={() => leave("declined", asking.decline_url)}>
+        <IdentityFields identities={asking.identities} />
+        <AccessFields />
+        <p class="hint">
+          {t(
+            "Allow it only if you have just started this yourself. You can disconnect it in the settings at any time.",
+            "Erlaube es nur, wenn du das gerade selbst gestartet hast. Trennen kannst du die App in den Einstellungen.",
+          )}
+        </p>
+      </Form>
+      <Button look="quiet" onClick={() => knock("sign_out", {}).then(() => location.reload())}>
+        {t(`Not @${me.value.handle}? Sign out`, `Nicht @${me.value.handle}? Abmelden`)}
+      </Button>
+    </Card>
+  );
+}
+
+/** The name is the client's own claim, so it stands apart from every sentence of ours. */
+function Asker({ client_name, publisher, redirect_host, redirects_to }: Asking) {
+  const onDevice = redirects_to === "device";
+  return (
+    <dl class="asker">
+      <div>
+        <dt>{t("Asking for access", "Bittet um Zugriff")}</dt>
+        <dd class="asker-name">
+          <bdi>{client_name}</bdi>
+        </dd>
+        <dd class="hint">
+          {publisher
+            ? t(`The name comes from ${publisher}.`, `Der Name stammt von ${publisher}.`)
+            : t("The app chose this name itself.", "Diesen Namen hat die App selbst gewählt.")}
+        </dd>
+      </div>
+      <div>
+        <dt>{t("Access goes to", "Der Zugriff geht an")}</dt>
+        <dd class="row">
+          <Icon of={onDevice ? Laptop : Globe} />
+          <strong>{redirect_host}</strong>
+        </dd>
+        {onDevice && <dd class="hint">{t("A program on this device.", "Ein Programm auf diesem Gerät.")}</dd>}
+      </div>
+    </dl>
+  );
+}
+
+function IdentityFields({ identities }: Pick<Asking, "identities">) {
+  const [chosen, setChosen] = useState(identities[0]?.id);
+  const reached = identities.find(({ id }) => id === chosen)?.account_ids ?? [];
+  const accounts = session.value.accounts.filter(({ id }) => reached.includes(id));
+  const self = me.value.id;
+  return (
+    <>
+      <Select
+        name="user_id"
+        label={t("It acts as", "Sie handelt als")}
+        options={identities.map(({ id, name, handle }) => [
+          id,
+          id === self ? t(`You (@${handle})`, `Du (@${handle})`) : `${name} (@${handle})`,
+        ])}
+        hint={
+          chosen === self
+            ? t("It sees what you see, and writes under your name.", "Sie sieht, was du siehst, und schreibt als du.")
+            : t("It has this agent's name and rights.", "Sie hat den Namen und die Rechte dieses Agenten.")
+        }
+        onChange={setChosen}
+      />
+      <Select
+        key={chosen}
+        name="only_account_id"
+        label={t("Account", "Konto")}
+        options={[
+          ...accounts.map(({ id, name }): [string, string] => [id, name]),
+          ["", t("All accounts, later ones too", "Alle Konten, auch künftige")],
+        ]}
+      />
+    </>
+  );
+}
