@@ -70,6 +70,8 @@ class Actor(Caller):
     # In a run, true if the agent or its waker is a guest.
     is_guest: bool
     scope: dict[str, Any]
+    # An agent's, as they are stored. They come with the membership, so that judging a write needs no query.
+    approval_rules: str | None = None
 
     @property
     def is_admin(self) -> bool:

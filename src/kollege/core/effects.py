@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable
 class Effects:
     def __init__(self, *, watched: bool) -> None:
         self._watched = watched
-        # A reference as the caller gave it -> the public id and the label of what it meant.
-        self.names: dict[str, tuple[str, str]] = {}
+        # (a reference as the caller gave it, the public id of what it meant) -> its label
+        self.names: dict[tuple[str, str], str] = {}
         self.channels: list[int] = []
         # (guest, the channel in which they see it or None)
         self.shown: set[tuple[int, int | None]] = set()
@@ -19,7 +19,7 @@ class Effects:
     def named(self, reference: str, public_id: str, label: str = "", *, channel_id: int | None = None) -> None:
         """A lookup has resolved an argument. The approver reads the label, and the approval holds for this id only."""
         if self._watched:
-            self.names[reference] = (public_id, label)
+            self.names[reference, public_id] = label
             if channel_id is not None:
                 self.channels.append(channel_id)
 

@@ -47,6 +47,10 @@ class Conflict(Refusal):
     code, status = "conflict", 409
 
 
+class ApprovalPending(Refusal):
+    code, status = "approval_pending", 409
+
+
 class TooLarge(Refusal):
     code, status = "too_large", 413
 

@@ -9,7 +9,7 @@ from sqlalchemy import BigInteger, ClauseElement, Column, Table, select
 
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.schema import Id, Instant, Key, counter, metadata, reference
+from kollege.db.schema import Id, Instant, Key, counter, flag, metadata, reference
 from kollege.db.sql import among, integer, string
 
 # Holding an account's counter row is the right to write in that account.
@@ -38,6 +38,8 @@ events = Table(
     Column("actor_id", Id),
     Column("token_id", Id),
     Column("waker_id", Id),
+    # The first event of its call, which stands for that call in the audit log.
+    flag("opens_call"),
     sqlite_with_rowid=False,
 )
 
@@ -55,6 +57,13 @@ def lock_accounts(tx: Transaction, account_ids: Iterable[int]) -> None:
     tx.lock(_counters_in_order(), ids=account_ids)
 
 
+def start_over(tx: Transaction, public_id: str) -> None:
+    """Undo this write so far. Another process may get the account's lock before it has it back."""
+    tx.undo()
+    lock_account(tx, public_id)
+    tx.now, tx.origin.logged_in = tx.site.clock(), ()
+
+
 def record(
     tx: Transaction,
     account_id: int,
@@ -64,6 +73,8 @@ def record(
     container_id: int | None = None,
     user_id: int | None = None,
 ) -> None:
+    if opens_call := account_id not in tx.origin.logged_in:
+        tx.origin.logged_in += (account_id,)
     tx.insert(
         events,
         account_id=account_id,
@@ -77,6 +88,7 @@ def record(
         actor_id=tx.origin.user_id,
         token_id=tx.origin.token_id,
         waker_id=tx.origin.waker_id,
+        opens_call=opens_call,
     )
 
 

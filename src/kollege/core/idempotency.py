@@ -11,9 +11,9 @@ from kollege.core.clock import DAY, MINUTE
 from kollege.core.due import every
 from kollege.core.errors import Conflict
 from kollege.core.fields import Input, KeyedInput
-from kollege.core.operation import Operation
+from kollege.core.operation import Operation, Result
 from kollege.core.site import Transaction
-from kollege.db.query import query
+from kollege.db.query import Row, query
 from kollege.db.schema import Instant, Key, metadata, reference
 from kollege.db.sql import integer
 
@@ -26,6 +26,8 @@ idempotency_keys = Table(
     Column("key", Key, primary_key=True),
     Column("fingerprint", Key, nullable=False),
     Column("kept", Text, nullable=False),
+    # The approval request that the call became. It has the answer, in place of `kept`.
+    Column("held_as", Key),
     Column("created_at", Instant, nullable=False, index=True),
     sqlite_with_rowid=False,
 )
@@ -33,25 +35,64 @@ idempotency_keys = Table(
 
 def run_once(tx: Transaction, actor: Caller, operation: Operation, args: Input) -> Any:
     """Run the handler, or answer as before if this user has sent the same call with the same key."""
-    if operation.replay is None or not isinstance(args, KeyedInput) or not args.idempotency_key:
-        return operation.handler(tx, actor, args)
-    key = {"user_id": actor.user.id, "key": args.idempotency_key}
-    # Without defaults, so that a release that adds a parameter still recognises an earlier call.
-    fingerprint = hashlib.sha256(to_json([operation.name, args.model_dump(exclude_defaults=True)])).hexdigest()[:32]
-    if earlier := tx.get(idempotency_keys, **key):
-        if earlier.created_at <= tx.now - KEPT_FOR:
-            tx.delete(idempotency_keys, **key)
-        elif earlier.fingerprint == fingerprint:
-            return operation.replay.restore(tx, actor, args, from_json(earlier.kept))
-        else:
-            raise Conflict(
-                "This idempotency_key was already used with other arguments. Use a new key for a new call.",
-                de="Dieser idempotency_key wurde schon mit anderen Argumenten benutzt. Nimm einen neuen.",
-            )
+    if earlier := recall(tx, actor, operation, args):
+        return replay(tx, actor, operation, args, earlier.kept)
     result = operation.handler(tx, actor, args)
-    kept = to_json(operation.replay.keep(result)).decode()
-    tx.insert(idempotency_keys, **key, fingerprint=fingerprint, kept=kept, created_at=tx.now)
+    remember(tx, actor, operation, args, result)
     return result
+
+
+def recall(tx: Transaction, actor: Caller, operation: Operation, args: Input) -> Row:
+    """The row of an earlier call under this call's key, or None."""
+    key = _key(actor, args)
+    if not key or not (earlier := tx.get(idempotency_keys, **key)):
+        return None
+    if earlier.created_at <= tx.now - KEPT_FOR:
+        tx.delete(idempotency_keys, **key)
+        return None
+    if earlier.fingerprint != fingerprint(operation, args):
+        raise Conflict(
+            "This idempotency_key was already used with other arguments. Use a new key for a new call.",
+            de="Dieser idempotency_key wurde schon mit anderen Argumenten benutzt. Nimm einen neuen.",
+        )
+    return earlier
+
+
+def replay(tx: Transaction, actor: Caller, operation: Operation, args: Input, kept: str) -> Result:
+    assert operation.replay
+    result: Result = operation.replay.restore(tx, actor, args, from_json(kept))
+    return result
+
+
+def remember(tx: Transaction, actor: Caller, operation: Operation, args: Input, result: Result) -> None:
+    if key := _key(actor, args):
+        kept = kept_of(operation, result)
+        tx.insert(idempotency_keys, **key, fingerprint=fingerprint(operation, args), kept=kept, created_at=tx.now)
+
+
+def remember_held(
+    tx: Transaction, actor: Caller, operation: Operation, args: Input, request_id: str, *, until: int
+) -> None:
+    """The key's day starts only at `until`, the last moment at which the call can run."""
+    if key := _key(actor, args):
+        held = {"kept": "", "held_as": request_id, "created_at": until}
+        tx.insert_if_new(idempotency_keys, **key, fingerprint=fingerprint(operation, args), **held)
+
+
+def kept_of(operation: Operation, result: Result) -> str:
+    return to_json(operation.replay.keep(result)).decode() if operation.replay else ""
+
+
+def fingerprint(operation: Operation, args: Input, *more: Any) -> str:
+    # Without defaults, so that a release that adds a parameter still recognises an earlier call.
+    given = args.model_dump(exclude_defaults=True, exclude={"idempotency_key"})
+    return hashlib.sha256(to_json([operation.name, given, *more])).hexdigest()[:32]
+
+
+def _key(actor: Caller, args: Input) -> dict[str, Any] | None:
+    if isinstance(args, KeyedInput) and args.idempotency_key:
+        return {"user_id": actor.user.id, "key": args.idempotency_key}
+    return None
 
 
 @every(10 * MINUTE)

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any, Literal, TypeVar, get_type_hints
 
 from kollege.core import schemas
-from kollege.core.actor import Module, Profile, Role, Token
-from kollege.core.errors import Forbidden
+from kollege.core.actor import Actor, Module, Profile, Role, Token
+from kollege.core.errors import Forbidden, ModuleOff
 from kollege.core.fields import AccountInput, Input, KeyedInput
 
 Result = dict[str, Any]
@@ -55,6 +55,11 @@ class Operation:
     @cached_property
     def in_account(self) -> bool:
         return issubclass(self.input, AccountInput)
+
+    @cached_property
+    def holdable(self) -> bool:
+        """Whether a rule can make an agent's call wait for approval."""
+        return self.writes and self.in_account and self.reach != "browser" and not self.routine
 
     @cached_property
     def input_schema(self) -> schemas.Schema:
@@ -108,6 +113,18 @@ class Operation:
                 de=f"{self.name} ändert Daten, und dieses Token darf nur lesen.",
             )
         return None
+
+    def admit(self, actor: Actor) -> None:
+        """Raises unless the account's modules and the actor's standing allow it."""
+        if self.module and self.module not in actor.account.modules:
+            raise ModuleOff(
+                f"The module {self.module} is off in this account. An admin can switch it on.",
+                de=f"Das Modul {self.module} ist in diesem Konto aus. Ein Admin kann es einschalten.",
+            )
+        if not self.guests:
+            actor.require_internal()
+        if self.role:
+            actor.require_role(self.role)
 
 
 def operation(
@@ -164,6 +181,8 @@ def operation(
             then=then,
             names_dialect=names_dialect,
         )
+        if _declared[name].holdable and (wait or then):
+            raise TypeError(f"{name}: an approved call runs in one transaction, so it can have no wait and no then")
         return handler
 
     return declare

@@ -10,10 +10,11 @@ from typing import Any, Protocol, TypeVar
 from kollege.core import events, idempotency
 from kollege.core.actor import Actor, Caller
 from kollege.core.clock import MINUTE
-from kollege.core.errors import Conflict, Fault, ModuleOff, Refusal, Unavailable
+from kollege.core.errors import ApprovalPending, Conflict, Fault, Refusal, Unavailable
 from kollege.core.fields import AccountInput, Input
 from kollege.core.follower import Follower
 from kollege.core.operation import Operation, Result
+from kollege.core.oversight import Journal, Supervise
 from kollege.core.rate_limit import RateLimit
 from kollege.core.site import Origin, Site, Transaction
 from kollege.core.validation import validate
@@ -46,11 +47,20 @@ class Gate(Protocol):
 
 
 class Pipeline:
-    def __init__(self, site: Site, operations: dict[str, Operation], gate: Gate) -> None:
+    def __init__(
+        self,
+        site: Site,
+        operations: dict[str, Operation],
+        gate: Gate,
+        supervise: Supervise,
+        journal: Callable[["Pipeline"], Journal],
+    ) -> None:
         self.site = site
         self.operations = operations
         self.gate = gate
+        self.journal = journal(self)
         self.follower = Follower(site)
+        self._supervise = supervise
         self._rate_limit = RateLimit(site.settings.rate_limit, site.clock)
         self._noting_use: dict[int, asyncio.Task[None]] = {}
 
@@ -72,23 +82,36 @@ class Pipeline:
 
     async def call(self, caller: Caller, operation: Operation, arguments: dict[str, Any]) -> Result:
         """Raises nothing but a `Refusal`."""
+        try:
+            return await self._call(caller, operation, arguments)
+        except (ApprovalPending, Unavailable):
+            raise
+        except Refusal as refusal:
+            await self.journal.note_refusal(caller, operation.name, arguments.get("account_id"), refusal)
+            raise
+
+    async def _call(self, caller: Caller, operation: Operation, arguments: dict[str, Any]) -> Result:
         self._rate_limit.count(caller.token.id)
         if refusal := operation.refusal_for(caller.token):
             raise refusal
         origin = Origin.of(caller, operation.name)
         args = await self._validate(origin, caller, operation, arguments)
-        actor, result = await self._run(origin, caller, operation, args, confirm=operation.writes)
+        await self.journal.before(operation)
+        actor, result = await self._run(origin, caller, operation, args, confirm=operation.writes, given=arguments)
         if operation.wait and isinstance(actor, Actor) and actor.user.is_agent and not actor.is_run:
             await self.site.signals.note_presence(actor.account.id, actor.user.id)
         if operation.wait and isinstance(actor, Actor) and operation.wait(args, result) > 0:
             started = time.monotonic()
             async with self.follower.listen(actor.account.id, actor.user.id) as bell:
                 while True:
+                    origin.logged_in = ()
                     _, result = await self._run(origin, caller, operation, args, confirm=True)
                     remaining = operation.wait(args, result) - (time.monotonic() - started)
                     if remaining <= 0 or self.follower.closing:
                         break
                     await bell.wait(remaining)
+        if not origin.logged_in and isinstance(actor, Actor):
+            self.journal.note_call(actor, operation)
         if operation.then:
             try:
                 result = await operation.then(self, actor, args, result)
@@ -116,6 +139,7 @@ class Pipeline:
 
     async def finish(self) -> None:
         await asyncio.gather(*self._noting_use.values())
+        await self.journal.flush()
         await self.site.database.finish_writes()
 
     def _within(self, origin: Origin, work: Callable[[Transaction], T], connection: Connection) -> T:
@@ -139,11 +163,18 @@ class Pipeline:
             raise as_refusal(error, origin) from None
 
     async def _run(
-        self, origin: Origin, caller: Caller, operation: Operation, args: Input, *, confirm: bool
+        self,
+        origin: Origin,
+        caller: Caller,
+        operation: Operation,
+        args: Input,
+        *,
+        confirm: bool,
+        given: dict[str, Any] | None = None,
     ) -> tuple[Caller, Result]:
         account_id = args.account_id if isinstance(args, AccountInput) else None
 
-        def work(tx: Transaction) -> tuple[Caller, Result]:
+        def work(tx: Transaction) -> tuple[Caller, Result | ApprovalPending]:
             # The lock comes first: rights that were checked before it could be gone by the commit.
             if operation.writes and account_id is not None:
                 events.lock_account(tx, account_id)
@@ -151,25 +182,25 @@ class Pipeline:
                 self.gate.lock_user(tx, caller.user.id)
             tx.now = self.site.clock()  # Not from before the wait for the lock: times must rise with row ids.
             actor = self._admit(tx, self.gate.confirm(tx, caller) if confirm else caller, operation, args)
+            if operation.holdable and isinstance(actor, Actor) and actor.user.is_agent:
+                return actor, self._supervise(tx, actor, operation, args, given or {})
             return actor, idempotency.run_once(tx, actor, operation, args)
 
         if operation.writes:
-            return await self.write(origin, work, lane=account_id or caller.user.public_id, slow=operation.slow)
-        return await self.read(origin, work, slow=operation.slow)
+            actor, result = await self.write(
+                origin, work, lane=account_id or caller.user.public_id, slow=operation.slow
+            )
+        else:
+            actor, result = await self.read(origin, work, slow=operation.slow)
+        if isinstance(result, ApprovalPending):
+            raise result
+        return actor, result
 
     def _admit(self, tx: Transaction, caller: Caller, operation: Operation, args: Input) -> Caller:
         if not isinstance(args, AccountInput):
             return caller
         actor = self.gate.enter(tx, caller, args.account_id)
-        if operation.module and operation.module not in actor.account.modules:
-            raise ModuleOff(
-                f"The module {operation.module} is off in this account. An admin can switch it on.",
-                de=f"Das Modul {operation.module} ist in diesem Konto aus. Ein Admin kann es einschalten.",
-            )
-        if not operation.guests:
-            actor.require_internal()
-        if operation.role:
-            actor.require_role(operation.role)
+        operation.admit(actor)
         return actor
 
     async def _note_use(self, caller: Caller) -> None:

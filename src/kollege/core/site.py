@@ -79,6 +79,8 @@ class Origin:
     user_id: int | None = None
     token_id: int | None = None
     waker_id: int | None = None
+    # The accounts in which it has recorded an event.
+    logged_in: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, caller: Caller, tool: str) -> Self:
@@ -94,6 +96,12 @@ class Transaction(Session):
         self.origin = origin
         self.now = site.clock()
         self.effects = UNWATCHED
+
+    def on_behalf(self, origin: Origin) -> "Transaction":
+        """The same transaction, for changes that are someone else's."""
+        other = Transaction(self._connection, self.site, origin)
+        other.now = self.now
+        return other
 
 
 def _sealing_key(database: Database) -> bytes:

@@ -59,6 +59,10 @@ class Session:
     def savepoint(self) -> AbstractContextManager[None]:
         return self._connection.savepoint()
 
+    def undo(self) -> None:
+        """Take back all that this queued write has done so far, its locks too, and go on."""
+        self._connection.command("ROLLBACK TO attempt")
+
     def get(self, table: Table, /, **where: Any) -> Row:
         """The row with these values, or None. It checks nobody's permission."""
         return self.row(_select(table, tuple(where)), **_prefixed(where))

@@ -14,12 +14,14 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kollege import features
-from kollege.core.due import Ticker
+from kollege.core.due import TICK_SECONDS, Ticker
 from kollege.core.errors import Invalid, NotFound, Refusal
 from kollege.core.events import last_numbers
 from kollege.core.outbound import Outbound
 from kollege.core.pipeline import Pipeline
 from kollege.core.site import Origin, Site
+from kollege.features.approvals.holding import supervise
+from kollege.features.audit.journal import AuditJournal
 from kollege.features.auth.gate import TokenGate
 from kollege.interfaces import api, http, mcp
 from kollege.interfaces.api.endpoint import ApiEndpoint
@@ -36,7 +38,7 @@ from kollege.interfaces.web.pages import page_routes
 
 
 def build_pipeline(site: Site) -> Pipeline:
-    return Pipeline(site, features.load(), TokenGate())
+    return Pipeline(site, features.load(), TokenGate(), supervise, AuditJournal)
 
 
 class App:
@@ -86,7 +88,11 @@ class App:
     async def running(self) -> AsyncIterator[None]:
         await self.ticker.catch_up()
         async with self._mcp.running(), asyncio.TaskGroup() as tasks:
-            background = [tasks.create_task(self.pipeline.follower.run()), tasks.create_task(self.ticker.run())]
+            background = [
+                tasks.create_task(self.pipeline.follower.run()),
+                tasks.create_task(self.ticker.run()),
+                tasks.create_task(self._keep_journal()),
+            ]
             try:
                 yield
             finally:
@@ -102,6 +108,11 @@ class App:
         async with self.running():
             yield
         self.pipeline.site.close()
+
+    async def _keep_journal(self) -> None:
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            await self.pipeline.journal.flush()
 
     async def _healthz(self, request: Request) -> Response:
         return JSONResponse({"status": "ok"})

@@ -33,6 +33,8 @@ class Member(UserRef):
     dormant_roles: NotRequired[list[Role]]
     """Granted to an agent, but without effect while its owner does not hold them."""
     guests_can_wake: NotRequired[bool]
+    paused: NotRequired[bool]
+    """An agent that can do nothing until it is resumed."""
 
 
 def visible_members() -> Select[*tuple[Any, ...]]:
@@ -46,6 +48,7 @@ def visible_members() -> Select[*tuple[Any, ...]]:
             users.c.language,
             memberships.c.status,
             memberships.c.active,
+            memberships.c.paused_by,
             *(memberships.c[role].label(f"granted_{role}") for role in ROLES),
             owner.c.handle.label("owner_handle"),
         )
@@ -62,6 +65,7 @@ def find_member(tx: Transaction, actor: Actor, reference: str) -> Row:
             f"There is no member {quoted(reference)} in this account. Call account_list_members to see who is.",
             de=f"In diesem Konto gibt es kein Mitglied {quoted(reference)}. account_list_members nennt alle.",
         )
+    tx.effects.named(reference, member.user_public_id, f"{member.name} (@{member.handle})")
     return member
 
 
@@ -108,6 +112,8 @@ def _describe(actor: Actor, row: Row) -> Member:
             member["owner"] = row.owner_handle
         if row.guests_can_wake:
             member["guests_can_wake"] = True
+        if row.paused_by:
+            member["paused"] = True
     return member
 
 

@@ -82,6 +82,7 @@ def update_membership(
             "This is the account's last active human admin. Make another person admin first.",
             de="Das ist der letzte aktive menschliche Admin des Kontos. Mache zuerst eine andere Person zum Admin.",
         )
+    _record_standing(tx, before, tx.get(memberships, **key))
     # For the whole account to hear: this user's agents and runs gain and lose rights with them.
     events.record(tx, account_id, "account.member_changed", tx.get(users, id=user_id).public_id, user_id=user_id)
     hooks.standing_changed(tx, account_id)
@@ -109,6 +110,8 @@ def hand_over(tx: Transaction, agent: Row, owner: Row) -> None:
         raise _unfit_owner()
     tx.update(users, {"id": agent.id}, owner_id=owner.id)
     tx.update(memberships, {"user_id": agent.id}, guests_can_wake=False)
+    for account_id in account_ids:
+        events.record(tx, account_id, "standing.handed_over", user_id=agent.id)
     hooks.agent_handed_over(tx, agent.id)
     for account_id in account_ids:
         events.record(tx, account_id, "account.member_changed", agent.public_id, user_id=agent.id)
@@ -132,7 +135,17 @@ def _join(tx: Transaction, account_id: int, user: Row, roles: Collection[Role], 
     if not guest:
         hooks.became_internal(tx, account_id, user.id)
     for role in dict.fromkeys(roles):
+        events.record(tx, account_id, f"standing.{role}_granted", user_id=user.id)
         hooks.role_granted(tx, account_id, user.id, role)
+
+
+def _record_standing(tx: Transaction, before: Row, after: Row) -> None:
+    """For the audit log. Both are rows of `memberships`."""
+    kinds = {"guest": ("made_internal", "made_guest"), "active": ("deactivated", "reactivated")}
+    kinds |= {role: (f"{role}_revoked", f"{role}_granted") for role in ROLES}
+    for column, (off, on) in kinds.items():
+        if (now := getattr(after, column)) != getattr(before, column):
+            events.record(tx, after.account_id, f"standing.{on if now else off}", user_id=after.user_id)
 
 
 def _can_own(standing: Row) -> bool:

@@ -77,6 +77,11 @@ def enter(tx: Transaction, caller: Caller, account_id: str) -> Actor:
             "Your membership of this account is not active, or that of the person you act for. Ask an admin.",
             de="Deine Mitgliedschaft in diesem Konto ist nicht aktiv, oder die der Person, für die du handelst.",
         )
+    if own.paused_by:
+        raise Forbidden(
+            "You are paused in this account. Stop, until your owner or an admin resumes you.",
+            de="Du bist in diesem Konto pausiert. Warte, bis dein Besitzer oder ein Admin dich fortsetzt.",
+        )
     return Actor(
         user=caller.user,
         token=caller.token,
@@ -84,6 +89,7 @@ def enter(tx: Transaction, caller: Caller, account_id: str) -> Actor:
         roles=frozenset(roles_of(own)).intersection(roles_of(waker)),
         is_guest=own.guest or waker.guest,
         scope=scope_of(own.account_id, own, waker),
+        approval_rules=own.approval_rules,
     )
 
 
@@ -104,7 +110,7 @@ def accounts_reached(tx: Transaction, caller: Caller) -> list[tuple[Row, list[Ro
     for own in tx.rows(_entries(), user=caller.user.id):
         if caller.token.account_id in (None, own.account_id):
             waker = standing_of(tx, own.account_id, caller.token.waker_id) if caller.token.waker_id else own
-            if own.can_act and waker and waker.can_act:
+            if own.can_act and waker and waker.can_act and not own.paused_by:
                 reached.append((own, [role for role in roles_of(own) if getattr(waker, role)]))
     return reached
 
@@ -118,6 +124,8 @@ def _with_account() -> Select[*tuple[Any, ...]]:
             accounts.c.name.label("account_name"),
             accounts.c.personal,
             accounts.c.modules,
+            memberships.c.paused_by,
+            memberships.c.approval_rules,
         )
         .join(accounts, accounts.c.id == memberships.c.account_id)
         .where(memberships.c.user_id == integer("user"))

@@ -44,6 +44,9 @@ memberships = Table(
     flag("admin"),
     flag("employer"),
     flag("guests_can_wake"),
+    # For an agent: "owner" or "admin" while it is paused, and its approval rules as JSON.
+    Column("paused_by", Key),
+    Column("approval_rules", Text),
     Column("status", Text),
     Column("joined_at", Instant, nullable=False),
     Index(None, "user_id"),

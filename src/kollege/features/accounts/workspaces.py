@@ -58,7 +58,9 @@ def find_workspace(tx: Transaction, actor: Actor, reference: str, *, to_manage: 
             f"There is no workspace {quoted(reference)} that you are in. Call workspace_list to see yours.",
             de=f"Es gibt keinen Arbeitsbereich {quoted(reference)}, in dem du bist. workspace_list nennt deine.",
         )
-    return next((row for row in found if row.public_id == reference), found[0])
+    workspace = next((row for row in found if row.public_id == reference), found[0])
+    tx.effects.named(reference, workspace.public_id, workspace.name)
+    return workspace
 
 
 def describe_workspace(row: Row) -> Workspace:

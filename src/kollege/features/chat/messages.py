@@ -18,7 +18,7 @@ from kollege.features.accounts.system_user import SYSTEM_HANDLE
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
 from kollege.features.chat import hooks
-from kollege.features.chat.channels import channel_rows
+from kollege.features.chat.channels import channel_rows, report_named
 from kollege.features.chat.tables import channels, messages, reactions
 from kollege.features.chat.visibility import channel_visible, message_visible
 from kollege.features.files import attachments
@@ -72,6 +72,8 @@ def find_message(tx: Transaction, actor: Actor, message_id: str) -> tuple[Row, R
     channel = tx.row(_channel_of(), **actor.scope, message=message_id)
     if channel is None:
         raise no_such_message(message_id)
+    tx.effects.named(message_id, message_id)
+    report_named(tx, message_id, channel)
     return tx.row(_by_public_id(), message=message_id), channel
 
 
@@ -79,6 +81,7 @@ def find_in_channel(tx: Transaction, actor: Actor, channel: Row, message_id: str
     """A message, which may be a deleted one, of a channel that the actor has already reached."""
     message = tx.row(_by_public_id(), message=message_id)
     if message and message.channel_id == channel.id:
+        tx.effects.named(message_id, message_id)
         return message
     _, elsewhere = find_message(tx, actor, message_id)
     raise Invalid(

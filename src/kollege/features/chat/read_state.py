@@ -23,7 +23,7 @@ class MarkRead(AccountInput):
     """Follow or leave that thread."""
 
 
-@operation("Mark as Read", module="chat", guests=True, writes=True)
+@operation("Mark as Read", module="chat", guests=True, writes=True, routine=True)
 def chat_mark_read(tx: Transaction, actor: Actor, args: MarkRead) -> Done:
     """Mark a channel or thread as read. Reading alone does not."""
     channel = find_channel(tx, actor, args.channel_id)

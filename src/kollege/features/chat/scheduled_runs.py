@@ -60,6 +60,7 @@ def _already_started(tx: Transaction, actor: Actor, args: Start, run_id: str) ->
     module="chat",
     reach="api",
     writes=True,
+    routine=True,
     replay=Replay(lambda started: started["run"]["id"], _already_started),
 )
 def run_start(tx: Transaction, actor: Actor, args: Start) -> Started:

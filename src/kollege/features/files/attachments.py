@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, VIEWER, WAKER, Actor, Module
 from kollege.core.errors import Invalid, NotFound, TooLarge
+from kollege.core.hooks import Hook
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
 from kollege.db.query import Row, query
@@ -37,6 +38,9 @@ class Target:
 
 _targets: dict[str, Target] = {}
 
+# () -> whether the actor may read a row of `files` for another reason
+also_readable = Hook[[], Condition]()
+
 
 def register(target: Target) -> Target:
     _targets[target.name] = target
@@ -62,7 +66,7 @@ def attach(tx: Transaction, actor: Actor, file_ids: Collection[str], target: Tar
         )
     for file_id in dict.fromkeys(file_ids):
         file = find_file(tx, actor, file_id)
-        if file.target is not None:
+        if file.target is not None or file.uploader_id != actor.user.id:
             raise Invalid(
                 "file_ids",
                 f"{file_id} is already attached to something. Upload it again with file_upload.",
@@ -75,6 +79,12 @@ def attach(tx: Transaction, actor: Actor, file_ids: Collection[str], target: Tar
                 de=f"{file_id} hat noch keinen Inhalt. Sende die Bytes zuerst mit PUT an die upload_url.",
             )
         tx.update(files, {"id": file.id}, target=target.name, target_id=target_id, discard_at=None)
+        tx.effects.named(file_id, file_id, file.name)
+
+
+def keep_until(tx: Transaction, file_ids: Iterable[str], until: int) -> None:
+    """For unattached files that will be needed later. Other ids are ignored."""
+    tx.run(_postpone(), ids=file_ids, until=until, now=tx.now)
 
 
 def attached_to(tx: Transaction, target: Target, target_ids: Iterable[int]) -> dict[int, list[Attachment]]:
@@ -105,7 +115,13 @@ def _readable() -> ClauseElement:
         for name, target in _targets.items()
     )
     found = and_(files.c.public_id == string("file"), files.c.account_id == ACCOUNT)
-    return select(files).where(found, or_(own_unattached, *attached))
+    return select(files).where(found, or_(own_unattached, *attached, *also_readable()))
+
+
+@query
+def _postpone() -> ClauseElement:
+    waiting = files.update().where(among(files.c.public_id, "ids"), files.c.discard_at > integer("now"))
+    return waiting.values(discard_at=integer("until"))
 
 
 @query

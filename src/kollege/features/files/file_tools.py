@@ -104,6 +104,7 @@ async def _store_inline(pipeline: Pipeline, actor: Actor, args: Upload, result: 
     "Upload File",
     guests=True,
     writes=True,
+    routine=True,
     replay=Replay(lambda result: result["file"]["id"], _uploaded),
     then=_store_inline,
 )

@@ -81,8 +81,13 @@ class Ack(AccountInput):
     """From inbox_wait."""
 
 
-@operation("Acknowledge Inbox Items", guests=True, writes=True)
-def inbox_ack(tx: Transaction, actor: Actor, args: Ack) -> Done:
+class Acked(Done):
+    still_open: NotRequired[list[str]]
+    """Requests for approval, which stay until they are decided."""
+
+
+@operation("Acknowledge Inbox Items", guests=True, writes=True, routine=True)
+def inbox_ack(tx: Transaction, actor: Actor, args: Ack) -> Acked:
     """Take items that you have dealt with out of your inbox."""
-    acknowledge(tx, actor, args.item_ids)
-    return {"ok": True}
+    undecided = acknowledge(tx, actor, args.item_ids)
+    return {"ok": True, "still_open": undecided} if undecided else {"ok": True}

@@ -1,6 +1,7 @@
 """Putting items into inboxes, reading them and acknowledging them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from pydantic_core import to_json
@@ -122,8 +123,8 @@ def describe_items(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[I
     return list(items.values())
 
 
-def acknowledge(tx: Transaction, actor: Actor, item_ids: Collection[str]) -> None:
-    """All of them or none. One that was acknowledged before is no error, so a retry is safe."""
+def acknowledge(tx: Transaction, actor: Actor, item_ids: Collection[str]) -> list[str]:
+    """All or none, apart from those that wait for a decision, which it gives. A retry is no error."""
     found = {item.public_id: item for item in tx.rows(_own_by_ids(), **inbox_scope(actor), ids=item_ids)}
     for item_id in item_ids:
         if item_id not in found:
@@ -131,8 +132,11 @@ def acknowledge(tx: Transaction, actor: Actor, item_ids: Collection[str]) -> Non
                 f"There is no item {quoted(item_id)} in your inbox. Call inbox_wait to see yours.",
                 de=f"In deinem Eingang gibt es keinen Eintrag {quoted(item_id)}. inbox_wait nennt deine.",
             )
+    undecided = [item for item in found.values() if SOURCES[item.source].needs_decision and item.acked_at is None]
     for item in found.values():
-        close_item(tx, actor.account.id, item)
+        if item not in undecided:
+            tx.effects.even_if_held(partial(close_item, tx, actor.account.id, item))
+    return [item.public_id for item in undecided]
 
 
 def close_item(tx: Transaction, account_id: int, item: Row) -> None:

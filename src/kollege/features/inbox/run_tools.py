@@ -50,7 +50,7 @@ def _wait_for_item(args: Lease, leased: Leased) -> float:
     return 0 if leased["run"] else min(args.wait_seconds, leased.get("retry_in_seconds", args.wait_seconds))
 
 
-@operation("Lease an Inbox Item", reach="api", guests=True, writes=True, wait=_wait_for_item)
+@operation("Lease an Inbox Item", reach="api", guests=True, writes=True, routine=True, wait=_wait_for_item)
 def inbox_lease(tx: Transaction, actor: Actor, args: Lease) -> Leased:
     """Start a run on the oldest item whose conversation has none. No other runner gets that item while the lease
     lasts. Renew it with run_renew, and end it with run_end. For an agent's own token."""
@@ -81,7 +81,7 @@ class Renewed(TypedDict):
     """The item is acknowledged or withdrawn, so the runner must post no reply."""
 
 
-@operation("Renew a Run", reach="api", guests=True, writes=True)
+@operation("Renew a Run", reach="api", guests=True, writes=True, routine=True)
 def run_renew(tx: Transaction, actor: Actor, args: Renew) -> Renewed:
     """Extend a run's lease and token. A run that has ended or lapsed is a conflict: stop its command."""
     run = _find_run(tx, actor, args.run_id)
@@ -100,7 +100,7 @@ class End(OfRun):
     """Why it failed, for the notice to the owner."""
 
 
-@operation("End a Run", reach="api", guests=True, writes=True)
+@operation("End a Run", reach="api", guests=True, writes=True, routine=True)
 def run_end(tx: Transaction, actor: Actor, args: End) -> Done:
     """End a run and revoke its token. Ending it again changes nothing."""
     run = _find_run(tx, actor, args.run_id)

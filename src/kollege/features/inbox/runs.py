@@ -125,6 +125,11 @@ def end_lapsed_runs(tx: Transaction, actor: Actor) -> None:
         end_run(tx, run, "done" if answered else "failed", "its runner stopped answering")
 
 
+def return_open_runs(tx: Transaction, account_id: int, agent_id: int) -> None:
+    for run in tx.rows(_open(), account=account_id, viewer=agent_id):
+        end_run(tx, run, "returned")
+
+
 def note_answer(tx: Transaction, actor: Actor, conversation: str) -> None:
     """A run that writes where its item came from has answered it, and no later attempt may answer again."""
     if actor.is_run:
@@ -132,7 +137,7 @@ def note_answer(tx: Transaction, actor: Actor, conversation: str) -> None:
         place = item.conversation.partition("/")[0]
         # Its own conversation, the top level, or a new thread on it. Another thread there is another matter.
         if conversation in (item.conversation, f"{place}/0", f"{place}/{item.source_id}"):
-            close_item(tx, actor.account.id, item)
+            tx.effects.even_if_held(lambda: close_item(tx, actor.account.id, item))
 
 
 def waiting_item(tx: Transaction, actor: Actor, item_id: str) -> Row:
@@ -171,6 +176,11 @@ def _tell_of_failure(tx: Transaction, run: Row, item: Row, agent: Row, reason: s
 
 def _is_own_open() -> Condition:
     return and_(runs.c.agent_id == VIEWER, runs.c.account_id == ACCOUNT, is_open())
+
+
+@query
+def _open() -> ClauseElement:
+    return select(runs).where(_is_own_open())
 
 
 @query

@@ -31,6 +31,8 @@ class Source:
     # Item rows -> for each, the fields that `Extends(Item)` has published.
     describe: Callable[[Transaction, Actor, Sequence[Row]], Sequence[Any]]
     reply: Callable[[Transaction, Row], ReplyCall] | None = None
+    # Its items cannot be acknowledged: they stay until the source withdraws them.
+    needs_decision: bool = False
 
 
 SOURCES: dict[str, Source] = {}

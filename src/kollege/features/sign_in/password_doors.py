@@ -45,6 +45,7 @@ async def sign_in(visit: Visit, args: SignIn) -> Done:
 
     counted, user_id, stored = await visit.pipeline.write(Origin("sign_in"), begin, lane="attempts")
     if not await matches(stored, args.password):
+        await visit.pipeline.journal.note_failed_sign_in(user_id or 0)
         raise _wrong()
     visit.new_cookie = await visit.write(finish)
     return {"ok": True}

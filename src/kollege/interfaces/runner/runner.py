@@ -123,7 +123,8 @@ class Runner:
         reached = [account["id"] for account in me["accounts"]]
         if not reached:
             raise CommandError(
-                "forbidden", f"@{self._handle} can act in no account. It and its owner must be active members of one."
+                "forbidden",
+                f"@{self._handle} can act in no account. It and its owner must be active members, and it not paused.",
             )
         for account_id in self._chosen:
             if account_id not in reached:

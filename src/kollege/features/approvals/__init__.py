@@ -1,0 +1,1 @@
+"""People stay in control of agents: writes that wait for approval, and the pause switch."""

@@ -1,0 +1,183 @@
+"""What an agent's owner and the admins set in the browser: its rules, and the pause switch."""
+
+from typing import NotRequired
+
+from sqlalchemy import ClauseElement, select
+from typing_extensions import TypedDict
+
+from kollege.core import events
+from kollege.core.actor import Actor, Module
+from kollege.core.errors import Forbidden, Invalid
+from kollege.core.fields import AccountInput, References
+from kollege.core.operation import Operation, declared_operations, operation
+from kollege.core.site import Transaction
+from kollege.core.text import quoted
+from kollege.db.query import Row, query
+from kollege.db.sql import among
+from kollege.features.accounts import hooks
+from kollege.features.accounts.members import find_member
+from kollege.features.accounts.memberships import account_ids_of
+from kollege.features.accounts.tables import memberships
+from kollege.features.approvals.rules import DEFAULT, Party, Rule, read_rules, with_rule
+from kollege.features.chat.channels import find_channel
+from kollege.features.chat.tables import channels
+from kollege.features.chat.visibility import channel_visible
+from kollege.features.inbox.runs import return_open_runs
+
+
+class OfAgent(AccountInput):
+    user_id: str
+    """The agent's id or handle."""
+
+
+class ShownRule(TypedDict):
+    guests: bool
+    management: bool
+    all_writes: bool
+    tools: list[str]
+    exempt_channel_ids: list[str]
+    """Those that you can see."""
+
+
+class Holdable(TypedDict):
+    name: str
+    module: Module | None
+    management: bool
+
+
+class Controls(TypedDict):
+    owner: NotRequired[ShownRule]
+    admin: NotRequired[ShownRule]
+    default: ShownRule
+    """Holds while neither the owner nor the admins have a rule."""
+    paused_by: NotRequired[Party]
+    tools: list[Holdable]
+
+
+@operation("Get an Agent's Controls", reach="browser")
+def agent_get_controls(tx: Transaction, actor: Actor, args: OfAgent) -> Controls:
+    """See which of an agent's writes need approval, and whether it is paused. For its owner and admins."""
+    return _controls(tx, actor, _find_agent(tx, actor, args.user_id))
+
+
+class SetRule(OfAgent):
+    party: Party
+    """Whose rule. A write is held if the owner's or the admins' holds it."""
+    remove: bool = False
+    """Drop this rule."""
+    guests: bool = DEFAULT.guests
+    """Hold whatever shows a guest something."""
+    management: bool = DEFAULT.management
+    """Hold the writes that the profile full adds."""
+    all_writes: bool = DEFAULT.all_writes
+    """Hold every write."""
+    tools: References | None = None
+    """Further tools to hold."""
+    exempt_channel_ids: References | None = None
+    """Channels in which it writes freely. Those that you cannot see stay exempt."""
+
+
+@operation("Set an Agent's Rule", reach="browser", writes=True)
+def agent_set_rule(tx: Transaction, actor: Actor, args: SetRule) -> Controls:
+    """Choose which of an agent's writes need approval."""
+    agent = _find_agent(tx, actor, args.user_id)
+    if args.party == "admin":
+        actor.require_role("admin")
+    elif agent.owner_id != actor.user.id:
+        raise Forbidden("Only its owner sets the owner's rule.", de="Diese Regel setzt nur, wem der Agent gehört.")
+    if unknown := sorted(set(args.tools or ()) - {op.name for op in _holdable()}):
+        name = quoted(unknown[0])
+        raise Invalid("tools", f"{name} is no write that can be held.", de=f"{name} lässt sich nicht zurückhalten.")
+    key = _membership(actor, agent)
+    stored = tx.get(memberships, **key).approval_rules
+    before = read_rules(stored).get(args.party, DEFAULT)
+    hidden = before.exempt_channels - _visible_exempt(tx, actor, before).keys()
+    chosen = {find_channel(tx, actor, reference).id for reference in args.exempt_channel_ids or ()}
+    rule = Rule(args.guests, args.management, args.all_writes, frozenset(args.tools or ()), hidden | chosen)
+    tx.update(memberships, key, approval_rules=with_rule(stored, args.party, None if args.remove else rule))
+    _record(tx, actor, agent, "member.rule_changed")
+    return _controls(tx, actor, agent)
+
+
+class Pause(OfAgent):
+    paused: bool
+    """False resumes it."""
+
+
+@operation("Pause an Agent", reach="browser", writes=True)
+def agent_pause(tx: Transaction, actor: Actor, args: Pause) -> Controls:
+    """Refuse all of an agent's calls in this account from now on, and stop its runs. Its inbox keeps filling."""
+    agent = _find_agent(tx, actor, args.user_id)
+    key = _membership(actor, agent)
+    before = tx.get(memberships, **key).paused_by
+    if before == "admin" and not actor.is_admin and not args.paused:
+        raise Forbidden(
+            "An admin has paused this agent, so only an admin can resume it.",
+            de="Ein Admin hat diesen Agenten pausiert, darum kann nur ein Admin ihn fortsetzen.",
+        )
+    after = ("admin" if actor.is_admin else before or "owner") if args.paused else None
+    if after != before:
+        tx.update(memberships, key, paused_by=after)
+        _record(tx, actor, agent, "member.paused" if args.paused else "member.resumed")
+        return_open_runs(tx, actor.account.id, agent.user_id)
+    return _controls(tx, actor, agent)
+
+
+@hooks.agent_handed_over.listen
+def _drop_the_old_owners_rule(tx: Transaction, agent_id: int) -> None:
+    for account_id in account_ids_of(tx, agent_id):
+        key = {"account_id": account_id, "user_id": agent_id}
+        tx.update(memberships, key, approval_rules=with_rule(tx.get(memberships, **key).approval_rules, "owner", None))
+
+
+def _find_agent(tx: Transaction, actor: Actor, reference: str) -> Row:
+    agent = find_member(tx, actor, reference)
+    if agent.owner_id is None:
+        raise Invalid("user_id", f"@{agent.handle} is not an agent.", de=f"@{agent.handle} ist kein Agent.")
+    if agent.owner_id != actor.user.id:
+        actor.require_role("admin")
+    return agent
+
+
+def _membership(actor: Actor, agent: Row) -> dict[str, int]:
+    return {"account_id": actor.account.id, "user_id": agent.user_id}
+
+
+def _record(tx: Transaction, actor: Actor, agent: Row, kind: str) -> None:
+    events.record(tx, actor.account.id, kind, agent.user_public_id, user_id=agent.user_id)
+
+
+def _holdable() -> list[Operation]:
+    return [op for op in declared_operations().values() if op.holdable]
+
+
+def _controls(tx: Transaction, actor: Actor, agent: Row) -> Controls:
+    membership = tx.get(memberships, **_membership(actor, agent))
+    controls: Controls = {
+        "default": _show(tx, actor, DEFAULT),
+        "tools": [{"name": op.name, "module": op.module, "management": op.profile == "full"} for op in _holdable()],
+    }
+    for party, rule in read_rules(membership.approval_rules).items():
+        controls[party] = _show(tx, actor, rule)
+    if membership.paused_by:
+        controls["paused_by"] = membership.paused_by
+    return controls
+
+
+def _show(tx: Transaction, actor: Actor, rule: Rule) -> ShownRule:
+    return {
+        "guests": rule.guests,
+        "management": rule.management,
+        "all_writes": rule.all_writes,
+        "tools": sorted(rule.tools),
+        "exempt_channel_ids": sorted(_visible_exempt(tx, actor, rule).values()),
+    }
+
+
+def _visible_exempt(tx: Transaction, actor: Actor, rule: Rule) -> dict[int, str]:
+    return dict(tx.rows(_visible(), **actor.scope, ids=rule.exempt_channels if actor.reaches("chat") else ()))
+
+
+@query
+def _visible() -> ClauseElement:
+    return select(channels.c.id, channels.c.public_id).where(among(channels.c.id, "ids"), channel_visible())

@@ -1,0 +1,147 @@
+"""Which rows of the event log and the journal someone may see. What is not allowed here stays private."""
+
+import heapq
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    ClauseElement,
+    ColumnElement,
+    Text,
+    and_,
+    case,
+    cast,
+    exists,
+    literal,
+    null,
+    or_,
+    select,
+)
+
+from kollege.core.actor import ACCOUNT, VIEWER, Actor
+from kollege.core.events import events
+from kollege.core.operation import declared_operations
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import Condition, among, boolean, integer, string
+from kollege.features.accounts.tables import users
+from kollege.features.audit.tables import audit_entries
+from kollege.features.auth.tables import tokens
+
+# The kinds of event that are listed with what they changed.
+DISCLOSED = (
+    *(f"standing.{role}_{change}" for role in ("admin", "employer") for change in ("granted", "revoked")),
+    *(f"standing.{change}" for change in ("deactivated", "reactivated", "made_guest", "made_internal", "handed_over")),
+    *(f"member.{change}" for change in ("added", "paused", "resumed", "rule_changed")),
+    *(f"workspace.{change}" for change in ("created", "changed", "member_added", "member_removed")),
+    *(f"approval.{change}" for change in ("approved", "declined", "failed")),
+    "token.created",
+    "token.revoked",
+    "invitation.created",
+    "invitation.ended",
+)
+
+
+@dataclass(frozen=True)
+class Filter:
+    user_id: int | None
+    tool: str | None
+    after: int
+    before: int
+    refused: bool
+
+
+def rows_for(tx: Transaction, actor: Actor, chosen: Filter, position: list[int], limit: int) -> list[Row]:
+    """Newest first, from both tables. `position` holds where each goes on, and a row's `origin` is its index there."""
+    operations = declared_operations().values()
+    # The time of such a call is someone's working time.
+    hidden = [
+        op.name
+        for op in operations
+        if op.module == "time_clock" and not (op.profile == "full" and "employer" in actor.roles)
+    ]
+    everyday = [op.name for op in operations if op.profile == "basic" and (op.reach != "browser" or op.module)]
+    parameters = {
+        **actor.scope,
+        "is_admin": actor.is_admin,
+        "hidden": hidden,
+        "everyday": everyday,
+        "user": chosen.user_id or 0,
+        "tool": chosen.tool or "",
+        "after": chosen.after,
+        "before": chosen.before,
+        "refused": chosen.refused,
+        "limit": limit,
+    }
+    changes = [] if chosen.refused else tx.rows(_events(), **parameters, position=position[0])
+    calls = tx.rows(_entries(), **parameters, position=position[1])
+    return list(heapq.merge(changes, calls, key=lambda row: -row.at))[:limit]
+
+
+def _is_own_agent(user_id: ColumnElement[int]) -> Condition:
+    return user_id.in_(select(users.c.id).where(users.c.owner_id == VIEWER))
+
+
+def _allowed(about: list[ColumnElement[int]], tool: ColumnElement[str], at: ColumnElement[int]) -> Condition:
+    return and_(
+        or_(boolean("is_admin"), *map(_is_own_agent, about)),
+        ~among(tool, "hidden"),
+        or_(integer("user") == 0, *(user_id == integer("user") for user_id in about)),
+        or_(string("tool") == "", tool == string("tool")),
+        at >= integer("after"),
+        at < integer("before"),
+    )
+
+
+def _nothing(kind: Any, name: str) -> ColumnElement[Any]:
+    return cast(null(), kind).label(name)
+
+
+@query
+def _events() -> ClauseElement:
+    event = events.c
+    is_everyday = among(event.tool, "everyday")
+    # An everyday tool's side effects could tell of a private channel, as a guest's joining its workspace does.
+    disclosed = and_(or_(*(event.kind == kind for kind in DISCLOSED)), ~is_everyday)
+    in_browser = exists().where(tokens.c.id == event.token_id, tokens.c.kind == "session")
+    # When a person writes and reads in the web app is their working day.
+    is_call = and_(
+        event.opens_call, event.actor_id.is_not(None), event.kind != "file.stored", ~and_(is_everyday, in_browser)
+    )
+    changed_user = case((disclosed, event.user_id))
+    return (
+        select(
+            literal(0).label("origin"),
+            event.number.label("position"),
+            *event["at", "tool", "actor_id", "token_id", "kind", "subject", "container_id"],
+            changed_user.label("changed_user_id"),
+            case((disclosed, event.kind)).label("change"),
+            _nothing(Text, "error"),
+            _nothing(BigInteger, "last_at"),
+            literal(1).label("calls"),
+        )
+        .where(event.account_id == ACCOUNT, event.number < integer("position"), or_(event.opens_call, ~is_everyday))
+        .where(or_(is_call, disclosed), _allowed([event.actor_id, changed_user], event.tool, event.at))
+        .order_by(event.number.desc())
+        .limit(integer("limit"))
+    )
+
+
+@query
+def _entries() -> ClauseElement:
+    entry = audit_entries.c
+    return (
+        select(
+            literal(1).label("origin"),
+            entry.id.label("position"),
+            entry.user_id.label("actor_id"),
+            *entry["at", "tool", "token_id", "error", "last_at", "calls"],
+            *(_nothing(Text, name) for name in ("kind", "subject", "change")),
+            *(_nothing(BigInteger, name) for name in ("container_id", "changed_user_id")),
+        )
+        .where(entry.account_id == ACCOUNT, entry.id < integer("position"), or_(~boolean("refused"), entry.error != ""))
+        .where(_allowed([entry.user_id], entry.tool, entry.at))
+        .order_by(entry.id.desc())
+        .limit(integer("limit"))
+    )
