@@ -89,6 +89,17 @@ class World:
             account = account_id and tx.get(accounts, public_id=account_id).id
             return client.with_token(issue_token(tx, client.user.id, account_id=account, **limits).secret)
 
+    def browser(self, person):
+        """The same person, signed in to the web app."""
+        return self.token(person, kind="session", profile="full")
+
+    def trust(self, agent):
+        """Its owner decides that none of its writes needs approval."""
+        with self.site.operate("test", write=False) as tx:
+            owner = Client(self.app, None, agent.account_id, tx.get(users, id=agent.user.owner_id))
+        self.browser(owner).agent_set_rule(user_id=agent.id, party="owner", guests=False, management=False)
+        return agent
+
     def revoke(self, client):
         with self.site.operate("test") as tx:
             revoke_token(tx, tx.get(tokens, digest=digest(client.token)))

@@ -33,7 +33,7 @@ def test_it_holds_a_role_only_while_its_owner_does(world):
     agent.refused("forbidden", "workspace_create", name="Mine")
     world.anna.account_update_member(user_id="ben", roles=["admin", "employer"])
     assert roles(agent) == ["admin"]
-    assert agent.account_add_agent(handle="junior", name="Junior")["user"]["owner"] == "ben"
+    assert world.trust(agent).account_add_agent(handle="junior", name="Junior")["user"]["owner"] == "ben"
     world.anna.account_update_member(user_id="ben", roles=[])
     assert roles(agent) == []
 

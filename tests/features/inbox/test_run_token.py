@@ -69,7 +69,7 @@ def test_a_run_sees_what_both_see_and_only_its_own_item(world):
 def test_a_run_holds_a_role_only_if_both_do(world):
     agent = world.member("boss", owner=world.anna, roles=["admin"])
     woken_by(world, world.ben, agent).refused("forbidden", "workspace_create", name="Mine")
-    woken_by(world, world.anna, agent, world.anna.dm(agent)).workspace_create(name="Ours")
+    woken_by(world, world.anna, world.trust(agent), world.anna.dm(agent)).workspace_create(name="Ours")
 
 
 def test_a_run_token_is_no_wider_than_its_parent_ends_with_it_and_cannot_lease(world):
@@ -100,6 +100,7 @@ def test_a_guests_run_is_a_guest(world):
     run.refused("not_found", "chat_send_message", channel_id=dm, body="x")
     run.refused("not_found", "chat_get_messages", channel_id="#general")
     run.refused("forbidden", "chat_update_channel", channel_id=channel, notify="none")
+    world.trust(world.scout)
     sent = send(run, channel, f"@channel @pilot @{world.ben.handle}")
     assert (sent["notified"], sent["unresolved_mentions"]) == ([], ["channel", "ben"])
 

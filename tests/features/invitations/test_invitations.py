@@ -61,7 +61,7 @@ def test_a_link_ends_by_revocation_and_by_time(world):
 
 def test_links_lapse_for_good_when_their_maker_or_its_owner_stops_being_admin(world):
     ben = world.member("ben", roles=["admin"])
-    secrets = [invite(ben), invite(world.member("helper", roles=["admin"], owner=ben))]
+    secrets = [invite(ben), invite(world.trust(world.member("helper", roles=["admin"], owner=ben)))]
     assert world.anna.account_preview_deactivation(user_id="ben")["affected"]["open_invitations"] == 2
     world.anna.account_update_member(user_id="ben", roles=[])
     world.anna.account_update_member(user_id="ben", roles=["admin"])

@@ -93,7 +93,7 @@ def agent_set_rule(tx: Transaction, actor: Actor, args: SetRule) -> Controls:
     before = read_rules(stored).get(args.party, DEFAULT)
     hidden = before.exempt_channels - _visible_exempt(tx, actor, before).keys()
     chosen = {find_channel(tx, actor, reference).id for reference in args.exempt_channel_ids or ()}
-    rule = Rule(args.guests, args.management, args.all_writes, frozenset(args.tools or ()), hidden | chosen)
+    rule = Rule(args.guests, args.management, args.all_writes, frozenset(args.tools or ()), frozenset(hidden | chosen))
     tx.update(memberships, key, approval_rules=with_rule(stored, args.party, None if args.remove else rule))
     _record(tx, actor, agent, "member.rule_changed")
     return _controls(tx, actor, agent)

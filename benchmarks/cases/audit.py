@@ -1,0 +1,12 @@
+from benchmarks.cases import case
+from benchmarks.trial import Trial
+
+
+@case("audit_list")
+async def newest(trial: Trial) -> None:
+    assert len((await trial.timed(trial.team.admin))["entries"]) == 50
+
+
+@case("audit_list", "a tool that was never called")
+async def never_called(trial: Trial) -> None:
+    assert (await trial.timed(trial.team.admin, tool="sign_in"))["entries"] == []

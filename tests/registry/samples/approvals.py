@@ -1,0 +1,20 @@
+from tests.support.approvals import held
+
+
+def approval_decide(world):
+    channel = world.anna.channel("client", world.gus, world.scout)
+    request = held(world.scout, "chat_send_message", channel_id=channel, body="Hello")
+    return world.browser(world.anna), {"approval_id": request, "approve": False}
+
+
+def agent_get_controls(world):
+    return world.browser(world.anna), {"user_id": world.scout.id}
+
+
+def agent_set_rule(world):
+    exempt = [world.anna.channel("client")]
+    return world.browser(world.anna), {"user_id": world.scout.id, "party": "owner", "exempt_channel_ids": exempt}
+
+
+def agent_pause(world):
+    return world.browser(world.anna), {"user_id": world.scout.id, "paused": True}
