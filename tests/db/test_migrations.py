@@ -97,3 +97,8 @@ def test_a_folder_that_all_users_share_is_refused_and_left_open(tmp_path):
     with pytest.raises(PermissionError, match="all users share"):
         Site.open(Settings(data=tmp_path))
     assert (stat.S_IMODE(tmp_path.stat().st_mode), list(tmp_path.iterdir())) == (0o1777, [])
+
+
+def test_columns_hold_only_what_both_drivers_and_a_backups_json_carry_unchanged():
+    kinds = {column.type.python_type for table in metadata.tables.values() for column in table.c}
+    assert kinds <= {int, float, str, bool}

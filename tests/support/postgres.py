@@ -25,12 +25,12 @@ def free_port():
 
 
 class Postgres:
-    def __init__(self, binaries, *, durable=False):
+    def __init__(self, binaries, *, durable=False, parent=None):
         self._binaries = binaries
         self._durable = durable
         # PostgreSQL refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
-        self.folder = Path(tempfile.mkdtemp(prefix="kollege-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="kollege-postgres-", dir=parent))
         self.port = free_port()
         if self._user:
             shutil.chown(self.folder, self._user)

@@ -90,13 +90,16 @@ class PostgresDatabase(Database):
 
     @contextmanager
     def exclusively(self) -> Iterator[sqlalchemy.Connection]:
+        own = self.connect()
+        own.command("SET lock_timeout = 0")  # Another process's migration may take long.
         engine = sqlalchemy.create_engine(
             "postgresql+psycopg://",
-            creator=lambda: _connect(self.url),
+            creator=lambda: own.driver,
             poolclass=sqlalchemy.NullPool,
             isolation_level="READ COMMITTED",
         )
         with engine.begin() as connection:
+            connection.info["own"] = own
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
             yield connection
 

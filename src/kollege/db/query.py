@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeAlias
 
-from sqlalchemy import BindParameter, ClauseElement, Dialect
+from sqlalchemy import BindParameter, Boolean, ClauseElement, Dialect
 from sqlalchemy.sql.compiler import SQLCompiler
 
 P = ParamSpec("P")
@@ -54,7 +54,9 @@ class CompiledQuery:
         self._decoders = [
             (position, decode)
             for position, column in enumerate(columns)
-            if (decode := column.type.dialect_impl(dialect).result_processor(dialect, None))
+            # All other columns are text or numbers, which both drivers give as they are.
+            if isinstance(column.type, Boolean)
+            and (decode := column.type.dialect_impl(dialect).result_processor(dialect, None))
         ]
         self._row: Any = namedtuple("Row", [str(column.key) for column in columns], rename=True)  # type: ignore[misc]
 

@@ -99,6 +99,7 @@ class SqliteDatabase(Database):
             engine = sqlalchemy.create_engine("sqlite://", creator=lambda: own.driver, poolclass=sqlalchemy.NullPool)
             with engine.begin() as connection:
                 own.begin(write=True)
+                connection.info["own"] = own
                 yield connection
                 write_statistics(own)
 

@@ -8,8 +8,8 @@ from kollege.core.markdown import Markdown
 from kollege.core.site import Transaction
 from kollege.core.words import Words, terms_of
 from kollege.db.query import Row
-from kollege.db.search_index import IDS_PER_MILLISECOND, search_index
-from kollege.features.search.kinds import Kind
+from kollege.db.search_index import COLUMNS, IDS_PER_MILLISECOND, search_index
+from kollege.features.search.kinds import KINDS, Kind
 
 
 class Entry(NamedTuple):
@@ -38,6 +38,16 @@ def index(tx: Transaction, account_id: int, kind: Kind, entries: Iterable[Entry]
                 "terms": _all_terms(account_id, kind, entry.container_id, entry.user_id, words.terms),
             }
         )
+    search_index(tx).add(rows)
+
+
+def index_again(tx: Transaction, stored: Iterable[Row]) -> None:
+    """Put entries from another index, such as a backup's, into this one. Their order stays."""
+    rows = [
+        {name: getattr(entry, name) for name in COLUMNS}
+        | {"id": entry.id - entry.id % IDS_PER_MILLISECOND, "terms": _stored_terms(KINDS[entry.kind], entry)}
+        for entry in stored
+    ]
     search_index(tx).add(rows)
 
 

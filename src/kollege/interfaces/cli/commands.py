@@ -7,6 +7,7 @@ import typer
 from kollege import __version__
 from kollege.interfaces.cli.account import account
 from kollege.interfaces.cli.agent import agent
+from kollege.interfaces.cli.backup import backup, restore
 from kollege.interfaces.cli.call import SUMMARY, call
 from kollege.interfaces.cli.member import member
 from kollege.interfaces.cli.output import Misuse
@@ -16,6 +17,8 @@ from kollege.interfaces.cli.token import token
 # Without Rich, which is slow to import and reads square brackets as markup.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(serve)
+app.command()(backup)
+app.command()(restore)
 app.add_typer(account, name="account")
 app.add_typer(member, name="member")
 app.add_typer(token, name="token")

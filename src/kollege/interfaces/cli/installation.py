@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -46,6 +47,14 @@ def opened(settings: Settings) -> Iterator[Site]:
     except OSError as error:
         problem = f"The data folder {settings.data} cannot be used: {error.strerror}. KOLLEGE_DATA chooses another."
         raise CommandError("unavailable", problem) from None
+
+
+@contextmanager
+def using_file(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CommandError("unavailable", f"{path} cannot be used: {error.strerror}.") from None
 
 
 def operate(work: Callable[[Transaction, InputT], T], model: type[InputT], *, write: bool, **arguments: Any) -> T:

@@ -1,0 +1,95 @@
+"""Write a backup while the server keeps running."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+from zipfile import BadZipFile, ZipFile
+
+from pydantic import BaseModel, ValidationError
+
+from kollege import __version__
+from kollege.core.archives import new_archive, write_lines
+from kollege.core.clock import rfc3339
+from kollege.core.errors import Conflict, Invalid, Unavailable
+from kollege.core.site import Site, Transaction
+from kollege.db.copying import all_rows, all_search_entries
+from kollege.db.migrate import known_revisions
+from kollege.db.schema import metadata
+from kollege.features.files.archiving import copy_into_archive
+from kollege.features.files.tables import files
+
+MANIFEST = "kollege-backup.json"
+SEARCH = "search.jsonl"
+
+
+class Manifest(BaseModel):
+    format: Literal[1] = 1
+    version: str
+    revision: str
+    created_at: str
+    rows: dict[str, int]
+    files: int
+
+
+def back_up(site: Site, path: Path) -> Manifest:
+    if path.exists() and not _is_backup(path):
+        raise Conflict(
+            f"{path} exists and is not a backup. Choose another name.",
+            de=f"{path} gibt es schon und ist keine Sicherung. Wähle einen anderen Namen.",
+        )
+    with new_archive(path) as archive:
+        # Most bytes go first, outside the snapshot: a deleted file's are kept only a minute, which may be too
+        # short for all of them. One that fails here is either gone for good or tried again below.
+        with site.operate("backup", write=False) as tx:
+            early = _stored_files(tx)
+        for key, name in early.items():
+            with suppress(Unavailable):
+                copy_into_archive(site.settings, archive, {key: name})
+        with site.operate("backup", write=False) as tx:
+            needed, copied = _stored_files(tx), set(archive.namelist())
+            copy_into_archive(site.settings, archive, {key: name for key, name in needed.items() if name not in copied})
+            rows = {
+                name: write_lines(archive, table_entry(name), (row._asdict() for row in all_rows(tx, table)))
+                for name, table in metadata.tables.items()
+            }
+            write_lines(archive, SEARCH, (row._asdict() for row in all_search_entries(tx)))
+        manifest = Manifest(
+            version=__version__,
+            revision=known_revisions()[-1],
+            created_at=rfc3339(tx.now),
+            rows=rows,
+            files=len(needed),
+        )
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
+    return manifest
+
+
+def read_manifest(path: Path) -> Manifest:
+    try:
+        with ZipFile(path) as archive:
+            return Manifest.model_validate_json(archive.read(MANIFEST))
+    except (BadZipFile, KeyError, ValidationError):
+        raise Invalid(
+            "file",
+            f"{path} is not a whole backup that this version of Kollege can read.",
+            de=f"{path} ist keine vollständige Sicherung, die diese Version von Kollege lesen kann.",
+        ) from None
+
+
+def table_entry(name: str) -> str:
+    return f"tables/{name}.jsonl"
+
+
+def file_entry(storage_key: str) -> str:
+    return f"files/{storage_key}"
+
+
+def _is_backup(path: Path) -> bool:
+    with suppress(Invalid):
+        return bool(read_manifest(path))
+    return False
+
+
+def _stored_files(tx: Transaction) -> dict[str, str]:
+    live = (file for file in all_rows(tx, files) if file.discard_at is None or file.discard_at > tx.now)
+    return {file.storage_key: file_entry(file.storage_key) for file in live if file.storage_key}
