@@ -7,12 +7,14 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from kollege.core import events
+from kollege.core.errors import Unavailable
 from kollege.core.site import Origin, Site, Transaction
 from kollege.db.connection import Connection
 from kollege.db.errors import DatabaseUnavailable
 from kollege.db.query import Row
 
 BATCH = 500
+MAX_LISTENERS = 20_000
 
 
 class Bell:
@@ -48,20 +50,28 @@ class Follower:
         self._site = site
         self._accounts: dict[int, _Followed] = {}
         self._poked = Bell()
+        self.listeners = 0
         self.closing = False
 
     @asynccontextmanager
     async def listen(self, account_id: int, user_id: int | None) -> AsyncIterator[Bell]:
         """A bell for events from now on that concern this user, or with None for all in the account."""
+        if self.listeners >= MAX_LISTENERS:
+            raise Unavailable(
+                "The server holds too many open waits. Retry shortly.",
+                de="Der Server hält zu viele wartende Anfragen. Versuche es gleich noch einmal.",
+            )
         if account_id not in self._accounts:
             last = await self._site.database.read(lambda c: events.last_numbers(self._transaction(c), [account_id]))
             self._accounts.setdefault(account_id, _Followed(last[account_id]))
             self.poke()
         bell, bells = Bell(), self._accounts[account_id].bells
         bells[user_id].add(bell)
+        self.listeners += 1
         try:
             yield bell
         finally:
+            self.listeners -= 1
             bells[user_id].remove(bell)
             if not bells[user_id]:
                 del bells[user_id]

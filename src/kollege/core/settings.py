@@ -1,6 +1,7 @@
 """The operator's settings, read from `KOLLEGE_…` environment variables."""
 
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
@@ -18,6 +19,8 @@ class Settings(BaseSettings):
     rate_limit: int = Field(default=1200, ge=0)
     files_url: str | None = None
     allow_new_accounts: bool = False
+    log_level: Literal["debug", "info", "warning"] = "info"
+    metrics_token: str | None = Field(default=None, min_length=16)
     host: str = "127.0.0.1"
     # Not KOLLEGE_PORT, which container platforms set to a URL for any service of this name.
     listen_port: int = Field(default=DEFAULT_PORT, ge=0, le=65535)

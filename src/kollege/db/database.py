@@ -11,10 +11,14 @@ from typing import TypeVar
 import sqlalchemy
 
 from kollege.db.connection import Connection
+from kollege.db.errors import DatabaseUnavailable
 from kollege.db.group_commit import Write, WriteQueue
 
 T = TypeVar("T")
 Work = Callable[[Connection], T]
+
+# Enough for every open stream to look at once.
+MAX_READS_WAITING = 25_000
 
 
 class Database(ABC):
@@ -23,6 +27,7 @@ class Database(ABC):
         self._readers = ThreadPoolExecutor(readers, "kollege-read")
         self._writers = ThreadPoolExecutor(writers, "kollege-write")
         self._queue = WriteQueue(self._commit_group)
+        self.reads_waiting = 0
         self._per_thread = threading.local()
         self._connections: list[Connection] = []
         self.on_broadcast: Callable[[str], None] = lambda payload: None
@@ -36,7 +41,8 @@ class Database(ABC):
 
     @abstractmethod
     def exclusively(self) -> AbstractContextManager[sqlalchemy.Connection]:
-        """A transaction for changing the schema, which one process holds at a time."""
+        """A transaction for changing the schema, which one process holds at a time. `info["own"]` is the same
+        transaction as a `Connection`."""
 
     @abstractmethod
     async def watch(self, poke: Callable[[], None]) -> None:
@@ -53,7 +59,13 @@ class Database(ABC):
 
     async def read(self, work: Work[T], *, slow: bool = False) -> T:
         """Run `work` on one snapshot. `slow` says that it may take more than a few milliseconds."""
-        return await asyncio.get_running_loop().run_in_executor(self._readers, self._read_here, work)
+        if self.reads_waiting >= MAX_READS_WAITING:
+            raise DatabaseUnavailable("too many reads are waiting")
+        self.reads_waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._readers, self._read_here, work)
+        finally:
+            self.reads_waiting -= 1
 
     async def write(self, work: Work[T], *, lane: str, slow: bool = False) -> T:
         """Run `work` whole or not at all, and return once it is on disk. Only writes of one lane share a commit."""
@@ -63,6 +75,10 @@ class Database(ABC):
     async def broadcast(self, payload: str) -> None:
         """Call `on_broadcast` in every process that watches. SQLite has no way to reach another."""
         self.on_broadcast(payload)
+
+    @property
+    def writes_waiting(self) -> int:
+        return self._queue.waiting
 
     async def finish_writes(self) -> None:
         await self._queue.finish()

@@ -41,10 +41,10 @@ class WriteQueue:
         self._commit = commit
         self._lanes: dict[str, deque[Write]] = {}
         self._drains: set[asyncio.Task[None]] = set()
-        self._waiting = 0
+        self.waiting = 0
 
     def submit(self, lane: str, work: Callable[[Connection], Any], *, slow: bool) -> asyncio.Future[Any]:
-        if self._waiting >= MAX_WAITING:
+        if self.waiting >= MAX_WAITING:
             raise DatabaseUnavailable("too many writes are waiting")
         if lane not in self._lanes:
             self._lanes[lane] = deque()
@@ -53,7 +53,7 @@ class WriteQueue:
             drain.add_done_callback(self._drains.discard)
         write = Write(work, slow, asyncio.get_running_loop().create_future())
         self._lanes[lane].append(write)
-        self._waiting += 1
+        self.waiting += 1
         return write.outcome
 
     async def finish(self) -> None:
@@ -69,7 +69,7 @@ class WriteQueue:
                 # Even a refusal may rest on a neighbour's write that is now gone, so all share this answer.
                 for write in group:
                     write.error = DatabaseUnavailable(str(failure))
-            self._waiting -= len(group)
+            self.waiting -= len(group)
             for write in group:
                 _acknowledge(write)
         del self._lanes[lane]

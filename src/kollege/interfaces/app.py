@@ -5,6 +5,7 @@ import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from types import FrameType
+from typing import TYPE_CHECKING
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -28,6 +29,7 @@ from kollege.interfaces.api.endpoint import ApiEndpoint
 from kollege.interfaces.api.openapi import openapi_document
 from kollege.interfaces.mcp.endpoint import McpEndpoint
 from kollege.interfaces.oauth.routes import OAuthRoutes
+from kollege.interfaces.observing import Observed
 from kollege.interfaces.origins import OriginGuard
 from kollege.interfaces.reference.routes import reference_routes
 from kollege.interfaces.transfers import transfer_routes
@@ -35,6 +37,9 @@ from kollege.interfaces.web.cookies import SessionCookie
 from kollege.interfaces.web.doors import door_routes
 from kollege.interfaces.web.live import LiveEndpoint
 from kollege.interfaces.web.pages import page_routes
+
+if TYPE_CHECKING:
+    from kollege.interfaces.metrics import Metrics
 
 
 def build_pipeline(site: Site) -> Pipeline:
@@ -50,6 +55,8 @@ class App:
         self._cookie = SessionCookie(site.settings)
         self._api = ApiEndpoint(self.pipeline, self._cookie)
         self._mcp = McpEndpoint(self.pipeline)
+        self._metrics = _metrics_for(self.pipeline)
+        self._observed = Observed(self._dispatch, self._metrics)
         self._pages = Starlette(
             routes=self._routes(),
             lifespan=self._lifespan,
@@ -60,6 +67,7 @@ class App:
         return [
             Route("/healthz", self._healthz),
             Route("/readyz", self._readyz),
+            *([Route("/metrics", self._metrics.scrape)] if self._metrics else []),
             Route(f"{api.PREFIX}openapi.json", self._openapi),
             *transfer_routes(self.pipeline),
             WebSocketRoute("/live", LiveEndpoint(self.pipeline, self._guard, self._cookie).connect),
@@ -70,12 +78,15 @@ class App:
         ]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._observed(scope, receive, send)
+
+    async def _dispatch(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Calls skip the router and its middleware, which would cost as much as a whole `whoami`."""
         endpoint: ASGIApp
         if scope["type"] == "http" and scope["method"] == "POST" and scope["path"].startswith(api.PREFIX):
-            endpoint = self._api
+            endpoint, scope["kollege.route"] = self._api, api.PREFIX
         elif scope["type"] == "http" and scope["path"].rstrip("/") == mcp.PATH:
-            endpoint = self._mcp
+            endpoint, scope["kollege.route"] = self._mcp, mcp.PATH
         else:
             return await self._pages(scope, receive, send)
         try:
@@ -123,6 +134,14 @@ class App:
 
     async def _openapi(self, request: Request) -> Response:
         return JSONResponse(openapi_document(self.pipeline.operations.values()))
+
+
+def _metrics_for(pipeline: Pipeline) -> "Metrics | None":
+    if not (token := pipeline.site.settings.metrics_token):
+        return None
+    from kollege.interfaces.metrics import Metrics
+
+    return Metrics(pipeline, token)
 
 
 def _also_on_signal(number: signal.Signals, callback: Callable[[], None]) -> None:

@@ -1,10 +1,11 @@
 """Serve the application with uvicorn, in one process or several."""
 
 import gc
-import logging
 import os
+import resource
 import socket
 import sys
+from contextlib import suppress
 
 import uvicorn
 from uvicorn.supervisors import Multiprocess
@@ -12,14 +13,19 @@ from uvicorn.supervisors import Multiprocess
 from kollege.core.settings import Settings
 from kollege.core.site import Site
 from kollege.interfaces.app import App
+from kollege.interfaces.logs import start_logging
 
 SHUTDOWN_SECONDS = 10
+STALLED_SECONDS = 60
 
 
 def listen(host: str, port: int) -> socket.socket:
     """Bind first, so that a taken port fails before anything is announced, and port 0 has a number."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listener = socket.create_server((host, port), family=family, backlog=4096)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # Each connection inherits it. The kernel then drops a client that has stopped reading, with its buffers.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALLED_SECONDS * 1000)
     listener.set_inheritable(True)
     return listener
 
@@ -37,6 +43,7 @@ def serve(settings: Settings, listener: socket.socket, workers: int = 1) -> None
         ws="websockets-sansio",
         ws_max_size=4096,
         ws_per_message_deflate=False,  # It would keep a compressor in memory for each open page.
+        log_config=None,
         log_level="warning",
         access_log=False,  # It would print the secrets that links carry.
         server_header=False,
@@ -50,9 +57,18 @@ def serve(settings: Settings, listener: socket.socket, workers: int = 1) -> None
 
 
 def create_app() -> App:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    settings = Settings()
+    start_logging(settings.log_level)
+    _allow_many_connections()
     # By default a busy thread keeps the event loop waiting 5 ms after each of its system calls.
     sys.setswitchinterval(0.0002)
-    app = App(Site.open(Settings()))
+    app = App(Site.open(settings))
     gc.freeze()
     return app
+
+
+def _allow_many_connections() -> None:
+    """Each open page and waiting agent holds one, and many systems start a process with room for 1,024."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):  # macOS calls its limit infinite, and then refuses it.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

@@ -11,6 +11,7 @@ from kollege.core.pipeline import Pipeline
 from kollege.core.text import quoted
 from kollege.interfaces import http
 from kollege.interfaces.api import PREFIX
+from kollege.interfaces.observing import outcome_of
 from kollege.interfaces.web.cookies import SessionCookie
 from kollege.interfaces.web.rendering import add_html
 from kollege.interfaces.web.wording import word_for_people
@@ -22,16 +23,18 @@ class ApiEndpoint:
         self._cookie = cookie
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        caller = None
+        caller, outcome = None, outcome_of(scope)
         try:
             body = await http.read_body(scope, receive)
             caller = await self._pipeline.authenticate(http.bearer_token(scope) or self._cookie.read_for_call(scope))
             operation = self._operation(scope["path"].removeprefix(PREFIX))
+            outcome.caller, outcome.operation = caller, operation
             call = self._pipeline.call(caller, operation, http.json_object(body))
             result = await (http.while_connected(receive, call) if operation.wait else call)
             if caller.token.kind == "session":
                 await add_html(result)
         except Refusal as refusal:
+            outcome.code = refusal.code
             if caller and caller.token.kind == "session":
                 word_for_people(refusal, self._pipeline.operations)
             await http.send_refusal(send, refusal, http.language_for(scope, caller))

@@ -22,6 +22,7 @@ from kollege.interfaces import http
 from kollege.interfaces.mcp import INSTRUCTIONS
 from kollege.interfaces.mcp.surrogates import lone_surrogates_as_nul
 from kollege.interfaces.oauth.discovery import challenge
+from kollege.interfaces.observing import outcome_of
 
 Context = ServerRequestContext[Any]
 
@@ -80,10 +81,12 @@ class McpEndpoint:
         operation = self._pipeline.operations.get(params.name)
         if operation is None or operation.reach != "tool":
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool {quoted(params.name)}. tools/list names the tools.")
-        caller = _caller(context)
+        caller, outcome = _caller(context), outcome_of(_scope(context))
+        outcome.caller, outcome.operation = caller, operation
         try:
             result = await self._pipeline.call(caller, operation, params.arguments or {})
         except Refusal as refusal:
+            outcome.code = refusal.code
             # No structured content: the TypeScript client would hold it to the output schema even now.
             error = refusal.as_json(http.language_for(_scope(context), caller))
             return types.CallToolResult(content=[_text(error)], is_error=True)
