@@ -129,6 +129,14 @@ def test_a_name_stays_text_and_a_person_can_decline(world, screens):
     expect(page.get_by_text("127.0.0.1", exact=True)).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
     check_accessibility(page)
+    page.keyboard.press("Enter")  # Meant for the page before.
+    page.get_by_role("button", name="Erlauben").hover()
+    takes_clicks = """async (button) => {
+        dispatchEvent(new Event("focus"));
+        await new Promise((resolve) => setTimeout(resolve));
+        return getComputedStyle(button).pointerEvents !== "none";
+    }"""
+    assert not page.get_by_role("button", name="Erlauben").evaluate(takes_clicks)
     answer = query_of(back_at(page, screens, "Abbrechen"))
     assert answer == {"error": "access_denied", "state": "a b&c", "iss": screens.server.url}
     assert app.person.oauth_list_apps() == {"apps": []}

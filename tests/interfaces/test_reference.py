@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-import tomllib
 from html import unescape
 
 import pytest
@@ -127,13 +126,9 @@ def test_what_is_no_tool_has_no_page(get):
 
 
 def test_the_client_settings_parse_and_name_this_server(get):
-    _, _, claude, codex, cursor, vs_code, _ = code_blocks(get("/docs/agents/getting-started").text)
-    assert f"kollege {BASE}/mcp " in claude
-    for servers in [
-        tomllib.loads(codex)["mcp_servers"],
-        json.loads(cursor)["mcpServers"],
-        json.loads(vs_code)["servers"],
-    ]:
+    bare, claude, codex, cursor, vs_code, _, with_token, _ = code_blocks(get("/docs/agents/getting-started").text)
+    assert all(f"{BASE}/mcp" in block.split() for block in (bare, claude, codex, with_token))
+    for servers in json.loads(cursor)["mcpServers"], json.loads(vs_code)["servers"]:
         assert servers["kollege"]["url"] == f"{BASE}/mcp"
 
 

@@ -22,7 +22,7 @@ export function Card({ title, lead, children }: { title: string; lead?: string; 
   useEffect(() => {
     document.title = `${title} – Kollege`;
   }, [title]);
-  useEffect(() => card.current?.querySelector<HTMLElement>("input:not([readonly])")?.focus(), []);
+  useEffect(() => card.current?.querySelector<HTMLElement>("input:not([readonly], [type=checkbox])")?.focus(), []);
   const other = language.value === "de" ? "en" : "de";
   const switchLanguage = () => {
     language.value = other;

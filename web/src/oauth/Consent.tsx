@@ -2,7 +2,7 @@ import "../settings/settings.css";
 import "./oauth.css";
 import { Globe, Laptop } from "lucide";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { callAsUser, knock } from "../api/client";
 import type { Doors } from "../api/operations";
 import { Card, secret } from "../entry/parts";
@@ -18,13 +18,15 @@ import { Spinner } from "../ui/Page";
 type Asking = Doors["read_access_request"]["output"];
 type Answer = "allowed" | "declined";
 
+const SETTLE_AFTER = 500;
+
 /** Signing in reloads the page, and so comes back to the request, which is in the address. */
 export function Consent({ signIn }: { signIn?: ComponentChildren }) {
   const { data: asking, error } = useLoad(() => knock("read_access_request", { request: secret }), []);
   const [answer, setAnswer] = useState<Answer>();
   if (error) {
     const title = t("This app cannot be connected", "Diese App lässt sich nicht verbinden");
-    return <Card title={title} lead={error.message.replace(/^request: /, "")} />;
+    return <Card title={title} lead={error.message} />;
   }
   if (!asking) return <Spinner />;
   if (signIn) return signIn;
@@ -49,21 +51,43 @@ export function Consent({ signIn }: { signIn?: ComponentChildren }) {
   return (
     <Card title={t("Connect an app", "App verbinden")}>
       <Asker {...asking} />
-      <Form submit={t("Allow", "Erlauben")} onSubmit={allow} onCancel={() => leave("declined", asking.decline_url)}>
-        <IdentityFields identities={asking.identities} />
-        <AccessFields />
-        <p class="hint">
-          {t(
-            "Allow it only if you have just started this yourself. You can disconnect it in the settings at any time.",
-            "Erlaube es nur, wenn du das gerade selbst gestartet hast. Trennen kannst du die App in den Einstellungen.",
-          )}
-        </p>
-      </Form>
+      <Settling>
+        <Form submit={t("Allow", "Erlauben")} onSubmit={allow} onCancel={() => leave("declined", asking.decline_url)}>
+          <IdentityFields identities={asking.identities} />
+          <AccessFields />
+          <p class="hint">
+            {t(
+              "Allow it only if you have just started this yourself. You can disconnect it in the settings at any time.",
+              "Erlaube es nur, wenn du das gerade selbst gestartet hast. Trennen kannst du die App in den Einstellungen.",
+            )}
+          </p>
+        </Form>
+      </Settling>
       <Button look="quiet" onClick={() => knock("sign_out", {}).then(() => location.reload())}>
         {t(`Not @${me.value.handle}? Sign out`, `Nicht @${me.value.handle}? Abmelden`)}
       </Button>
     </Card>
   );
+}
+
+/** Takes no click just after it has come to the front, or a double click on another site could end on "Allow". */
+function Settling({ children }: { children: ComponentChildren }) {
+  const [settled, setSettled] = useState(false);
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout>;
+    const settle = () => {
+      setSettled(false);
+      clearTimeout(timer);
+      timer = setTimeout(() => setSettled(true), SETTLE_AFTER);
+    };
+    settle();
+    addEventListener("focus", settle);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("focus", settle);
+    };
+  }, []);
+  return <div class={settled ? "consent" : "consent settling"}>{children}</div>;
 }
 
 /** The name is the client's own claim, so it stands apart from every sentence of ours. */

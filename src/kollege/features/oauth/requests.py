@@ -3,8 +3,9 @@
 from dataclasses import asdict, dataclass
 
 from kollege.core.clock import HOUR
-from kollege.core.errors import Invalid, Refusal
+from kollege.core.errors import Refusal
 from kollege.core.site import Site
+from kollege.features.oauth.errors import OAuthError
 from kollege.features.oauth.redirects import with_parameters
 
 LIFETIME = HOUR
@@ -40,10 +41,10 @@ def seal_refusal(site: Site, refusal: Refusal) -> str:
 def open_request(site: Site, sealed: str) -> AccessRequest:
     content = site.unseal(_PURPOSE, sealed) or {}
     if messages := content.get("refusal"):
-        raise Invalid("request", messages["en"], de=messages["de"])
+        raise OAuthError("invalid_request", messages["en"], de=messages["de"])
     if content.get("until", 0) <= site.clock():
-        raise Invalid(
-            "request",
+        raise OAuthError(
+            "invalid_request",
             "This link is incomplete or more than an hour old. Start connecting again in the app.",
             de="Dieser Link ist unvollständig oder älter als eine Stunde. Starte die Verbindung in der App neu.",
         )
