@@ -12,6 +12,7 @@ from kollege.db.schema import metadata
 from kollege.features.accounts.tables import accounts
 from kollege.features.auth.tables import tokens as token_table
 from kollege.interfaces.operator.members import HandOver, member_hand_over
+from tests.support.approvals import decide
 from tests.support.browser_client import Visitor, secret_of
 from tests.support.oauth import ISSUER, REDIRECT, OAuthApp, query_of
 from tests.support.world import World
@@ -189,6 +190,23 @@ def test_only_its_own_client_revokes_a_grant(world):
     assert [app.post("revoke", token=token).status for token in ("unknown", world.anna.token)] == [200, 200]
     assert app.works(tokens)
     assert world.anna.whoami()
+
+
+def test_a_held_call_outlives_its_access_token_and_the_audit_log_names_the_client(world):
+    app, channel = OAuthApp(world), world.anna.channel("brief", world.scout, world.gus)
+    tokens = app.connect(user_id="scout")
+    app.mcp(tokens).refused("approval_pending", "chat_send_message", channel_id=channel, body="Draft")
+    app.refresh(app.refresh(tokens).json)
+    (item,) = [item for item in world.anna.inbox() if item["kind"] == "approval"]
+    decide(world, world.anna, item["approval"]["id"])
+    assert world.gus.read(channel) == ["Draft"]
+
+    app.refresh(tokens)
+    entries = [entry for entry in world.anna.audit_list()["entries"] if entry.get("user", {}).get("handle") == "scout"]
+    assert {(entry["tool"], entry["token"]["name"]) for entry in entries} == {
+        ("chat_send_message", "Notes"),
+        ("oauth_replay", "Notes"),
+    }
 
 
 @query
