@@ -15,6 +15,7 @@ from kollege.features.sign_in import passwords
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support.mail import MailServer  # noqa: E402
 from tests.support.needs import need, report_skips  # noqa: E402
 from tests.support.postgres import Postgres, find_binaries  # noqa: E402
 from tests.support.world import World  # noqa: E402
@@ -93,3 +94,12 @@ def world(settings):
 def _cheap_password_hashes():
     """Inside the tests' own process. Real server processes hash at full cost."""
     passwords.hasher = PasswordHasher.from_parameters(profiles.CHEAPEST)
+
+
+@pytest.fixture
+def mail(world):
+    """The SMTP server to which the world sends."""
+    server = MailServer()
+    world.settings.smtp_url = server.url
+    yield server
+    server.stop()

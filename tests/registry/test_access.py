@@ -22,6 +22,10 @@ ID = re.compile(r"\b[a-z]+_[0-9a-f]{20}\b")
 SKIP_UNKNOWN_IDS = {"account_get_members": {"members": []}}
 
 LEAVE_NO_EVENT = {
+    **dict.fromkeys(
+        ("notifications_test", "notifications_update", "push_subscribe", "push_unsubscribe"),
+        "how a person is reached concerns no account",
+    ),
     "account_create": "its events are in the new account",
     "run_renew": "a heartbeat, which only moves the end of a lease whose start and end are events",
 }

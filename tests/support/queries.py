@@ -1,12 +1,20 @@
 """Counting the statements that one call sends to the database."""
 
+from contextlib import contextmanager
 from unittest.mock import patch
 
 from kollege.db.session import Session
 
 
 def count_queries(client, tool, /, **arguments):
-    """The result and the count. For a client of the in-process application; background work is left out."""
+    """The result and the count."""
+    with statements_of(tool) as statements:
+        return client.call(tool, **arguments), len(statements)
+
+
+@contextmanager
+def statements_of(tool):
+    """For the in-process application; background work is left out."""
     statements = []
 
     def counting(method):
@@ -18,4 +26,4 @@ def count_queries(client, tool, /, **arguments):
         return counted
 
     with patch.multiple(Session, rows=counting(Session.rows), run=counting(Session.run)):
-        return client.call(tool, **arguments), len(statements)
+        yield statements

@@ -48,7 +48,8 @@ class InProcess:
 
     def __init__(self, site):
         self.internet = Internet(None, {})
-        self.app = App(site, self.internet.outbound)
+        site.outbound = self.internet.outbound
+        self.app = App(site)
         self._started = threading.Event()
         self._thread = threading.Thread(target=asyncio.run, args=[self._serve()], daemon=True)
         self._thread.start()
@@ -62,7 +63,8 @@ class InProcess:
             self.app.pipeline.follower.close()
 
     def close(self):
-        self._loop.call_soon_threadsafe(self._stop.set)
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._stop.set)
         self._thread.join()
 
     def run(self, coroutine):

@@ -14,3 +14,7 @@ def accepted_language(header: str | None) -> Language:
     wanted = [(float(match[2] or 1), match[1].lower()) for match in ranges]
     quality, best = max(wanted, key=lambda choice: choice[0], default=(0.0, "en"))
     return "de" if best == "de" and quality > 0 else "en"
+
+
+def pick(language: Language, en: str, *, de: str) -> str:
+    return de if language == "de" else en

@@ -1,13 +1,17 @@
 """The operator's settings, read from `KOLLEGE_…` environment variables."""
 
+import re
 from pathlib import Path
 from typing import Literal
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 DEFAULT_PORT = 8765
+
+_ADDRESS = r"[\w+-]+(?:\.[\w+-]+)*@[\w-]+(?:\.[\w-]+)*"
+_NAMED_ADDRESS = re.compile(rf'(?:"?([^<>"\x00-\x1f]*?)"? *<)?({_ADDRESS})>?', re.ASCII)
 
 
 class Settings(BaseSettings):
@@ -18,6 +22,8 @@ class Settings(BaseSettings):
     public_url: str | None = None
     rate_limit: int = Field(default=1200, ge=0)
     files_url: str | None = None
+    smtp_url: str | None = Field(default=None, repr=False)
+    mail_from: str | None = None
     allow_new_accounts: bool = False
     log_level: Literal["debug", "info", "warning"] = "info"
     metrics_token: str | None = Field(default=None, min_length=16)
@@ -30,6 +36,36 @@ class Settings(BaseSettings):
         """Where people and clients reach this server."""
         host = "127.0.0.1" if self.host in ("0.0.0.0", "::") else self.host
         return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.listen_port}"
+
+    @property
+    def sender(self) -> tuple[str, str]:
+        """The name and the address that mail comes from."""
+        login, host = unquote(urlsplit(self.smtp_url or "").username or ""), urlsplit(self.base_url).hostname
+        choices = (self.mail_from or "", login, f"kollege@{host}", "kollege@localhost")
+        named = (_NAMED_ADDRESS.fullmatch(choice) for choice in choices if not choice[-1:].isdigit())
+        name, address = next(filter(None, named)).groups()
+        return name or "Kollege", address
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _mail_server(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        try:
+            parts = urlsplit(url)
+            is_plain = parts.hostname and parts.port != 0 and not (parts.path.strip("/") or parts.query or "#" in url)
+        except ValueError:  # Its text may quote the password.
+            is_plain = False
+        if not (is_plain and parts.scheme in ("smtp", "smtp+starttls", "smtps")):
+            raise ValueError("must look like smtp://user:password@host:587 or smtps://…, with / ? # percent-encoded")
+        return url
+
+    @field_validator("mail_from")
+    @classmethod
+    def _sender(cls, text: str | None) -> str | None:
+        if text and not _NAMED_ADDRESS.fullmatch(text):
+            raise ValueError("must look like kollege@example.com or Name <kollege@example.com>")
+        return text
 
     @field_validator("data")
     @classmethod

@@ -16,6 +16,8 @@ Signal = dict[str, Any]
 # Longer than the longest wait, so that an agent who keeps waiting never seems away.
 PRESENT_FOR = 80 * SECOND
 ANNOUNCE_EVERY = 25 * SECOND
+# A page reports every 20 seconds.
+ATTENDING_FOR = 50 * SECOND
 
 
 class Signals:
@@ -24,6 +26,8 @@ class Signals:
         self._clock = clock
         self._listeners: defaultdict[int, set[Callable[[Signal], None]]] = defaultdict(set)
         self._last_seen: dict[tuple[int, int], int] = {}
+        # By account and user, when each of their pages last reported that they are at it.
+        self._attended: dict[tuple[int, int], dict[str, int]] = {}
         database.on_broadcast = self._receive
 
     async def send(self, account_id: int, signal: Signal) -> None:
@@ -46,8 +50,27 @@ class Signals:
     def is_present(self, account_id: int, user_id: int) -> bool:
         return self._last_seen.get((account_id, user_id), 0) > self._clock() - PRESENT_FOR
 
+    async def note_attention(self, account_id: int, user_id: int, page: str, *, attending: bool) -> None:
+        """A person is at work in a page. Unlike presence, that ends at once when they leave it."""
+        if attending or page in self._attended.get((account_id, user_id), ()):
+            await self.send(account_id, {"kind": "attention", "user": user_id, "page": page, "attending": attending})
+
+    def is_attending(self, account_id: int, user_id: int) -> bool:
+        return bool(self._attended_pages(account_id, user_id))
+
+    def _attended_pages(self, account_id: int, user_id: int) -> dict[str, int]:
+        pages, since = self._attended.get((account_id, user_id), {}), self._clock() - ATTENDING_FOR
+        return {page: at for page, at in pages.items() if at > since}
+
     def _receive(self, payload: str) -> None:
         account_id, signal = from_json(payload)
+        if signal["kind"] == "attention":
+            pages = self._attended_pages(account_id, signal["user"])
+            pages[signal["page"]] = self._clock()
+            if not signal["attending"]:
+                del pages[signal["page"]]
+            self._attended[account_id, signal["user"]] = pages  # Replaced whole, since threads read it.
+            return
         if signal["kind"] == "present":
             was_present = self.is_present(account_id, signal["user"])
             self._last_seen[account_id, signal["user"]] = self._clock()

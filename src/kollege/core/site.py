@@ -2,12 +2,14 @@
 
 import base64
 import errno
+import hmac
 import secrets
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESSIV
@@ -25,6 +27,9 @@ from kollege.db.migrate import open_database
 from kollege.db.schema import Key, metadata
 from kollege.db.session import Session
 
+if TYPE_CHECKING:
+    from kollege.core.outbound import Outbound
+
 site_secrets = Table(
     "site_secrets",
     metadata,
@@ -39,7 +44,8 @@ class Site:
         self.database = database
         self.clock = clock
         self.signals = Signals(database, clock)
-        self._cipher = AESSIV(_sealing_key(database))
+        self._key = _sealing_key(database)
+        self._cipher = AESSIV(self._key)
 
     @classmethod
     def open(cls, settings: Settings, clock: Clock = system_clock) -> Self:
@@ -49,6 +55,13 @@ class Site:
         settings.data.chmod(0o700)
         return cls(settings, open_database(settings.data, settings.database_url), clock)
 
+    @cached_property
+    def outbound(self) -> "Outbound":
+        """The way to addresses that users chose."""
+        from kollege.core.outbound import Outbound
+
+        return Outbound()
+
     def close(self) -> None:
         self.database.close()
 
@@ -57,6 +70,10 @@ class Site:
         """A blocking transaction for the operator, who holds the database and may do everything."""
         with self.database.transaction(write=write) as connection:
             yield Transaction(connection, self, Origin(command))
+
+    def key_for(self, purpose: str) -> bytes:
+        """32 secret bytes, the same in every process and after a restore."""
+        return hmac.digest(self._key, purpose.encode(), "sha256")
 
     def seal(self, purpose: str, value: Any) -> str:
         """Text that a client can hand back, but can neither read nor forge."""

@@ -18,12 +18,12 @@ from kollege import features
 from kollege.core.due import TICK_SECONDS, Ticker
 from kollege.core.errors import Invalid, NotFound, Refusal
 from kollege.core.events import last_numbers
-from kollege.core.outbound import Outbound
 from kollege.core.pipeline import Pipeline
 from kollege.core.site import Origin, Site
 from kollege.features.approvals.holding import supervise
 from kollege.features.audit.journal import AuditJournal
 from kollege.features.auth.gate import TokenGate
+from kollege.features.outbox.courier import Courier
 from kollege.interfaces import api, http, mcp
 from kollege.interfaces.api.endpoint import ApiEndpoint
 from kollege.interfaces.api.openapi import openapi_document
@@ -37,6 +37,7 @@ from kollege.interfaces.web.cookies import SessionCookie
 from kollege.interfaces.web.doors import door_routes
 from kollege.interfaces.web.live import LiveEndpoint
 from kollege.interfaces.web.pages import page_routes
+from kollege.interfaces.web.unsubscribe import unsubscribe_route
 
 if TYPE_CHECKING:
     from kollege.interfaces.metrics import Metrics
@@ -47,10 +48,10 @@ def build_pipeline(site: Site) -> Pipeline:
 
 
 class App:
-    def __init__(self, site: Site, outbound: Outbound | None = None) -> None:
-        self._outbound = outbound or Outbound()
+    def __init__(self, site: Site) -> None:
         self.pipeline = build_pipeline(site)
         self.ticker = Ticker(site, self.pipeline.follower.poke)
+        self.courier = Courier(site)
         self._guard = OriginGuard(site.settings)
         self._cookie = SessionCookie(site.settings)
         self._api = ApiEndpoint(self.pipeline, self._cookie)
@@ -72,7 +73,8 @@ class App:
             *transfer_routes(self.pipeline),
             WebSocketRoute("/live", LiveEndpoint(self.pipeline, self._guard, self._cookie).connect),
             *door_routes(self.pipeline, self._guard, self._cookie),
-            *OAuthRoutes(self.pipeline, self._guard, self._outbound).all(),
+            *OAuthRoutes(self.pipeline, self._guard, self.pipeline.site.outbound).all(),
+            unsubscribe_route(self.pipeline),
             *page_routes(),
             *reference_routes(self.pipeline),
         ]
@@ -103,12 +105,14 @@ class App:
                 tasks.create_task(self.pipeline.follower.run()),
                 tasks.create_task(self.ticker.run()),
                 tasks.create_task(self._keep_journal()),
+                tasks.create_task(self.courier.run()),
             ]
             try:
                 yield
             finally:
                 for task in background:
                     task.cancel()
+                await self.courier.finish()
                 await self.pipeline.finish()
 
     @asynccontextmanager

@@ -11,6 +11,7 @@ from kollege.core.actor import User
 from kollege.core.errors import Conflict
 from kollege.core.fields import BadValue
 from kollege.core.ids import new_id
+from kollege.core.language import Language
 from kollege.core.site import Transaction
 from kollege.core.text import fold, quoted
 from kollege.db.query import Row
@@ -108,3 +109,15 @@ def require_free_email(tx: Transaction, email: str) -> None:
 
 def rename_user(tx: Transaction, user_id: int, name: str) -> None:
     tx.update(users, {"id": user_id}, name=name, folded_name=fold(name))
+
+
+def language_of(user: Row) -> Language:
+    """For a text that answers no request."""
+    language: Language = user.language or "en"
+    return language
+
+
+def adopt_language(tx: Transaction, user: User, language: Language) -> None:
+    """For someone who has chosen none: a mail or a push has no request to take it from."""
+    if user.language is None:
+        tx.update(users, {"id": user.id}, language=language)

@@ -2,20 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, ColumnElement, exists, select
 from typing_extensions import TypedDict
 
-from kollege.core.actor import Actor
+from kollege.core.actor import VIEWER, Actor
+from kollege.core.language import Language, pick
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import among, among_rows
+from kollege.db.sql import Condition, among, among_rows
 from kollege.features.chat.messages import Message, describe_messages, message_rows, messages_by_id
-from kollege.features.chat.tables import channels, messages
+from kollege.features.chat.tables import channel_members, channels, messages, thread_followers
 from kollege.features.chat.visibility import channel_visible, message_visible
 from kollege.features.inbox.items import Item
-from kollege.features.inbox.sources import ReplyCall, Source, register
+from kollege.features.inbox.sources import ReplyCall, Source, Summary, register
+from kollege.features.inbox.tables import inbox_items
 
 CONTEXT_MESSAGES = 5
 CONTEXT_CHARACTERS = 1_000
@@ -79,7 +82,32 @@ def _reply(tx: Transaction, item: Row) -> ReplyCall:
     return send_call(channel, message.thread_public_id or (message.public_id if channel.workspace_id else None))
 
 
-MESSAGES = register(Source("message", "chat", message_visible, _describe, _reply))
+def _summarize(item: Any, language: Language) -> Summary:
+    message, where = item["message"], f" in #{item['channel_name']}" if "channel_name" in item else ""
+    en, de = {
+        "dm": ("wrote to you", "hat dir geschrieben"),
+        "mention": (f"mentioned you{where}", f"hat dich{where} erwähnt"),
+        "reply": (f"replied{where}", f"hat{where} geantwortet"),
+    }.get(item["kind"], (f"wrote{where}", f"hat{where} geschrieben"))
+    text = message["body"] or ", ".join(file["name"] for file in message.get("files", ()))
+    return Summary(pick(language, en, de=de), text, f"m/{message['id']}")
+
+
+def _is_read(message_id: ColumnElement[int]) -> Condition:
+    """An edit can mention someone who has read past the message. Then only acknowledging counts."""
+    message, member, follower = messages.alias(), channel_members.alias(), thread_followers.alias()
+    in_channel = exists().where(member.c.channel_id == message.c.channel_id, member.c.user_id == VIEWER)
+    in_thread = exists().where(follower.c.thread_id == message.c.thread_id, follower.c.user_id == VIEWER)
+    passed = (
+        message.c.thread_id.is_(None) & in_channel.where(member.c.read_up_to >= message.c.id).correlate(message)
+    ) | in_thread.where(follower.c.read_up_to >= message.c.id).correlate(message)
+    is_from_edit = message.c.edited_at.is_not(None) & (inbox_items.c.created_at > message.c.created_at)
+    return exists().where(message.c.id == message_id, passed, ~is_from_edit).correlate_except(message)
+
+
+MESSAGES = register(
+    Source("message", "chat", message_visible, _describe, _reply, summarize=_summarize, is_read=_is_read)
+)
 
 
 @query

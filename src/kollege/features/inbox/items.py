@@ -13,6 +13,7 @@ from kollege.core.actor import ACCOUNT, VIEWER, Actor
 from kollege.core.clock import rfc3339
 from kollege.core.errors import NotFound
 from kollege.core.fields import Timestamp
+from kollege.core.hooks import Hook
 from kollege.core.ids import new_id
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
@@ -22,6 +23,9 @@ from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
 from kollege.features.inbox.sources import SOURCES, Source
 from kollege.features.inbox.tables import inbox_items, runs
+
+# (user, the item's id)
+item_added = Hook[[Transaction, int, str], None]()
 
 
 class Item(TypedDict):
@@ -63,6 +67,7 @@ def add_item(
         created_at=tx.now,
     )
     events.record(tx, account_id, "inbox.added", public_id, user_id=user_id)
+    item_added(tx, user_id, public_id)
     return public_id
 
 

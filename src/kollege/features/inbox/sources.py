@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor, Module
+from kollege.core.language import Language
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.db.sql import Condition
@@ -23,6 +24,17 @@ class ReplyCall(TypedDict):
 
 
 @dataclass(frozen=True)
+class Summary:
+    """An item in a push or a mail, as plain text."""
+
+    # Follows the name of the item's user.
+    headline: str
+    text: str = ""
+    # What a tap opens, after `/a/<account>/`.
+    page: str = "inbox"
+
+
+@dataclass(frozen=True)
 class Source:
     name: str
     module: Module | None
@@ -33,6 +45,10 @@ class Source:
     reply: Callable[[Transaction, Row], ReplyCall] | None = None
     # Its items cannot be acknowledged: they stay until the source withdraws them.
     needs_decision: bool = False
+    # A described item -> its words. Without this it "needs your attention", with its `notice` if it has one.
+    summarize: Callable[[Any, Language], Summary] | None = None
+    # The item's `source_id` -> whether VIEWER has read it, though not acknowledged the item. Then nothing is sent.
+    is_read: Callable[[ColumnElement[int]], Condition] | None = None
 
 
 SOURCES: dict[str, Source] = {}

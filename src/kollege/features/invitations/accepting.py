@@ -17,7 +17,9 @@ from kollege.features.chat.channels import join
 from kollege.features.chat.tables import channels
 from kollege.features.chat.visibility import channel_visible
 from kollege.features.invitations.invitation_tools import end_invitation
+from kollege.features.invitations.mailing import mailed_invitation_id
 from kollege.features.invitations.tables import invitations
+from kollege.features.mail.addresses import confirm_address
 from kollege.features.sign_in.doors import Visit, door
 from kollege.features.sign_in.first_run import Entered, NewPerson, create_person
 from kollege.features.sign_in.links import spent_link
@@ -55,7 +57,10 @@ async def accept_invitation(visit: Visit, args: OfLink) -> Entered:
 
     def accept(tx: Transaction) -> Entered:
         invitation = _take(tx, args.secret)
-        return _admit(tx, invitation, tx.get(users, id=visit.pipeline.gate.confirm(tx, caller).user.id))
+        person = tx.get(users, id=visit.pipeline.gate.confirm(tx, caller).user.id)
+        if mailed_invitation_id(tx, args.secret) and person.email == invitation.email:
+            confirm_address(tx, person, invitation.email)
+        return _admit(tx, invitation, person)
 
     return await visit.write(accept)
 
@@ -64,9 +69,11 @@ async def accept_invitation(visit: Visit, args: OfLink) -> Entered:
 async def sign_up(visit: Visit, args: NewPerson) -> Entered:
     def accept(tx: Transaction) -> tuple[Entered, str]:
         invitation = _take(tx, args.secret)
-        person = create_person(
-            tx, visit, args.model_copy(update={"email": invitation.email or args.email}), password_hash
-        )
+        is_proven = mailed_invitation_id(tx, args.secret) is not None
+        unproven = None if is_proven else invitation.email or args.email
+        person = create_person(tx, visit, args.model_copy(update={"email": unproven}), password_hash)
+        if is_proven:
+            confirm_address(tx, person, invitation.email)
         return _admit(tx, invitation, person), start_session(tx, visit, person.id)
 
     await visit.read(lambda tx: _find(tx, args.secret))
@@ -76,7 +83,8 @@ async def sign_up(visit: Visit, args: NewPerson) -> Entered:
 
 
 def _find(tx: Transaction, secret: str) -> Row:
-    invitation = tx.get(invitations, public_id=tx.site.unseal("invitation", secret) or "")
+    public_id = tx.site.unseal("invitation", secret) or mailed_invitation_id(tx, secret)
+    invitation = tx.get(invitations, public_id=public_id or "")
     if invitation is None or invitation.ended_at is not None or invitation.expires_at <= tx.now:
         raise spent_link()
     return invitation

@@ -30,6 +30,7 @@ from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.chat.channels import find_channel, require_unarchived
 from kollege.features.chat.tables import channels
 from kollege.features.chat.visibility import channel_visible
+from kollege.features.invitations.mailing import mail_invitation
 from kollege.features.invitations.tables import invitations
 
 
@@ -41,6 +42,8 @@ class Invitation(TypedDict):
     roles: list[Role]
     expires_at: Timestamp
     email: NotRequired[str]
+    mailed: NotRequired[bool]
+    """The server sends a link to that address."""
     workspace_ids: NotRequired[list[str]]
     channel_ids: NotRequired[list[str]]
     """Those of its channels that you can see."""
@@ -50,7 +53,7 @@ class Invitation(TypedDict):
 
 class Invite(KeyedInput):
     email: Email | None = None
-    """Whom it is meant for. It becomes a new user's address."""
+    """Whom it is meant for, and mailed to if the server sends mail. It becomes a new user's address."""
     guest: bool = False
     """A guest sees only the channels that they are added to."""
     roles: list[Role] | None = None
@@ -106,6 +109,7 @@ def account_invite(tx: Transaction, actor: Actor, args: Invite) -> Invited:
         expires_at=tx.now + args.expires_in_days * DAY,
     )
     events.record(tx, actor.account.id, "invitation.created", public_id)
+    mail_invitation(tx, public_id)
     return _invited(tx, actor, args, public_id)
 
 
@@ -199,6 +203,8 @@ def _describe(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[Invita
         }
         if row.email:
             invitation["email"] = row.email
+        if row.mailed:
+            invitation["mailed"] = True
         if row.workspace_ids:
             invitation["workspace_ids"] = row.workspace_ids.split()
         if channel_ids := [channel_id for channel_id in row.channel_ids.split() if channel_id in visible]:

@@ -12,6 +12,7 @@ invitations = Table(
     # The maker again, unless it was a run.
     reference("made_for", "users"),
     Column("email", Key),
+    flag("mailed"),
     flag("guest"),
     # These three are separated by spaces; the last two hold public ids.
     Column("roles", Key, nullable=False),

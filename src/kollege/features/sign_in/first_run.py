@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 from kollege.core.actor import ROLES
 from kollege.core.due import claim
 from kollege.core.fields import Name, TimeZone
+from kollege.core.hooks import Hook
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.features.accounts.memberships import create_account
@@ -16,6 +17,9 @@ from kollege.features.sign_in.links import find_link, make_link, spent_link, use
 from kollege.features.sign_in.password_doors import OfLink
 from kollege.features.sign_in.passwords import NewPassword, hash_password
 from kollege.features.sign_in.sessions import set_password, start_session
+
+# (row of `users`), for a person who has made their own login
+signed_up = Hook[[Transaction, Row], None]()
 
 
 class NewPerson(OfLink):
@@ -35,6 +39,7 @@ def create_person(tx: Transaction, visit: Visit, person: NewPerson, password_has
     tx.update(users, {"id": user.id}, time_zone=person.time_zone, language=visit.language)
     set_password(tx, user.id, password_hash)
     tx.origin.user_id = user.id
+    signed_up(tx, user)
     return user
 
 

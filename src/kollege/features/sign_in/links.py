@@ -38,6 +38,10 @@ def use_link(tx: Transaction, purpose: Purpose, secret: str) -> Row:
     return link
 
 
+def withdraw_reset_links(tx: Transaction, user_id: int) -> None:
+    tx.delete(one_time_links, user_id=user_id, purpose="reset")
+
+
 def spent_link() -> NotFound:
     return NotFound(
         "This link has been used, has expired or was withdrawn. Ask for a new one.",

@@ -68,22 +68,29 @@ class ChangePassword(Input):
 async def change_password(visit: Visit, args: ChangePassword) -> Done:
     caller = visit.signed_in()
 
-    def begin(tx: Transaction) -> tuple[list[int], str | None]:
-        return throttle.count_attempt(tx, _limits(visit, caller.user.handle)), _stored_hash(tx, caller.user.id)
-
     def finish(tx: Transaction) -> None:
         lock_user(tx, caller.user.id)
         visit.pipeline.gate.confirm(tx, caller)
-        throttle.forgive(tx, counted)
         set_password(tx, caller.user.id, new_hash, keep_session=caller.token.id)
 
-    counted, stored = await visit.pipeline.write(Origin("change_password"), begin, lane="attempts")
-    # Someone who came in by a link may have none yet.
-    if stored and not await matches(stored, args.current_password):
-        raise Invalid("current_password", "is not your password.", de="ist nicht dein Passwort.")
+    await require_password(visit, args.current_password)
     new_hash = await hash_password(args.password)
     await visit.write(finish)
     return {"ok": True}
+
+
+async def require_password(visit: Visit, password: str) -> None:
+    """Before a change by which a borrowed session could keep the login."""
+    user = visit.signed_in().user
+
+    def begin(tx: Transaction) -> tuple[list[int], str | None]:
+        return throttle.count_attempt(tx, _limits(visit, user.handle)), _stored_hash(tx, user.id)
+
+    counted, stored = await visit.pipeline.write(Origin(visit.door), begin, lane="attempts")
+    # Someone who came in by a link may have none yet.
+    if stored and not await matches(stored, password):
+        raise Invalid("current_password", "is not your password.", de="ist nicht dein Passwort.")
+    await visit.pipeline.write(Origin(visit.door), lambda tx: throttle.forgive(tx, counted), lane="attempts")
 
 
 class OfLink(Input):

@@ -86,6 +86,8 @@ class Installation(TypedDict):
     is_empty: bool
     session: NotRequired[SessionState]
     """For someone who is signed in."""
+    sends_mail: NotRequired[bool]
+    """For someone who is not, and may have forgotten their password."""
 
 
 @door
@@ -93,6 +95,8 @@ async def read_installation(visit: Visit, args: Input) -> Installation:
     def describe(tx: Transaction) -> Installation:
         if visit.caller:
             return {"is_empty": False, "session": session_get(tx, visit.caller, args)}
+        if tx.site.settings.smtp_url:
+            return {"is_empty": is_empty(tx), "sends_mail": True}
         return {"is_empty": is_empty(tx)}
 
     return await visit.read(describe)

@@ -4,7 +4,7 @@ import math
 
 from sqlalchemy import ClauseElement, select
 
-from kollege.core.clock import HOUR, MINUTE, SECOND
+from kollege.core.clock import DAY, HOUR, MINUTE, SECOND
 from kollege.core.due import every
 from kollege.core.errors import RateLimited
 from kollege.core.site import Transaction
@@ -16,19 +16,20 @@ from kollege.features.sign_in.tables import attempts
 WINDOW = 15 * MINUTE
 
 
-def count_attempt(tx: Transaction, limits: dict[str, int]) -> list[int]:
+def count_attempt(tx: Transaction, limits: dict[str, int], *, window: int = WINDOW) -> list[int]:
     """Count one attempt under each key, unless one has reached its limit. Gives the rows, for `forgive`.
 
-    An attempt counts before its outcome is known, or many at once would all get through.
+    An attempt counts before its outcome is known, or many at once would all get through. A window is a day at most.
     """
     for key, limit in limits.items():
-        recent = tx.values(_recent(), key=digest(key), since=tx.now - WINDOW, limit=limit)
+        recent = tx.values(_recent(), key=digest(key), since=tx.now - window, limit=limit)
         if len(recent) >= limit:
-            seconds = math.ceil((recent[-1] + WINDOW - tx.now) / SECOND)
-            minutes = math.ceil(seconds / 60)
+            seconds = math.ceil((recent[-1] + window - tx.now) / SECOND)
+            minutes, hours = math.ceil(seconds / 60), math.ceil(seconds / 3600)
+            en, de = (f"{minutes} min", f"{minutes} Min.") if hours < 2 else (f"{hours} hours", f"{hours} Stunden")
             raise RateLimited(
-                f"Too many attempts. Try again in {minutes} min.",
-                de=f"Zu viele Versuche. Versuche es in {minutes} Min. wieder.",
+                f"Too many attempts. Try again in {en}.",
+                de=f"Zu viele Versuche. Versuche es in {de} wieder.",
                 retry_after_seconds=seconds,
             )
     return [tx.add(attempts, key=digest(key), at=tx.now) for key in limits]
@@ -41,7 +42,7 @@ def forgive(tx: Transaction, attempt_ids: list[int]) -> None:
 
 @every(HOUR)
 def forget_old_attempts(tx: Transaction) -> None:
-    tx.run(_older(), since=tx.now - WINDOW)
+    tx.run(_older(), since=tx.now - DAY)
 
 
 @query

@@ -27,7 +27,8 @@ def serve_demo(address: dict[str, Any], workers: int) -> None:
         # Closing the terminal must remove the folder too.
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     with TemporaryDirectory(prefix="kollege-demo-") as folder:
-        _serve(read_settings(**address, data=folder, database_url=None, files_url=None), workers, _seed_demo)
+        settings = read_settings(**address, data=folder, database_url=None, files_url=None, smtp_url=None)
+        _serve(settings, workers, _seed_demo)
 
 
 def _serve(settings: Settings, workers: int, prepare: Callable[[Site], list[str]]) -> None:

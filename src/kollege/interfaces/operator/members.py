@@ -14,7 +14,8 @@ from kollege.db.sql import integer
 from kollege.features.accounts.memberships import account_ids_of, add_member, hand_over, update_membership
 from kollege.features.accounts.standing import roles_of, standing_of, standings
 from kollege.features.accounts.tables import accounts, memberships, users
-from kollege.features.accounts.users import Email, Handle, create_user, rename_user, require_free_email, user_ref
+from kollege.features.accounts.users import Email, Handle, create_user, rename_user, user_ref
+from kollege.features.mail.addresses import set_address
 from kollege.interfaces.operator.lookup import find_account, find_user, locked_user
 
 
@@ -101,9 +102,8 @@ def member_update(tx: Transaction, args: MemberChange) -> dict[str, Any]:
         rename_user(tx, user.id, args.name)
     if args.email and args.email != user.email:
         _refuse_agent_with_email(user.owner_id is not None, args.email)
-        require_free_email(tx, args.email)
-        tx.update(users, {"id": user.id}, email=args.email)
-    if args.name or args.email:
+        set_address(tx, user, args.email)
+    if args.name:
         for account_id in account_ids_of(tx, user.id):
             events.record(tx, account_id, "member.changed", user.public_id, user_id=user.id)
     return _member(tx, account, user)

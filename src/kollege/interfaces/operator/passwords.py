@@ -3,8 +3,7 @@
 from kollege.core.errors import Invalid
 from kollege.core.fields import Input
 from kollege.core.site import Transaction
-from kollege.features.sign_in.links import make_link
-from kollege.features.sign_in.tables import one_time_links
+from kollege.features.sign_in.links import make_link, withdraw_reset_links
 from kollege.interfaces.operator.lookup import locked_user
 
 
@@ -16,5 +15,5 @@ def member_reset_password(tx: Transaction, args: OfPerson) -> dict[str, str]:
     user = locked_user(tx, args.handle)
     if user.owner_id is not None:
         raise Invalid("handle", "an agent has no password.", de="Ein Agent hat kein Passwort.")
-    tx.delete(one_time_links, user_id=user.id, purpose="reset")
+    withdraw_reset_links(tx, user.id)
     return {"handle": user.handle, "url": make_link(tx, "reset", user.id)}

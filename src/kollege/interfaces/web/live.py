@@ -16,6 +16,7 @@ from kollege.core.actor import Actor, Caller
 from kollege.core.errors import Refusal
 from kollege.core.fields import Input
 from kollege.core.follower import Bell
+from kollege.core.ids import new_id
 from kollege.core.pipeline import Pipeline
 from kollege.core.signals import Signal
 from kollege.core.validation import validate
@@ -37,6 +38,8 @@ class Attention(Input):
     """What the page sends now and then."""
 
     active: bool = False
+    # In view, but the person is in another window or has not stirred for minutes.
+    idle: bool = False
     viewing: str | None = None
 
 
@@ -68,6 +71,7 @@ class Stream:
         self._follow = validate(Follow, dict(socket.query_params))
         self._signals: deque[Signal] = deque(maxlen=50)
         self._viewing: str | None = None
+        self._page = new_id("page")
 
     async def run(self) -> None:
         actor = await self._send_news(even_if_none=True)
@@ -81,6 +85,7 @@ class Stream:
                         await bell.wait(RECHECK_SECONDS)
                 finally:
                     reading.cancel()
+                    await self._note_attention(actor, attending=False)
         if self._pipeline.follower.closing and not reading.done():
             await self._socket.close(SERVICE_RESTART)
 
@@ -125,7 +130,12 @@ class Stream:
                     self._viewing = attention.viewing
                 if attention.active:
                     await self._pipeline.site.signals.note_presence(actor.account.id, actor.user.id)
+                await self._note_attention(actor, attending=attention.active and not attention.idle)
             await self._send({})  # The page takes silence for a lost connection.
+
+    async def _note_attention(self, actor: Actor, *, attending: bool) -> None:
+        signals = self._pipeline.site.signals
+        await signals.note_attention(actor.account.id, actor.user.id, self._page, attending=attending)
 
     async def _send(self, content: dict[str, Any]) -> None:
         async with asyncio.timeout(SEND_SECONDS):

@@ -13,7 +13,17 @@ from kollege.interfaces.oauth import CONSENT_PAGE
 BUNDLE = Path(__file__).with_name("bundle")
 
 # The app finds its own way from any of these.
-PAGES = ("/", "/setup", "/reset", "/enter", "/invite", CONSENT_PAGE, "/a/{rest:path}")
+PAGES = (
+    "/",
+    "/setup",
+    "/reset",
+    "/enter",
+    "/invite",
+    "/confirm",
+    "/unsubscribe/{secret}",
+    CONSENT_PAGE,
+    "/a/{rest:path}",
+)
 
 PAGE_HEADERS = {
     "content-security-policy": (

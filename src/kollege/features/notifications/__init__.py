@@ -1,0 +1,1 @@
+"""Telling a person of their inbox while they are away, by Web Push and by mail."""

@@ -1,0 +1,104 @@
+"""A person's page of notification settings. They hold in all their accounts, and no account's log shows them."""
+
+import re
+from typing import Annotated, NotRequired
+
+from pydantic import AfterValidator
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Caller
+from kollege.core.errors import Invalid
+from kollege.core.fields import BadValue, Done, Input
+from kollege.core.operation import operation
+from kollege.core.site import Transaction
+from kollege.features.accounts.tables import users
+from kollege.features.mail.addresses import confirmed_address
+from kollege.features.mail.tables import addresses
+from kollege.features.notifications import digest, web_push
+from kollege.features.notifications.push import live_subscriptions
+from kollege.features.notifications.quiet_hours import is_quiet
+from kollege.features.notifications.tables import notification_settings
+from kollege.features.notifications.trial import TRIALS
+from kollege.features.outbox.errands import Way
+from kollege.features.sign_in.doors import Visit, door
+from kollege.features.sign_in.password_doors import OfLink
+
+
+class NotificationSettings(TypedDict):
+    push_key: str
+    """The applicationServerKey to subscribe with."""
+    push_endpoint: NotRequired[str]
+    """Of this session's subscription."""
+    push_devices: int
+    sends_mail: bool
+    """Whether the operator has set up a mail server."""
+    email: NotRequired[str]
+    email_confirmed: bool
+    pending_email: NotRequired[str]
+    by_mail: bool
+    quiet_from: NotRequired[str]
+    quiet_until: NotRequired[str]
+    quiet_now: bool
+    delayed_tests: list[Way]
+    """The ways by which a test could not yet be sent."""
+
+
+@operation("Get Notification Settings", reach="browser", guests=True)
+def notifications_get(tx: Transaction, caller: Caller, args: Input) -> NotificationSettings:
+    """Get how you are reached while you are away."""
+    person, subscriptions = tx.get(users, id=caller.user.id), live_subscriptions(tx, caller.user.id)
+    settings: NotificationSettings = {
+        "push_key": web_push.public_key(tx.site),
+        "push_devices": len(subscriptions),
+        "sends_mail": bool(tx.site.settings.smtp_url),
+        "email_confirmed": bool(confirmed_address(tx, person)),
+        "by_mail": digest.wants_mail(tx, person.id),
+        "quiet_now": is_quiet(tx, person.id, person.time_zone),
+        "delayed_tests": [way for way, trial in TRIALS.items() if trial.is_delayed(tx, caller.token.id)],
+    }
+    if own := next((each for each in subscriptions if each.token_id == caller.token.id), None):
+        settings["push_endpoint"] = own.endpoint
+    if person.email:
+        settings["email"] = person.email
+    if (known := tx.get(addresses, user_id=person.id)) and known.pending:
+        settings["pending_email"] = known.pending
+    if (chosen := tx.get(notification_settings, user_id=person.id)) and chosen.quiet_from:
+        settings["quiet_from"], settings["quiet_until"] = chosen.quiet_from, chosen.quiet_until
+    return settings
+
+
+def _time_or_empty(text: str) -> str:
+    if not re.fullmatch(r"(([01][0-9]|2[0-3]):[0-5][0-9])?", text):
+        raise BadValue("must be a time of day, such as 22:00.", de="muss eine Uhrzeit sein, etwa 22:00.")
+    return text
+
+
+class UpdateNotifications(Input):
+    by_mail: bool | None = None
+    """Whether unread items are mailed to you."""
+    quiet_from: Annotated[str, AfterValidator(_time_or_empty)] | None = None
+    """HH:MM in your time zone, together with quiet_until. Both empty: no quiet hours."""
+    quiet_until: Annotated[str, AfterValidator(_time_or_empty)] | None = None
+    """HH:MM, which may be on the next day."""
+
+
+@operation("Update Notification Settings", reach="browser", guests=True, writes=True)
+def notifications_update(tx: Transaction, caller: Caller, args: UpdateNotifications) -> Done:
+    """Switch mail on or off, or set your quiet hours."""
+    start, end = args.quiet_from, args.quiet_until
+    if bool(start) != bool(end):
+        missing = "quiet_until" if start else "quiet_from"
+        raise Invalid(missing, "quiet hours need a start and an end.", de="Ruhezeiten brauchen Anfang und Ende.")
+    if start and start == end:
+        raise Invalid("quiet_until", "must differ from the start.", de="muss sich vom Anfang unterscheiden.")
+    if (start, end) != (None, None):
+        tx.upsert(notification_settings, user_id=caller.user.id, quiet_from=start or None, quiet_until=end or None)
+    if args.by_mail is not None:
+        tx.upsert(notification_settings, user_id=caller.user.id, by_mail=args.by_mail)
+    return {"ok": True}
+
+
+@door
+async def unsubscribe(visit: Visit, args: OfLink) -> Done:
+    await visit.write(lambda tx: digest.unsubscribe(tx, args.secret))
+    return {"ok": True}

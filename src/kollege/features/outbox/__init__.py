@@ -1,0 +1,1 @@
+"""What leaves the server: queued with the change that caused it, and sent after the commit."""

@@ -1,0 +1,154 @@
+"""Sends what is due. Every process looks, and a lease lets one of them send each batch."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from pydantic_core import from_json
+from sqlalchemy import ClauseElement, select, union_all
+
+from kollege.core.clock import MINUTE, SECOND
+from kollege.core.follower import Bell
+from kollege.core.site import Origin, Site, Transaction
+from kollege.db.connection import Connection
+from kollege.db.errors import DatabaseUnavailable
+from kollege.db.query import Row, query
+from kollege.db.sql import integer, string
+from kollege.features.outbox.errands import ERRANDS, Errand, Later, TryAgain, Undeliverable, Way
+from kollege.features.outbox.tables import outbox
+
+T = TypeVar("T")
+
+LOOK_SECONDS = 1
+# Each way has its own, so that a hanging mail server holds up no push.
+AT_ONCE: dict[Way, int] = {"mail": 4, "push": 16}
+ATTEMPT_SECONDS = 45
+# Well beyond an attempt, so that only a process that has died loses it.
+LEASE = 2 * MINUTE
+FIRST_PAUSE, LONGEST_PAUSE = 5 * SECOND, 10 * MINUTE
+SHUTDOWN_SECONDS = 5
+
+log = logging.getLogger(__name__)
+
+
+class Courier:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._underway: dict[Way, dict[tuple[str, str], asyncio.Task[None]]] = {way: {} for way in AT_ONCE}
+        self._has_room = Bell()
+
+    async def run(self) -> None:
+        while True:
+            await self._has_room.wait(LOOK_SECONDS)
+            try:
+                await self.start_due()
+            except DatabaseUnavailable:
+                pass  # Calls report that, and the next look tries again.
+            except Exception:
+                log.exception("Looking at the outbox failed")
+
+    async def start_due(self) -> list[asyncio.Task[None]]:
+        """Gives all that is underway now. While nothing is due, this only reads."""
+        for row in await self._transact(lambda tx: tx.rows(_due(), now=tx.now), writes=False):
+            errand, key = ERRANDS[row.kind], (row.kind, row.batch)
+            underway = self._underway[errand.way]
+            if key not in underway and len(underway) < AT_ONCE[errand.way]:
+                underway[key] = asyncio.create_task(self._carry(errand, row.batch))
+        return self._tasks()
+
+    async def finish(self) -> None:
+        """Let attempts end, since one that is cut off may be repeated."""
+        if tasks := self._tasks():
+            for task in (await asyncio.wait(tasks, timeout=SHUTDOWN_SECONDS))[1]:
+                task.cancel()
+
+    async def _carry(self, errand: Errand, batch: str) -> None:
+        try:
+            with suppress(DatabaseUnavailable):
+                if rows := await self._transact(partial(_lease, errand.name, batch), writes=True):
+                    await self._settle(await self._attempt(errand, sorted(rows, key=lambda row: row.id)))
+                self._has_room.ring()
+        finally:
+            del self._underway[errand.way][errand.name, batch]
+
+    async def _attempt(self, errand: Errand, rows: list[Row]) -> Callable[[Transaction], None]:
+        """Gives the write that records the outcome."""
+        details = [from_json(row.details) for row in rows if row.created_at + errand.lifetime > self._site.clock()]
+        if not details:
+            log.warning("%s: given up after %d attempts", errand.name, rows[0].attempts - 1)
+            return partial(_remove, rows, None)
+        try:
+            async with asyncio.timeout(ATTEMPT_SECONDS):
+                send = await self._transact(lambda tx: errand.prepare(tx, details), writes=errand.writes, slow=True)
+                if isinstance(send, Later):
+                    return partial(_postpone, rows, send.at, 0)
+                if send:
+                    await send(self._site)
+        except Undeliverable as failure:
+            log.warning("%s: not delivered: %s", errand.name, failure)
+            return partial(_remove, rows, failure.clean_up)
+        except Exception as failure:
+            is_expected = isinstance(failure, TryAgain | TimeoutError | DatabaseUnavailable)
+            log.warning("%s: will be tried again: %r", errand.name, failure, exc_info=not is_expected)
+            attempts = max(row.attempts for row in rows)
+            due_at = self._site.clock() + min(FIRST_PAUSE * 2 ** (attempts - 1), LONGEST_PAUSE)
+            return partial(_postpone, rows, max(due_at, getattr(failure, "not_before", 0)), attempts)
+        return partial(_remove, rows, None)
+
+    async def _settle(self, record: Callable[[Transaction], None]) -> None:
+        """Persistently, because what was sent and not recorded is sent again."""
+        for _ in range(LEASE // SECOND):
+            with suppress(DatabaseUnavailable):
+                return await self._transact(record, writes=True)
+            await asyncio.sleep(1)
+        return None
+
+    async def _transact(self, work: Callable[[Transaction], T], *, writes: bool, slow: bool = False) -> T:
+        def within(connection: Connection) -> T:
+            return work(Transaction(connection, self._site, Origin("outbox")))
+
+        if writes:
+            return await self._site.database.write(within, lane="outbox", slow=slow)
+        return await self._site.database.read(within, slow=slow)
+
+    def _tasks(self) -> list[asyncio.Task[None]]:
+        return [task for underway in self._underway.values() for task in underway.values()]
+
+
+def _lease(kind: str, batch: str, tx: Transaction) -> list[Row]:
+    return tx.rows(_take(), of_kind=kind, of_batch=batch, now=tx.now, until=tx.now + LEASE)
+
+
+def _postpone(rows: list[Row], due_at: int, attempts: int, tx: Transaction) -> None:
+    for row in rows:
+        tx.update(outbox, {"id": row.id}, due_at=due_at, leased_until=0, attempts=attempts)
+
+
+def _remove(rows: list[Row], clean_up: Callable[[Transaction], object] | None, tx: Transaction) -> None:
+    if clean_up:
+        clean_up(tx)
+    for row in rows:
+        tx.delete(outbox, id=row.id)
+
+
+@query
+def _due() -> ClauseElement:
+    """The first of each kind, so that a long queue of one keeps no other waiting."""
+    due = select(*outbox.c["kind", "batch"]).where(outbox.c.due_at <= integer("now")).order_by(outbox.c.due_at)
+    firsts = (due.where(outbox.c.kind == name).limit(AT_ONCE[errand.way]) for name, errand in ERRANDS.items())
+    return union_all(*(select(first.subquery()) for first in firsts))
+
+
+@query
+def _take() -> ClauseElement:
+    """The whole batch, with its rows that are not yet due."""
+    return (
+        outbox.update()
+        .where(outbox.c.kind == string("of_kind"), outbox.c.batch == string("of_batch"))
+        .where(outbox.c.leased_until <= integer("now"))
+        .values(due_at=integer("until"), leased_until=integer("until"), attempts=outbox.c.attempts + 1)
+        .returning(*outbox.c["id", "details", "created_at", "attempts"])
+    )
