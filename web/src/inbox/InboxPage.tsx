@@ -3,6 +3,7 @@ import { BellRing, Check, CheckCheck, Inbox } from "lucide";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { InboxItem } from "../api/types";
+import { Request } from "../approvals/Request";
 import { t } from "../lib/i18n";
 import { usePages } from "../lib/load";
 import { fullTime, shortTime } from "../lib/time";
@@ -21,11 +22,17 @@ async function acknowledge(items: InboxItem[]): Promise<void> {
   }
 }
 
+/** It stays until it is decided. */
+function isRequest(item: InboxItem): boolean {
+  return item.approval?.status === "pending";
+}
+
 export function InboxPage() {
   const pages = usePages((cursor) => call("inbox_list", { cursor }), [], ["inbox.", "channel.gone", "message.changed"]);
   const items = pages.data?.flatMap((page) => page.items) ?? [];
-  const clear = items.length > 0 && (
-    <Button look="quiet" icon={CheckCheck} onClick={() => acknowledge(items)}>
+  const plain = items.filter((item) => !isRequest(item));
+  const clear = plain.length > 0 && (
+    <Button look="quiet" icon={CheckCheck} onClick={() => acknowledge(plain)}>
       {t("Mark all done", "Alle erledigen")}
     </Button>
   );
@@ -59,22 +66,36 @@ export function InboxPage() {
 
 function Row({ item }: { item: InboxItem }) {
   const { headline, text, link } = summaryOf(item);
+  const who = (
+    <>
+      <bdi class="feed-name">{nameOf(item.user)}</bdi> <Kind user={item.user} /> <span class="muted">{headline}</span>
+    </>
+  );
   return (
     <li>
       <Avatar user={item.user} size={32} />
       <div class="grow">
         <div class="feed-head">
-          <a class="row-link" href={link} onClick={() => item.message && void acknowledge([item]).catch(() => {})}>
-            <bdi class="feed-name">{nameOf(item.user)}</bdi> <Kind user={item.user} />{" "}
-            <span class="muted">{headline}</span>
-          </a>
+          {item.approval ? (
+            <span>{who}</span>
+          ) : (
+            <a class="row-link" href={link} onClick={() => item.message && void acknowledge([item]).catch(() => {})}>
+              {who}
+            </a>
+          )}
           <time dateTime={item.created_at} title={fullTime(item.created_at)}>
             {shortTime(item.created_at)}
           </time>
         </div>
-        <div class="feed-text">{item.message?.body ? <Markdown html={item.message.html} /> : text}</div>
+        {item.approval && isRequest(item) ? (
+          <Request approval={item.approval} />
+        ) : (
+          <div class="feed-text">{item.message?.body ? <Markdown html={item.message.html} /> : text}</div>
+        )}
       </div>
-      <IconButton icon={Check} label={t("Mark done", "Erledigen")} onClick={() => acknowledge([item])} />
+      {!isRequest(item) && (
+        <IconButton icon={Check} label={t("Mark done", "Erledigen")} onClick={() => acknowledge([item])} />
+      )}
     </li>
   );
 }

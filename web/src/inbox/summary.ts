@@ -1,4 +1,5 @@
 import type { InboxItem } from "../api/types";
+import { headlineOf } from "../approvals/wording";
 import { t } from "../lib/i18n";
 import { href } from "../lib/router";
 import { channelHref } from "../state/channels";
@@ -11,7 +12,8 @@ export interface Summary {
 }
 
 /** What an item says in the inbox and in a desktop notification. */
-export function summaryOf({ kind, message, channel_name: name, notice }: InboxItem): Summary {
+export function summaryOf({ kind, message, channel_name: name, notice, approval }: InboxItem): Summary {
+  if (approval) return { headline: headlineOf(approval), text: approval.error?.message ?? "", link: href("inbox") };
   if (!message)
     return { headline: t("needs your attention", "braucht deine Hilfe"), text: notice ?? "", link: href("inbox") };
   const where = name ? ` in #${name}` : "";

@@ -1,6 +1,7 @@
 import { ArrowLeft, Bot, ChevronRight, Plus } from "lucide";
 import { accountId, call, callAsUser, everyPage } from "../api/client";
 import type { Member } from "../api/types";
+import { Controls } from "../approvals/Controls";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { href, navigate, route } from "../lib/router";
@@ -125,6 +126,7 @@ function Agent({ agent }: { agent: Member }) {
           <Person user={agent} detailed />
         </div>
       </div>
+      {(agent.owner === me.value.handle || hasRole("admin")) && <Controls agent={agent} />}
       {agent.owner === me.value.handle ? (
         <OwnAgent agent={agent} />
       ) : (

@@ -1,5 +1,17 @@
-import { Bot, Building2, FolderKanban, type IconNode, KeyRound, Plug, ShieldCheck, UserRound, Users } from "lucide";
+import {
+  Bot,
+  Building2,
+  FolderKanban,
+  type IconNode,
+  KeyRound,
+  Plug,
+  ScrollText,
+  ShieldCheck,
+  UserRound,
+  Users,
+} from "lucide";
 import type { ComponentType } from "preact";
+import { AuditLog } from "../audit/AuditLog";
 import { t } from "../lib/i18n";
 import { ConnectedApps } from "../oauth/ConnectedApps";
 import { account, hasRole } from "../state/session";
@@ -52,6 +64,14 @@ export const PAGES: SettingsPage[] = [
     icon: FolderKanban,
     Page: Workspaces,
     available: admin,
+  },
+  {
+    path: "audit",
+    group: "account",
+    label: () => t("Audit log", "Protokoll"),
+    icon: ScrollText,
+    Page: AuditLog,
+    available: internal,
   },
   {
     path: "account",

@@ -8,6 +8,7 @@ import { Icon } from "./Icon";
 export function presenceOf(member: Member | undefined): string {
   if (!member) return "";
   if (!member.active) return t("deactivated", "deaktiviert");
+  if (member.paused) return t("paused", "pausiert");
   if (member.working) return t("working", "arbeitet");
   if (member.is_agent) return member.present ? t("listening", "hört zu") : t("not listening", "hört nicht zu");
   return member.present ? t("online", "online") : t("offline", "offline");
@@ -18,7 +19,7 @@ export function Avatar({ user, size = 36, presence }: { user: UserRef; size?: nu
   const words = nameOf(user)
     .split(/\s+/)
     .slice(0, size < 28 ? 1 : 2);
-  const state = member?.working ? "working" : member?.present ? "present" : undefined;
+  const state = member?.paused ? undefined : member?.working ? "working" : member?.present ? "present" : undefined;
   return (
     <span
       class={user.is_agent ? "avatar agent" : "avatar"}
@@ -43,6 +44,7 @@ export function Kind({ user }: { user: UserRef }) {
           Agent
         </span>
       )}
+      {member?.paused && <span class="tag warning">{t("Paused", "Pausiert")}</span>}
       {member?.guest && <span class="tag warning">{t("Guest", "Gast")}</span>}
     </>
   );

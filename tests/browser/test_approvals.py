@@ -1,0 +1,56 @@
+from playwright.sync_api import expect
+
+from tests.support.approvals import held, outcomes
+from tests.support.chat import upload
+from tests.support.screens import PHONE, check_accessibility
+
+OFFER = "Our offer: [terms](https://example.com/a) <b>net</b>"
+
+
+def test_requests_are_decided_in_the_inbox_and_outlast_marking_all_done(world, screens):
+    anna, scout = world.anna, world.scout
+    client = anna.channel("client", world.gus, scout)
+    held(scout, "chat_send_message", channel_id=client, body="Cheers")
+    held(scout, "chat_send_message", channel_id=client, body=OFFER, file_ids=[upload(scout, "offer.txt")])
+    world.ben.say(world.ben.dm(anna), "Lunch?")
+    page = screens.open(anna, "inbox")
+    page.get_by_role("button", name="Mark all done").click()
+    expect(page.get_by_text("Lunch?")).to_have_count(0)
+    offer, cheers = (page.get_by_role("listitem").filter(has_text=text) for text in (OFFER, "Cheers"))
+    for text in ("#client (General)", "offer.txt", "@gus"):
+        expect(offer).to_contain_text(text)
+    check_accessibility(page)
+    cheers.get_by_label("Note for the agent").fill("Too informal")
+    cheers.get_by_role("button", name="Decline").click()
+    expect(cheers).to_have_count(0)
+    offer.get_by_role("button", name="Approve").click()
+    expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
+    assert world.gus.read(client) == [OFFER]
+    assert [(one["status"], one.get("note")) for one in outcomes(scout)] == [("declined", "Too informal"), ("approved", None)]
+
+
+def test_an_owner_sets_a_rule_pauses_the_agent_and_exports_its_activity(world, screens):
+    pixel = world.member("pixel", owner=world.ben)
+    client = world.anna.channel("client", world.gus, pixel)
+    page = screens.open(world.ben, f"settings/agents/{pixel.id}", language="de", scheme="dark", size=PHONE)
+    page.get_by_role("button", name="Bearbeiten").click()
+    page.get_by_label("#client").check()
+    check_accessibility(page)
+    page.get_by_role("dialog").get_by_role("button", name="Speichern").click()
+    expect(page.get_by_text("Ausgenommen: #client.")).to_be_visible()
+    pixel.say(client, "Hallo")
+    page.get_by_role("button", name="Agent pausieren").click()
+    expect(page.locator(".tag", has_text="Pausiert")).to_be_visible()
+    pixel.refused("forbidden", "chat_list_channels")
+
+    page.get_by_role("link", name="Protokoll").click()
+    entries = page.locator(".audit > li")
+    expect(entries.filter(has_text="chat_send_message")).to_contain_text("#client")
+    check_accessibility(page)
+    page.get_by_label("Ergebnis").select_option("refused")
+    expect(entries).to_have_count(1)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV exportieren").click()
+    heading, row = download.value.path().read_text("utf-8").splitlines()
+    assert heading.startswith('\ufeff"created_at"')
+    assert '"pixel","chat_list_channels","refused","forbidden"' in row

@@ -1,0 +1,101 @@
+import "./approvals.css";
+import { Check, Eye, X } from "lucide";
+import { useState } from "preact/hooks";
+import { call } from "../api/client";
+import { listOf, t } from "../lib/i18n";
+import { fullTime } from "../lib/time";
+import { nameOf } from "../state/members";
+import { Button } from "../ui/Button";
+import { Attachments } from "../ui/Files";
+import { Icon } from "../ui/Icon";
+import { toast } from "../ui/Toasts";
+import { type Approval, parameterName } from "./wording";
+
+/** Arguments that change nothing for anyone else, and what the server adds for rendering. */
+const UNSHOWN = /^(account_id|ack|(\w+_)?html)$/;
+const FREE_TEXT = /^(body|comment|description|title|name|note|status)$/;
+/** One word can name a channel, a workspace and a user at once. */
+const ID_PREFIXES: Record<string, string> = { channel: "chan_", workspace: "ws_", user: "user_" };
+
+/** Texts are shown as they were sent and not rendered, so that no link can hide where it leads. */
+export function Request({ approval }: { approval: Approval }) {
+  const [note, setNote] = useState("");
+  const { guests, on_behalf_of: waker, expires_at: expiry } = approval;
+  const given = Object.entries(approval.arguments ?? {}).filter(
+    ([name, value]) => !UNSHOWN.test(name) && value !== null,
+  );
+  const decide = async (approve: boolean) => {
+    const { status, error } = (await call("approval_decide", { approval_id: approval.id, approve, note })).approval;
+    if (status === "approved") toast(t("Approved and done.", "Freigegeben und ausgeführt."));
+    else if (status === "declined") toast(t("Declined.", "Abgelehnt."));
+    else toast(error?.message ?? t("This request has expired.", "Diese Anfrage ist abgelaufen."), { failed: true });
+  };
+  const seers = listOf(guests?.map((guest) => `${nameOf(guest)} (@${guest.handle})`) ?? []);
+  return (
+    <div class="request">
+      <dl class="request-call">
+        {given.map(([name, value]) => (
+          <div key={name}>
+            <dt>{parameterName(name)}</dt>
+            <dd dir="auto">
+              {name === "file_ids" && approval.files ? (
+                <Attachments files={approval.files} />
+              ) : (
+                shown(approval, name, value)
+              )}
+            </dd>
+          </div>
+        ))}
+        {waker && (
+          <div>
+            <dt>{t("Woken by", "Geweckt von")}</dt>
+            <dd>{nameOf(waker)}</dd>
+          </div>
+        )}
+      </dl>
+      {!approval.arguments && (
+        <p class="note">
+          {t(
+            "You no longer have the module or the role that this call needs.",
+            "Dir fehlt inzwischen das Modul oder die Rolle für diesen Aufruf.",
+          )}
+        </p>
+      )}
+      {guests && (
+        <p class="request-guests">
+          <Icon of={Eye} />
+          {t(`Guests would see this: ${seers}`, `Das würden Gäste sehen: ${seers}`)}
+        </p>
+      )}
+      <div class="request-decision">
+        <input
+          class="input"
+          aria-label={t("Note for the agent", "Notiz für den Agenten")}
+          placeholder={t("Note for the agent (optional)", "Notiz für den Agenten (optional)")}
+          value={note}
+          onInput={(event) => setNote(event.currentTarget.value)}
+        />
+        <Button icon={X} onClick={() => decide(false)}>
+          {t("Decline", "Ablehnen")}
+        </Button>
+        <Button look="primary" icon={Check} disabled={!approval.arguments} onClick={() => decide(true)}>
+          {t("Approve", "Freigeben")}
+        </Button>
+      </div>
+      <p class="hint">
+        <code>{approval.tool}</code> · {expiry && t(`expires ${fullTime(expiry)}`, `läuft ab am ${fullTime(expiry)}`)}
+      </p>
+    </div>
+  );
+}
+
+function shown(approval: Approval, name: string, value: unknown): string {
+  if (typeof value === "boolean") return value ? t("yes", "ja") : t("no", "nein");
+  if (value === "" || (Array.isArray(value) && !value.length)) return t("(empty)", "(leer)");
+  if (Array.isArray(value)) return value.map((part) => shown(approval, name, part)).join("\n");
+  if (typeof value !== "string") return JSON.stringify(value);
+  if (FREE_TEXT.test(name)) return value;
+  const prefix = ID_PREFIXES[name.split("_")[0] ?? ""] ?? "";
+  const meant = approval.names?.filter(({ reference, id }) => reference === value && id.startsWith(prefix)) ?? [];
+  return meant.flatMap(({ label }) => label || []).join("\n") || value;
+}

@@ -1,0 +1,171 @@
+import "./audit.css";
+import { Download, ScrollText } from "lucide";
+import { useState } from "preact/hooks";
+import { call, everyPage } from "../api/client";
+import { t } from "../lib/i18n";
+import { useDebounced, useLoad, usePages } from "../lib/load";
+import { dayOf, formatTime, shortTime } from "../lib/time";
+import { Section } from "../settings/Section";
+import { nameOf } from "../state/members";
+import { hasRole, me } from "../state/session";
+import { Button } from "../ui/Button";
+import { Field, Select } from "../ui/Form";
+import { Empty, Loaded, More } from "../ui/Page";
+import { Kind } from "../ui/Person";
+import { changeOf, type Entry, meansOf } from "./wording";
+
+interface Filter {
+  user_id?: string;
+  tool?: string;
+  after?: string;
+  before?: string;
+  refused?: boolean;
+}
+
+async function download(filter: Filter): Promise<void> {
+  const parts: string[] = [];
+  let cursor: string | null = null;
+  do {
+    const page: { csv: string; next_cursor: string | null } = await call("audit_export", { ...filter, cursor });
+    parts.push(page.csv);
+    cursor = page.next_cursor;
+  } while (cursor);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob(parts, { type: "text/csv" }));
+  link.download = `audit-${dayOf(Date.now())}.csv`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export function AuditLog() {
+  const admin = hasRole("admin");
+  const members = useLoad(
+    () =>
+      everyPage(
+        (paging) => (admin ? call("account_list_members", paging) : call("account_list_agents", paging)),
+        (page) => page.members.filter((member) => admin || member.owner === me.value.handle),
+      ),
+    [admin],
+  );
+  return (
+    <Loaded from={members}>
+      {(all) =>
+        all.length ? (
+          <Log whom={all.map(({ id, name, handle }) => [id, `${name} (@${handle})`])} />
+        ) : (
+          <Empty icon={ScrollText} title={t("You own no agent", "Dir gehört kein Agent")}>
+            <p>{t("What your agents do would be listed here.", "Hier stünde, was deine Agenten tun.")}</p>
+          </Empty>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Log({ whom }: { whom: [string, string][] }) {
+  const [typed, setTyped] = useState<Filter>({});
+  const filter = useDebounced(typed, 250);
+  const set = (change: Filter) => setTyped((earlier) => ({ ...earlier, ...change }));
+  const pages = usePages((cursor) => call("audit_list", { ...filter, cursor }), [filter]);
+  const entries = pages.data?.flatMap((page) => page.entries) ?? [];
+  const day = (input: HTMLInputElement, time: string) =>
+    input.value && input.validity.valid ? `${input.value}T${time}` : undefined;
+  const days = { type: "date", min: "2000-01-01", max: "2999-12-31" } as const;
+  return (
+    <Section
+      title={t("Audit log", "Protokoll")}
+      lead={`${hasRole("admin") ? t("Who did what, with which token.", "Wer was mit welchem Token getan hat.") : t("What your agents did.", "Was deine Agenten getan haben.")} ${t(
+        "It holds no content, no private conversation's members and no working time.",
+        "Inhalte, die Mitglieder privater Gespräche und Arbeitszeiten stehen nicht darin.",
+      )}`}
+      action={
+        <Button icon={Download} onClick={() => download(typed)}>
+          {t("Export CSV", "CSV exportieren")}
+        </Button>
+      }
+    >
+      <div class="audit-filters">
+        <Select
+          name="user_id"
+          label={t("Who", "Wer")}
+          options={[["", t("Everyone", "Alle")], ...whom]}
+          onChange={(id) => set({ user_id: id || undefined })}
+        />
+        <Field
+          name="tool"
+          label="Tool"
+          list="audit-tools"
+          autocomplete="off"
+          autocapitalize="off"
+          onInput={(event) => set({ tool: event.currentTarget.value.trim() || undefined })}
+        />
+        <Select
+          name="refused"
+          label={t("Outcome", "Ergebnis")}
+          options={[
+            ["", t("Any", "Alle")],
+            ["refused", t("Refused", "Abgewiesen")],
+          ]}
+          onChange={(value) => set({ refused: !!value })}
+        />
+        <Field
+          name="after"
+          label={t("From", "Von")}
+          {...days}
+          onInput={(event) => set({ after: day(event.currentTarget, "00:00") })}
+        />
+        <Field
+          name="before"
+          label={t("To", "Bis")}
+          {...days}
+          onInput={(event) => set({ before: day(event.currentTarget, "23:59:59.999") })}
+        />
+      </div>
+      <datalist id="audit-tools">
+        {[...new Set(["sign_in", ...entries.map((entry) => entry.tool)])].sort().map((tool) => (
+          <option key={tool} value={tool} />
+        ))}
+      </datalist>
+      <Loaded from={pages}>
+        {() =>
+          entries.length ? (
+            <ul class="rows audit">
+              {entries.map((entry, position) => (
+                <Row key={position} entry={entry} />
+              ))}
+            </ul>
+          ) : (
+            <Empty icon={ScrollText} title={t("No entry matches", "Kein Eintrag passt")} />
+          )
+        }
+      </Loaded>
+      <More load={pages.more} />
+    </Section>
+  );
+}
+
+function Row({ entry }: { entry: Entry }) {
+  const { user, outcome, created_at: at } = entry;
+  return (
+    <li>
+      <div class="grow">
+        <div class="audit-head">
+          <bdi class="audit-name">{user ? nameOf(user) : t("Server", "Server")}</bdi>
+          {user && <Kind user={user} />}
+          <code>{entry.tool}</code>
+          {entry.count && <span class="muted">× {entry.count}</span>}
+          {outcome === "held" && <span class="tag warning">{t("held", "zurückgehalten")}</span>}
+          {outcome === "refused" && (
+            <span class="tag danger">
+              {t("refused", "abgewiesen")}: {entry.error}
+            </span>
+          )}
+        </div>
+        <p class="hint">{[changeOf(entry), ...meansOf(entry)].filter(Boolean).join(" · ")}</p>
+      </div>
+      <time dateTime={at} title={formatTime(at, { dateStyle: "medium", timeStyle: "medium" })}>
+        {shortTime(at)}
+      </time>
+    </li>
+  );
+}
