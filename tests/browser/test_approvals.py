@@ -26,7 +26,10 @@ def test_requests_are_decided_in_the_inbox_and_outlast_marking_all_done(world, s
     offer.get_by_role("button", name="Approve").click()
     expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
     assert world.gus.read(client) == [OFFER]
-    assert [(one["status"], one.get("note")) for one in outcomes(scout)] == [("declined", "Too informal"), ("approved", None)]
+    assert [(one["status"], one.get("note")) for one in outcomes(scout)] == [
+        ("declined", "Too informal"),
+        ("approved", None),
+    ]
 
 
 def test_an_owner_sets_a_rule_pauses_the_agent_and_exports_its_activity(world, screens):

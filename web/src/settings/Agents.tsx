@@ -175,18 +175,20 @@ function OwnAgent({ agent }: { agent: Member }) {
     );
   return (
     <>
-      <Form submit={t("Save", "Speichern")} onSubmit={save}>
-        <Field name="name" label="Name" defaultValue={agent.name} required />
-        <Checkbox
-          name="guests_can_wake"
-          defaultChecked={agent.guests_can_wake}
-          label={t("Guests can wake it", "Gäste können ihn wecken")}
-          hint={t(
-            "Their mentions and replies then reach its inbox.",
-            "Ihre Erwähnungen und Antworten landen dann in seinem Eingang.",
-          )}
-        />
-      </Form>
+      <Section title={t("Profile", "Profil")}>
+        <Form submit={t("Save", "Speichern")} onSubmit={save}>
+          <Field name="name" label="Name" defaultValue={agent.name} required />
+          <Checkbox
+            name="guests_can_wake"
+            defaultChecked={agent.guests_can_wake}
+            label={t("Guests can wake it", "Gäste können ihn wecken")}
+            hint={t(
+              "Their mentions and replies then reach its inbox.",
+              "Ihre Erwähnungen und Antworten landen dann in seinem Eingang.",
+            )}
+          />
+        </Form>
+      </Section>
       <TokensOf
         user={agent}
         lead={t(

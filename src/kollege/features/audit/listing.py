@@ -103,7 +103,8 @@ def _events() -> ClauseElement:
     event = events.c
     is_everyday = among(event.tool, "everyday")
     # An everyday tool's side effects could tell of a private channel, as a guest's joining its workspace does.
-    disclosed = and_(or_(*(event.kind == kind for kind in DISCLOSED)), ~is_everyday)
+    of_a_run = exists().where(tokens.c.public_id == event.subject, tokens.c.kind == "run")
+    disclosed = and_(~is_everyday, event.kind.in_(DISCLOSED), ~of_a_run)
     in_browser = exists().where(tokens.c.id == event.token_id, tokens.c.kind == "session")
     # When a person writes and reads in the web app is their working day.
     is_call = and_(
