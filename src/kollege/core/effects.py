@@ -5,6 +5,9 @@ A report is dropped unless the write is an agent's, so a handler never asks who 
 
 from collections.abc import Callable, Iterable
 
+# For `shown_to`, in place of a guest who is not a user yet.
+INVITED_GUEST = 0
+
 
 class Effects:
     def __init__(self, *, watched: bool) -> None:

@@ -63,6 +63,21 @@ def test_holding_every_write_spares_the_routine_and_shows_no_private_conversatio
     assert cleo.read(dm) == ["From Anna"]
 
 
+@pytest.mark.one_database
+def test_an_agent_that_may_manage_still_asks_before_it_shows_a_guest_something(world):
+    agent = world.member("clerk", owner=world.anna, roles=["admin"])
+    world.browser(world.anna).agent_set_rule(user_id="clerk", party="owner", management=False)
+    world.anna.channel("client", world.gus)
+    agent.workspace_create(name="Internal")
+    agent.account_invite()
+    held(agent, "account_invite", guest=True, channel_ids=["#client"])
+    held(agent, "account_update", name="Renamed")
+    held(agent, "account_update_member", user_id="gus", guest=False)
+    held(agent, "workspace_update", workspace_id="General", name="Renamed")
+    held(agent, "workspace_update_members", workspace_id="Internal", add=["gus"])
+    assert [shown["reason"] for shown in approvals(world.anna)] == ["guests"] * 5
+
+
 def test_a_pause_holds_at_once_and_loses_nothing(world, pixel):
     admin, owner = world.browser(world.anna), world.browser(world.ben)
     client = world.anna.channel("client", world.gus, pixel)

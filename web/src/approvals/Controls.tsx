@@ -163,7 +163,7 @@ function EditRule({
   return (
     <Dialog title={titleOf(party)}>
       <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
-        <fieldset class="options">
+        <fieldset class="field">
           <legend>{t("Needs approval", "Braucht eine Freigabe")}</legend>
           <Checkbox
             name="guests"
@@ -209,7 +209,7 @@ function EditRule({
           </div>
         </details>
         {channels.length > 0 && (
-          <fieldset>
+          <fieldset class="field">
             <legend>{t("Writes freely in", "Schreibt ohne Freigabe in")}</legend>
             <div class="options long">
               {channels.map(({ id, name, workspace_id }) => (
@@ -226,10 +226,7 @@ function EditRule({
         )}
         {known[party] && (
           <div>
-            <Button
-              look="quiet"
-              onClick={() => call("agent_set_rule", { user_id: agent.id, party, remove: true }).then(done)}
-            >
+            <Button onClick={() => call("agent_set_rule", { user_id: agent.id, party, remove: true }).then(done)}>
               {t("Remove this rule", "Diese Regel entfernen")}
             </Button>
           </div>

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
 from kollege.core.clock import rfc3339
+from kollege.core.effects import INVITED_GUEST
 from kollege.core.fields import Timestamp
 from kollege.core.operation import Operation, declared_operations
 from kollege.core.schemas import Extends
@@ -144,8 +145,8 @@ def _describe_requests(tx: Transaction, actor: Actor, items: Sequence[Row]) -> l
             ]
             if attached := [uploads[named["id"]] for named in approval["names"] if named["id"] in uploads]:
                 approval["files"] = attached
-            if guests := from_json(request.guests):
-                approval["guests"] = [people[guest] for guest in guests]
+            if guests := [people[guest] for guest in from_json(request.guests) if guest != INVITED_GUEST]:
+                approval["guests"] = guests
             if request.waker_id:
                 approval["on_behalf_of"] = people[request.waker_id]
         described.append({"approval": approval})

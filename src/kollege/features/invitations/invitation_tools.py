@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from kollege.core import events
 from kollege.core.actor import ACCOUNT, Actor, Role
 from kollege.core.clock import DAY, rfc3339
+from kollege.core.effects import INVITED_GUEST
 from kollege.core.errors import Forbidden, Invalid, NotFound
 from kollege.core.fields import AccountInput, Done, KeyedInput, References, Timestamp
 from kollege.core.ids import new_id
@@ -108,6 +109,8 @@ def account_invite(tx: Transaction, actor: Actor, args: Invite) -> Invited:
         created_at=tx.now,
         expires_at=tx.now + args.expires_in_days * DAY,
     )
+    if args.guest:
+        tx.effects.shown_to(lambda: [INVITED_GUEST])
     events.record(tx, actor.account.id, "invitation.created", public_id)
     mail_invitation(tx, public_id)
     return _invited(tx, actor, args, public_id)
