@@ -26,6 +26,10 @@ class Effects:
             if channel_id is not None:
                 self.channels.append(channel_id)
 
+    def chose(self, public_id: str, label: str) -> None:
+        """As `named`, for a row that the handler has picked although no argument names it."""
+        self.named("", public_id, label)
+
     def shown_to(self, guests: Callable[[], Iterable[int]], *, channel_id: int | None = None) -> None:
         """These guests, if there are any, get to see something. Give `channel_id` if exempting it should cover that."""
         if self._watched:

@@ -46,6 +46,14 @@ export function Request({ approval }: { approval: Approval }) {
             </dd>
           </div>
         ))}
+        {approval.names
+          ?.filter(({ reference }) => !reference)
+          .map(({ id, label }) => (
+            <div key={id}>
+              <dt>{t("Concerns", "Betrifft")}</dt>
+              <dd dir="auto">{label}</dd>
+            </div>
+          ))}
         {waker && (
           <div>
             <dt>{t("Woken by", "Geweckt von")}</dt>

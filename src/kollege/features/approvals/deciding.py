@@ -131,7 +131,7 @@ def _caller_of(tx: Transaction, request: Row) -> Caller:
 def _require_same_meaning(request: Row, arguments: dict[str, Any], effects: Effects) -> None:
     approved = {(reference, public_id) for reference, public_id, _ in from_json(request.names)}
     if moved := sorted(names_in(arguments, effects).keys() - approved):
-        name = quoted(moved[0][0])
+        name = quoted(moved[0][0] or request.tool)
         raise Conflict(
             f"{name} now means something else than when the agent asked. It must ask again.",
             de=f"{name} bezeichnet jetzt etwas anderes als bei der Anfrage. Der Agent muss neu fragen.",

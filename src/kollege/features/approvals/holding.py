@@ -51,7 +51,7 @@ def supervise(
 
 def names_in(arguments: dict[str, Any], effects: Effects) -> dict[tuple[str, str], str]:
     """Without what the handler looked up for its own ends, such as a row that it has just made."""
-    given = set(_texts_in(arguments))
+    given = {"", *_texts_in(arguments)}
     return {name: label for name, label in effects.names.items() if name[0] in given}
 
 

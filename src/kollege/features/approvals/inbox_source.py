@@ -35,7 +35,7 @@ Status = Literal["pending", "approved", "declined", "expired", "failed"]
 
 class Named(TypedDict):
     reference: str
-    """As it stands in the arguments."""
+    """As it stands in the arguments. Empty for what the tool has picked itself."""
     id: str
     label: str
 
