@@ -18,6 +18,7 @@ pytest.register_assert_rewrite("tests.support")
 from tests.support.mail import MailServer  # noqa: E402
 from tests.support.needs import need, report_skips  # noqa: E402
 from tests.support.postgres import Postgres, find_binaries  # noqa: E402
+from tests.support.push import PushService  # noqa: E402
 from tests.support.world import World  # noqa: E402
 
 hypothesis_settings.register_profile(
@@ -103,3 +104,12 @@ def mail(world):
     world.settings.smtp_url = server.url
     yield server
     server.stop()
+
+
+@pytest.fixture
+def push(world):
+    """The push service at `push.example`."""
+    service = PushService()
+    world.site.outbound = service.internet.outbound
+    yield service
+    service.close()

@@ -24,6 +24,7 @@ ESBUILD = [
     *("--entry-names=[name]-[hash]", "--chunk-names=[name]-[hash]", "--loader:.svg=copy", "--log-level=warning"),
     "--legal-comments=linked",
 ]
+ESBUILD_WORKER = ["worker/worker.ts", "--bundle", "--minify", "--target=es2023", "--log-level=warning"]
 
 
 class WebAppHook(BuildHookInterface):
@@ -72,6 +73,9 @@ def build() -> None:
     assets, report = BUNDLE / "assets", BUNDLE / "report.json"
     shutil.rmtree(BUNDLE, ignore_errors=True)
     npm("exec", "--no", "--", "esbuild", *ESBUILD, f"--outdir={assets}", f"--metafile={report}")
+    # These keep their names, by which browsers look for a new version.
+    shutil.copytree(WEB / "public", BUNDLE / "public")
+    npm("exec", "--no", "--", "esbuild", *ESBUILD_WORKER, f"--outdir={BUNDLE / 'public'}")
     outputs = {Path(path).name: output for path, output in json.loads(report.read_text())["outputs"].items()}
     report.unlink()
     main = next(name for name, output in outputs.items() if output.get("entryPoint") == "src/main.tsx")

@@ -34,7 +34,8 @@ def _bundle():
     page = BUNDLE / "index.html"
     with (WEB / "build.py").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Parallel test processes share the bundle.
-        sources = [WEB / "index.html", WEB / "build.py", WEB / "package-lock.json", *(WEB / "src").rglob("*.*")]
+        sources = [WEB / "index.html", WEB / "build.py", WEB / "package-lock.json"]
+        sources += [path for folder in ("src", "public", "worker") for path in (WEB / folder).rglob("*.*")]
         newest = max(source.stat().st_mtime for source in sources if source.name != "operations.ts")
         is_fresh = page.exists() and page.stat().st_mtime >= newest
         subprocess.run([sys.executable, lock.name, *(["tools"] if is_fresh else [])], check=True)

@@ -1,4 +1,5 @@
 import { batch, effect, signal } from "@preact/signals";
+import { idle } from "../lib/idle";
 import { ApiError, accountId, call } from "./client";
 import type { LiveEvent, Output, UserRef } from "./types";
 
@@ -86,7 +87,7 @@ function stream(): Promise<boolean> {
   );
   const open = signal(false);
   let answered = true;
-  const report = () => socket.send(JSON.stringify({ active: inView.value, viewing: viewing.value }));
+  const report = () => socket.send(JSON.stringify({ active: inView.value, idle: idle.value, viewing: viewing.value }));
   const stopReporting = effect(() => {
     if (open.value) report();
   });

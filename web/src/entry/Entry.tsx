@@ -8,6 +8,7 @@ import { me, session, signOut } from "../state/session";
 import { Button } from "../ui/Button";
 import { Field, Form, type Values } from "../ui/Form";
 import { lazy, Spinner } from "../ui/Page";
+import { ConfirmAddress, ForgottenPassword, Unsubscribe } from "./ByMail";
 import { NewPassword } from "./NewPassword";
 import { Card, enter, PersonFields, personFrom, SpentLink, secret } from "./parts";
 
@@ -19,6 +20,8 @@ export function Entry({ is_empty, signed_in }: { is_empty: boolean; signed_in: b
   if (pathname === "/invite") return <Invitation signedIn={signed_in} />;
   if (pathname === "/reset") return <Reset />;
   if (pathname === "/enter") return <EnterByLink />;
+  if (pathname === "/confirm" && signed_in) return <ConfirmAddress />;
+  if (pathname.startsWith("/unsubscribe/")) return <Unsubscribe />;
   if (pathname === "/setup") return is_empty ? <SetUp /> : <SpentLink />;
   if (is_empty) return <NotSetUp />;
   if (pathname === "/consent") return <Consent signIn={!signed_in && <SignIn />} />;
@@ -26,6 +29,8 @@ export function Entry({ is_empty, signed_in }: { is_empty: boolean; signed_in: b
 }
 
 function SignIn({ onBack }: { onBack?: () => void }) {
+  const [forgotten, setForgotten] = useState(false);
+  if (forgotten) return <ForgottenPassword onBack={() => setForgotten(false)} />;
   const signIn = async (values: Values) => {
     await knock("sign_in", { login: values.text("login"), password: values.text("password") });
     location.reload();
@@ -48,12 +53,9 @@ function SignIn({ onBack }: { onBack?: () => void }) {
           required
         />
       </Form>
-      <p class="hint">
-        {t(
-          "Forgotten your password? Whoever runs this server can give you a link to set a new one.",
-          "Passwort vergessen? Wer diesen Server betreibt, kann dir einen Link für ein neues geben.",
-        )}
-      </p>
+      <Button look="quiet" onClick={() => setForgotten(true)}>
+        {t("Forgot your password?", "Passwort vergessen?")}
+      </Button>
     </Card>
   );
 }

@@ -1,14 +1,15 @@
 import "./inbox.css";
 import { BellRing, Check, CheckCheck, Inbox } from "lucide";
-import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { InboxItem } from "../api/types";
 import { Request } from "../approvals/Request";
 import { t } from "../lib/i18n";
 import { usePages } from "../lib/load";
+import { href } from "../lib/router";
 import { fullTime, shortTime } from "../lib/time";
 import { nameOf } from "../state/members";
 import { Button, IconButton } from "../ui/Button";
+import { Icon } from "../ui/Icon";
 import { Markdown } from "../ui/Markdown";
 import { Empty, Loaded, More, Page } from "../ui/Page";
 import { Avatar, Kind } from "../ui/Person";
@@ -101,19 +102,16 @@ function Row({ item }: { item: InboxItem }) {
 }
 
 function AskForNotifications() {
-  const [permission, setPermission] = useState("Notification" in window ? Notification.permission : "denied");
-  if (permission !== "default") return null;
+  if (!("Notification" in window) || Notification.permission !== "default") return null;
   return (
     <div class="note">
       <span class="grow">
-        {t(
-          "Hear of new items while this tab is in the background.",
-          "Erfahre von Neuem, auch wenn dieser Tab im Hintergrund ist.",
-        )}
+        {t("Hear of new items even when Kollege is closed.", "Erfahre von Neuem, auch wenn Kollege geschlossen ist.")}
       </span>
-      <Button icon={BellRing} onClick={() => Notification.requestPermission().then(setPermission)}>
+      <a class="button" href={href("settings", "notifications")}>
+        <Icon of={BellRing} />
         {t("Notify me", "Benachrichtigen")}
-      </Button>
+      </a>
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { Mail, UserPlus } from "lucide";
 import { useState } from "preact/hooks";
 import { call, newKey } from "../api/client";
-import type { Role } from "../api/types";
+import type { Output, Role } from "../api/types";
 import { t } from "../lib/i18n";
 import { usePages } from "../lib/load";
 import { fullTime } from "../lib/time";
@@ -70,7 +70,7 @@ export function Invitations() {
 
 function Invite({ onInvited }: { onInvited: () => void }) {
   const [idempotency_key] = useState(newKey);
-  const [url, setUrl] = useState<string>();
+  const [made, setMade] = useState<Output<"account_invite">["invitation"]>();
   const invite = async (values: Values) => {
     const { invitation } = await call("account_invite", {
       email: values.optional("email"),
@@ -80,22 +80,30 @@ function Invite({ onInvited }: { onInvited: () => void }) {
       channel_ids: values.all("channel_ids"),
       idempotency_key,
     });
-    setUrl(invitation.url);
+    setMade(invitation);
     onInvited();
   };
   const restricted = allWorkspaces.value.filter((workspace) => workspace.restricted);
   const channels = joined.value.filter((channel) => !isDirect(channel)).sort((a, b) => a.name.localeCompare(b.name));
   return (
     <Dialog title={t("Invite someone", "Jemanden einladen")}>
-      {url ? (
+      {made?.url ? (
         <div class="stack">
+          {made.mailed && (
+            <p class="note success">
+              {t(`An invitation is on its way to ${made.email}.`, `Eine Einladung an ${made.email} ist unterwegs.`)}
+            </p>
+          )}
           <p>
+            {made.mailed
+              ? t("You can also give them this link.", "Du kannst auch diesen Link weitergeben.")
+              : t("Give them this link.", "Gib diesen Link weiter.")}{" "}
             {t(
-              "Give them this link. It works once, within 7 days, and is shown only now.",
-              "Gib diesen Link weiter. Er gilt einmal, 7 Tage lang, und wird nur jetzt gezeigt.",
+              "It works once, within 7 days, and is shown only now.",
+              "Er gilt einmal, 7 Tage lang, und wird nur jetzt gezeigt.",
             )}
           </p>
-          <Copyable label={t("Invitation link", "Einladungslink")} text={url} />
+          <Copyable label={t("Invitation link", "Einladungslink")} text={made.url} />
           <div class="form-actions">
             <Button look="primary" onClick={closeDialog}>
               {t("Done", "Fertig")}

@@ -1,4 +1,5 @@
 import {
+  Bell,
   Bot,
   Building2,
   FolderKanban,
@@ -13,6 +14,7 @@ import {
 import type { ComponentType } from "preact";
 import { AuditLog } from "../audit/AuditLog";
 import { t } from "../lib/i18n";
+import { Notifications } from "../notifications/Notifications";
 import { ConnectedApps } from "../oauth/ConnectedApps";
 import { account, hasRole } from "../state/session";
 import { AccountSettings } from "./AccountSettings";
@@ -38,6 +40,13 @@ const internal = () => !account.value.guest;
 
 export const PAGES: SettingsPage[] = [
   { path: "profile", group: "own", label: () => t("Profile", "Profil"), icon: UserRound, Page: Profile },
+  {
+    path: "notifications",
+    group: "own",
+    label: () => t("Notifications", "Benachrichtigungen"),
+    icon: Bell,
+    Page: Notifications,
+  },
   { path: "security", group: "own", label: () => t("Sign-in", "Anmeldung"), icon: ShieldCheck, Page: Security },
   { path: "apps", group: "own", label: () => t("Connected apps", "Verbundene Apps"), icon: Plug, Page: ConnectedApps },
   { path: "tokens", group: "own", label: () => "Tokens", icon: KeyRound, Page: Tokens },

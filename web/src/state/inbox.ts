@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { call } from "../api/client";
+import { call, callAsUser } from "../api/client";
 import type { InboxItem } from "../api/types";
 import { summaryOf } from "../inbox/summary";
 import { navigate } from "../lib/router";
@@ -17,8 +17,10 @@ export async function loadInbox(): Promise<void> {
   if (since !== undefined) items.filter((item) => item.created_at > since).forEach(announce);
 }
 
-function announce(item: InboxItem): void {
+async function announce(item: InboxItem): Promise<void> {
   if (!("Notification" in window) || Notification.permission !== "granted" || document.hasFocus()) return;
+  const settings = await callAsUser("notifications_get", {}).catch(() => undefined);
+  if (settings?.quiet_now || settings?.push_endpoint) return; // In the second case a push brings it.
   const { headline, text, link } = summaryOf(item);
   try {
     // The tag makes one notification of those from all open tabs.

@@ -1,5 +1,6 @@
 import { onEvent, persistently, startFollowing } from "../api/live";
 import { coalesced } from "../lib/load";
+import { keepPush } from "../notifications/push";
 import { loadChannels } from "./channels";
 import { loadInbox } from "./inbox";
 import { account, loadSession, me } from "./session";
@@ -18,4 +19,5 @@ export async function enterAccount(): Promise<void> {
     if (member?.id === me.value.id) reloadSession();
   });
   await everything();
+  keepPush().catch(console.warn);
 }

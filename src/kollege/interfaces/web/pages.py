@@ -25,6 +25,13 @@ PAGES = (
     "/a/{rest:path}",
 )
 
+# What installing and Web Push need, at addresses that stay the same.
+PUBLIC_FILES = {
+    "/manifest.webmanifest": "application/manifest+json",
+    "/worker.js": "text/javascript",
+    **dict.fromkeys(("/icon-192.png", "/icon-512.png", "/icon-full.png", "/badge.png"), "image/png"),
+}
+
 PAGE_HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
@@ -38,7 +45,8 @@ PAGE_HEADERS = {
 
 
 def page_routes() -> list[Route]:
-    return [Route("/assets/{name}", _asset), *(Route(path, _page) for path in PAGES)]
+    public = (Route(path, _public_file) for path in PUBLIC_FILES)
+    return [Route("/assets/{name}", _asset), *public, *(Route(path, _page) for path in PAGES)]
 
 
 async def _page(request: Request) -> Response:
@@ -52,14 +60,25 @@ async def _page(request: Request) -> Response:
     return response
 
 
+async def _public_file(request: Request) -> Response:
+    route = request.scope["path"]
+    if not (path := BUNDLE / "public" / route.lstrip("/")).exists():
+        raise _no_such_file()
+    return FileResponse(path, headers=PAGE_HEADERS, media_type=PUBLIC_FILES[route])
+
+
 async def _asset(request: Request) -> Response:
     name = request.path_params["name"]
     path = next((path for path in (BUNDLE / "assets").glob("*") if path.name == name and path.suffix != ".gz"), None)
     if path is None:
-        raise NotFound("There is no such file.", de="Diese Datei gibt es nicht.")
+        raise _no_such_file()
     # A name holds the hash of its content.
     headers = {"cache-control": "public, max-age=31536000, immutable", "vary": "accept-encoding"}
     media_type = mimetypes.guess_type(name)[0]
     if "gzip" in request.headers.get("accept-encoding", ""):
         path, headers["content-encoding"] = path.with_name(f"{name}.gz"), "gzip"
     return FileResponse(path, headers=headers, media_type=media_type)
+
+
+def _no_such_file() -> NotFound:
+    return NotFound("There is no such file.", de="Diese Datei gibt es nicht.")

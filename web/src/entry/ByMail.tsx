@@ -1,0 +1,88 @@
+import { useState } from "preact/hooks";
+import { knock } from "../api/client";
+import { t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { Button } from "../ui/Button";
+import { Field, Form, type Values } from "../ui/Form";
+import { Spinner } from "../ui/Page";
+import { Card, SpentLink, secret } from "./parts";
+
+export function ForgottenPassword({ onBack }: { onBack: () => void }) {
+  const { data, error } = useLoad(() => knock("read_installation", {}), []);
+  const [asked, setAsked] = useState<string>();
+  const ask = async (values: Values) => {
+    await knock("ask_for_reset", { email: values.text("email") });
+    setAsked(values.text("email"));
+  };
+  const title = t("Forgot your password?", "Passwort vergessen?");
+  const operator = t(
+    "Whoever runs this server can give you a link to set a new password.",
+    "Wer diesen Server betreibt, kann dir einen Link für ein neues Passwort geben.",
+  );
+  const back = <Button onClick={onBack}>{t("Back to sign-in", "Zurück zur Anmeldung")}</Button>;
+  if (!data && !error) return <Spinner />;
+  if (asked) {
+    const lead = t(
+      `If ${asked} is a confirmed address here, a link is on its way. It works for an hour.`,
+      `Wenn ${asked} hier eine bestätigte Adresse ist, ist ein Link unterwegs. Er gilt eine Stunde.`,
+    );
+    return (
+      <Card title={t("Check your mail", "Sieh in dein Postfach")} lead={lead}>
+        <p class="hint">
+          {t("No mail?", "Keine E-Mail?")} {operator}
+        </p>
+        {back}
+      </Card>
+    );
+  }
+  if (!data?.sends_mail) {
+    return (
+      <Card title={title} lead={error?.message ?? operator}>
+        {back}
+      </Card>
+    );
+  }
+  return (
+    <Card title={title} lead={t("You get a link to set a new one.", "Du bekommst einen Link für ein neues.")}>
+      <Form submit={t("Send link", "Link senden")} onSubmit={ask} onCancel={onBack}>
+        <Field name="email" type="email" label={t("E-mail", "E-Mail")} autocomplete="email" required />
+      </Form>
+    </Card>
+  );
+}
+
+export function ConfirmAddress() {
+  const { data, error } = useLoad(() => knock("confirm_email", { secret }), []);
+  if (error) return <SpentLink error={error} />;
+  if (!data) return <Spinner />;
+  return <Finished title={t("Your address is confirmed", "Deine Adresse ist bestätigt")} />;
+}
+
+/** By a button, because scanners open the links in a mail. */
+export function Unsubscribe() {
+  const [done, setDone] = useState(false);
+  const unsubscribe = async () => {
+    await knock("unsubscribe", { secret: location.pathname.split("/")[2] ?? "" });
+    setDone(true);
+  };
+  const lead = t(
+    "You can switch it on again under Settings, Notifications.",
+    "Unter Einstellungen, Benachrichtigungen kannst du das wieder einschalten.",
+  );
+  if (done) return <Finished title={t("You are unsubscribed", "Abbestellt")} lead={lead} />;
+  return (
+    <Card title={t("No more mail about unread items?", "Keine E-Mails mehr zu Ungelesenem?")} lead={lead}>
+      <Form submit={t("Unsubscribe", "Abbestellen")} onSubmit={unsubscribe} />
+    </Card>
+  );
+}
+
+function Finished({ title, lead }: { title: string; lead?: string }) {
+  return (
+    <Card title={title} lead={lead}>
+      <a class="button" href="/">
+        {t("Open Kollege", "Kollege öffnen")}
+      </a>
+    </Card>
+  );
+}

@@ -1,0 +1,107 @@
+import { Mail, MailQuestion } from "lucide";
+import { callAsUser, knock } from "../api/client";
+import { t } from "../lib/i18n";
+import { Section, saved } from "../settings/Section";
+import { me } from "../state/session";
+import { Button } from "../ui/Button";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Checkbox, Field, Form, type Values } from "../ui/Form";
+import { attempt, toast } from "../ui/Toasts";
+import { Delayed, type SectionProps, TestButton, WayRow } from "./parts";
+
+export function MailSection({ settings, reload }: SectionProps) {
+  const { email, email_confirmed: confirmed, pending_email: pending, sends_mail } = settings;
+  const choose = async (by_mail: boolean) => {
+    await attempt(callAsUser("notifications_update", { by_mail }).then(saved));
+    await reload();
+  };
+  const askAgain = async () => {
+    await knock("send_confirmation", {});
+    await reload();
+    toast(t("The link is on its way.", "Der Link ist unterwegs."));
+  };
+  const unconfirmed = sends_mail && <span class="tag warning">{t("Not confirmed", "Nicht bestätigt")}</span>;
+  const waiting = t("Open the link that was sent there.", "Öffne den Link, der dorthin geschickt wurde.");
+  const again = <Button onClick={askAgain}>{t("Send again", "Erneut senden")}</Button>;
+  const lead = sends_mail
+    ? t(
+        "Only a confirmed address gets your messages, or a link if you forget your password.",
+        "Nur eine bestätigte Adresse bekommt deine Nachrichten oder einen Link, wenn du dein Passwort vergisst.",
+      )
+    : t(
+        "This server sends no e-mail. Your address serves only for signing in.",
+        "Dieser Server verschickt keine E-Mails. Deine Adresse dient nur zum Anmelden.",
+      );
+  return (
+    <Section title={t("E-mail", "E-Mail")} lead={lead}>
+      <ul class="rows">
+        <WayRow
+          icon={Mail}
+          name={email ?? t("No address", "Keine Adresse")}
+          tag={confirmed ? <span class="tag accent">{t("Confirmed", "Bestätigt")}</span> : email && unconfirmed}
+          hint={email && pending === email ? waiting : undefined}
+        >
+          {sends_mail && confirmed && <TestButton way="mail" reload={reload} />}
+          {sends_mail && email && !confirmed && !pending && (
+            <Button look="primary" onClick={askAgain}>
+              {t("Confirm", "Bestätigen")}
+            </Button>
+          )}
+          {email && pending === email && again}
+          <Button onClick={() => openDialog(<ChangeAddress settings={settings} reload={reload} />)}>
+            {email ? t("Change", "Ändern") : t("Add address", "Adresse angeben")}
+          </Button>
+        </WayRow>
+        {pending && pending !== email && (
+          <WayRow icon={MailQuestion} name={pending} tag={unconfirmed} hint={waiting}>
+            {again}
+          </WayRow>
+        )}
+      </ul>
+      <Delayed way="mail" settings={settings} reload={reload} />
+      {sends_mail && (
+        <Checkbox
+          name="by_mail"
+          label={t("Mail me what I have not read", "Ungelesenes per E-Mail schicken")}
+          hint={t(
+            "One mail for all of it, once an item has waited in your inbox for 15 minutes.",
+            "Eine E-Mail für alles, sobald ein Eintrag 15 Minuten in deinem Eingang wartet.",
+          )}
+          checked={settings.by_mail}
+          onChange={(event) => choose(event.currentTarget.checked)}
+        />
+      )}
+    </Section>
+  );
+}
+
+function ChangeAddress({ settings, reload }: SectionProps) {
+  const change = async (values: Values) => {
+    await knock("change_email", { email: values.optional("email"), current_password: values.text("current_password") });
+    await reload();
+    closeDialog();
+  };
+  return (
+    <Dialog title={t("Your e-mail address", "Deine E-Mail-Adresse")}>
+      <Form submit={t("Save", "Speichern")} onSubmit={change} onCancel={closeDialog}>
+        <Field
+          name="email"
+          type="email"
+          label={t("E-mail", "E-Mail")}
+          hint={settings.email && t("Leave it empty to have none.", "Lass das Feld leer, um keine zu haben.")}
+          defaultValue={settings.email}
+          autocomplete="email"
+        />
+        {me.value.has_password && (
+          <Field
+            name="current_password"
+            type="password"
+            label={t("Your password", "Dein Passwort")}
+            autocomplete="current-password"
+            required
+          />
+        )}
+      </Form>
+    </Dialog>
+  );
+}
