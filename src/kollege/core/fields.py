@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from typing import Annotated, Any
 from zoneinfo import available_timezones
@@ -94,6 +94,18 @@ def parse_moment(value: Any) -> datetime:
         ) from None
 
 
+def parse_date(value: Any) -> date:
+    try:
+        if not re.fullmatch(r"(19[789]|2[01]\d)\d-\d\d-\d\d", value):
+            raise ValueError(value)
+        return date.fromisoformat(value)
+    except (TypeError, ValueError):
+        raise BadValue(
+            "must be a date from 1970 to 2199 as YYYY-MM-DD, such as 2027-03-01.",
+            de="muss ein Datum von 1970 bis 2199 als JJJJ-MM-TT sein, etwa 2027-03-01.",
+        ) from None
+
+
 @cache
 def time_zones() -> frozenset[str]:
     return frozenset(available_timezones() - {"localtime", "Factory"})
@@ -113,4 +125,5 @@ References = Annotated[list[str], BeforeValidator(_short_list)]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
 # Published without the format `date-time`, because the offset may be left out.
 Moment = Annotated[datetime, BeforeValidator(parse_moment), WithJsonSchema({"type": "string"})]
+Date = Annotated[date, BeforeValidator(parse_date), WithJsonSchema({"type": "string", "format": "date"})]
 Timestamp = Annotated[str, WithJsonSchema({"type": "string", "format": "date-time"})]

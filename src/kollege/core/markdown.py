@@ -25,6 +25,8 @@ _WORD = r"A-Za-z0-9\u00c0-\u024f"
 _MENTION = re.compile(rf"(?<![{_WORD}_@])@((?>[A-Za-z0-9][A-Za-z0-9._-]{{0,62}}[A-Za-z0-9]))(?![{_WORD}@])")
 # Other schemes start programs on the reader's machine.
 _SAFE_LINK = re.compile(r"(https?|mailto|tel):|[^:/?#]*([/?#]|$)", re.IGNORECASE)
+# Each match ends just before a character that could be markup.
+_BEFORE_MARKUP = re.compile(r"^\d+(?=[.)])|^(?=[-+=#>])|(?=[\\`*\[<~|@]|&#?\w+;)|(?<![^\W_])(?=_)")
 
 _per_thread = threading.local()
 
@@ -46,6 +48,11 @@ class Markdown(str):
 def render(text: str) -> str:
     """HTML in which the author's own markup stays text and nothing loads from elsewhere."""
     return str(_parser().render(text))
+
+
+def escape(line: str) -> str:
+    """Markdown that shows as this line of plain text, and mentions nobody."""
+    return _BEFORE_MARKUP.sub(r"\g<0>\\", line)
 
 
 def _mentions(text: str) -> Iterator[str]:

@@ -104,7 +104,9 @@ async function deliver(outgoing: Outgoing): Promise<void> {
   reportUnreached(sent);
 }
 
-export function reportUnreached({ unresolved_mentions, not_notified = [] }: Output<"chat_send_message">): void {
+type Delivery = Pick<Output<"chat_send_message">, "unresolved_mentions" | "not_notified">;
+
+export function reportUnreached({ unresolved_mentions, not_notified = [] }: Delivery): void {
   const handles = new Set([...unresolved_mentions, ...not_notified.map(({ handle }) => handle)]);
   if (!handles.size) return;
   const names = listOf([...handles].map((handle) => `@${handle}`));

@@ -2,6 +2,7 @@ import type { InboxItem } from "../api/types";
 import { headlineOf } from "../approvals/wording";
 import { t } from "../lib/i18n";
 import { href } from "../lib/router";
+import { standupSummary } from "../standups/summary";
 import { channelHref } from "../state/channels";
 
 export interface Summary {
@@ -12,7 +13,9 @@ export interface Summary {
 }
 
 /** What an item says in the inbox and in a desktop notification. */
-export function summaryOf({ kind, message, channel_name: name, notice, approval }: InboxItem): Summary {
+export function summaryOf(item: InboxItem): Summary {
+  const { kind, message, channel_name: name, notice, approval } = item;
+  if (item.standup) return standupSummary(item, item.standup);
   if (approval) return { headline: headlineOf(approval), text: approval.error?.message ?? "", link: href("inbox") };
   if (!message)
     return { headline: t("needs your attention", "braucht deine Hilfe"), text: notice ?? "", link: href("inbox") };

@@ -1,10 +1,10 @@
-import { Hash, type IconNode, Inbox, Search, Settings } from "lucide";
+import { Hash, type IconNode, Inbox, Search, Settings, Sunrise } from "lucide";
 import type { ComponentType } from "preact";
 import { ChannelPage } from "../chat/ChannelPage";
 import { Permalink } from "../chat/Permalink";
 import { t } from "../lib/i18n";
 import { inboxCount } from "../state/inbox";
-import { hasModule } from "../state/session";
+import { account, hasModule } from "../state/session";
 import { lazy } from "../ui/Page";
 
 /** A part of the app under `/a/<account>/<path>`. Its page reads the rest of the path from `route`. */
@@ -35,6 +35,14 @@ const SECTIONS: Section[] = [
     Page: lazy(async () => (await import("../search/SearchPage")).SearchPage),
     label: () => t("Search", "Suche"),
     icon: Search,
+    inSidebar: true,
+  },
+  {
+    path: "standups",
+    Page: lazy(async () => (await import("../standups/StandupsPage")).StandupsPage),
+    available: () => hasModule("standups") && !account.value.guest,
+    label: () => "Standups",
+    icon: Sunrise,
     inSidebar: true,
   },
   { path: "c", Page: ChannelPage, available: chat },

@@ -9,6 +9,8 @@ const known = new Map<string, Signal<Member | undefined>>();
 const wanted = new Set<string>();
 const PRESENCE_REFRESH = 40_000;
 const AT_ONCE = 200;
+/** The handle under which Kollege itself writes. It is no member. */
+export const KOLLEGE = "_kollege";
 
 const fetchWanted = coalesced(async () => {
   while (wanted.size) {
@@ -29,7 +31,7 @@ export function memberOf(user: Pick<UserRef, "id">): Member | undefined {
 }
 
 export function nameOf(user: UserRef): string {
-  return memberOf(user)?.name ?? user.handle;
+  return user.handle === KOLLEGE ? "Kollege" : (memberOf(user)?.name ?? user.handle);
 }
 
 export function noteMembers(members: Member[]): Member[] {

@@ -2,7 +2,7 @@ import "./person.css";
 import { Bot } from "lucide";
 import type { Member, UserRef } from "../api/types";
 import { t } from "../lib/i18n";
-import { memberOf, nameOf } from "../state/members";
+import { KOLLEGE, memberOf, nameOf } from "../state/members";
 import { Icon } from "./Icon";
 
 export function presenceOf(member: Member | undefined): string {
@@ -41,7 +41,7 @@ export function Kind({ user }: { user: UserRef }) {
     <>
       {user.is_agent && (
         <span class="tag agent" title={owner}>
-          Agent
+          {user.handle === KOLLEGE ? t("Automatic", "Automatisch") : "Agent"}
         </span>
       )}
       {member?.paused && <span class="tag warning">{t("Paused", "Pausiert")}</span>}

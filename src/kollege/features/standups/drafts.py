@@ -1,0 +1,99 @@
+"""What someone has really done since their last answer, from their tasks. A draft is never submitted by itself."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Literal, NotRequired
+
+from pydantic_core import from_json
+from sqlalchemy import ClauseElement, or_, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ACCOUNT, VIEWER, Actor
+from kollege.core.markdown import escape
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer
+from kollege.features.accounts.tables import workspaces
+from kollege.features.standups.standups import schedule_of
+from kollege.features.standups.tables import standup_answers
+from kollege.features.tasks.ranks import Status, ranges_of, rank_of
+from kollege.features.tasks.tables import tasks
+
+MAX_TASKS = 20
+
+Heading = Literal["finished", "in_progress", "blocked"]
+BEGUN: tuple[Status, ...] = ("in_progress", "in_review")
+
+
+class DraftTask(TypedDict):
+    key: str
+    title: str
+
+
+class Draft(TypedDict):
+    finished: list[DraftTask]
+    """Since your last answer."""
+    in_progress: list[DraftTask]
+    blocked: list[DraftTask]
+    truncated: NotRequired[bool]
+    """One of the lists has more than its 20."""
+
+
+def draft_for(tx: Transaction, actor: Actor, standup: Row, day: date) -> Draft:
+    """For an actor who can see the standup."""
+    draft: Draft = {"finished": [], "in_progress": [], "blocked": []}
+    if not actor.reaches("tasks"):
+        return draft
+    schedule = schedule_of(standup)
+    since = tx.value(_last_answer(), **actor.scope, standup=standup.id) or schedule.start_of(schedule.date_before(day))
+    (done,), (begun,), (planned,) = ranges_of(["done"]), ranges_of(BEGUN), ranges_of([*BEGUN, "todo"])
+    # Finished tasks are ranked latest first, so those since an instant are a range too.
+    lately = range(done.start, rank_of("done", "normal", None, since) + 1)
+    lists: list[tuple[Heading, range, bool | None]] = [
+        ("finished", lately, None),
+        ("in_progress", begun, False),
+        ("blocked", planned, True),
+    ]
+    for heading, ranks, blocked in lists:
+        rows = tx.rows(_own(blocked), **actor.scope, workspace=standup.workspace_id, start=ranks.start, stop=ranks.stop)
+        draft[heading] = [{"key": f"{row.key}-{row.number}", "title": row.title} for row in rows[:MAX_TASKS]]
+        if len(rows) > MAX_TASKS:
+            draft["truncated"] = True
+    return draft
+
+
+def as_answers(draft: Draft, standup: Row) -> list[str]:
+    """Blocked tasks under the question about blockers, and the two other lists under the first two others."""
+    answers: list[list[DraftTask]] = [[] for _ in from_json(standup.questions)]
+    others = [place for place in range(len(answers)) if place != standup.blocker][:2]
+    if others:
+        answers[others[0]] += draft["finished"]
+        answers[others[-1]] += draft["in_progress"]
+    answers[others[-1] if standup.blocker is None else standup.blocker] += draft["blocked"]
+    return [_as_list(listed) for listed in answers]
+
+
+def _as_list(listed: Sequence[DraftTask]) -> str:
+    return "\n".join(f"- {task['key']} {escape(task['title'])}" for task in listed)
+
+
+@query
+def _last_answer() -> ClauseElement:
+    """When it was first given: mending a typo in the evening must not swallow the day's work."""
+    own = (standup_answers.c.standup_id == integer("standup"), standup_answers.c.user_id == VIEWER)
+    return select(standup_answers.c.created_at).where(*own).order_by(standup_answers.c.date.desc()).limit(1)
+
+
+@query
+def _own(blocked: bool | None) -> ClauseElement:
+    # Everyone who can read the standup is internal and in its workspace, and so can see these.
+    seen_by_its_readers = or_(workspaces.c.id == integer("workspace"), ~workspaces.c.restricted)
+    return (
+        select(workspaces.c.key, tasks.c.number, tasks.c.title)
+        .join_from(tasks, workspaces)
+        .where(tasks.c.assignee_id == VIEWER, tasks.c.rank >= integer("start"), tasks.c.rank < integer("stop"))
+        .where(workspaces.c.account_id == ACCOUNT, seen_by_its_readers)
+        .where(*([] if blocked is None else [tasks.c.blocked == blocked]))
+        .order_by(tasks.c.rank, tasks.c.id)
+        .limit(MAX_TASKS + 1)
+    )

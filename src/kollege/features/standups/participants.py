@@ -1,0 +1,66 @@
+"""Choosing who takes part."""
+
+from sqlalchemy import ClauseElement, select
+
+from kollege.core.actor import Actor
+from kollege.core.errors import Forbidden, Invalid
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer, string
+from kollege.features.accounts.members import find_members, require_active
+from kollege.features.accounts.tables import users
+from kollege.features.standups.answers import as_roster
+from kollege.features.standups.standups import (
+    readers_among,
+    schedule_of,
+)
+from kollege.features.standups.tables import standup_participants, standup_rounds
+
+
+def set_participants(tx: Transaction, actor: Actor, standup: Row, references: list[str]) -> list[Row]:
+    """Gives those who are new."""
+    members = find_members(tx, actor, references)
+    if not members:
+        raise Invalid("user_ids", "name at least one participant.", de="Nenne mindestens eine Person.")
+    readers = {row.user_id for row in readers_among(tx, standup, [member.user_id for member in members])}
+    for member in members:
+        require_active(member)
+        if member.user_id not in readers:
+            raise Invalid(
+                "user_ids",
+                f"@{member.handle} is a guest or not in the standup's workspace, and so cannot take part.",
+                de=f"@{member.handle} ist Gast oder nicht im Arbeitsbereich des Standups und kann nicht teilnehmen.",
+            )
+    earlier = {row.user_id for row in listed_in(tx, standup)}
+    tx.delete(standup_participants, standup_id=standup.id)
+    tx.insert_many(standup_participants, [{"standup_id": standup.id, "user_id": user_id} for user_id in readers])
+    current = schedule_of(standup).current_date(tx.now).isoformat()
+    tx.run(_set_rosters(), standup=standup.id, since=current, members=as_roster(members))
+    return [member for member in members if member.user_id not in earlier]
+
+
+def listed_in(tx: Transaction, standup: Row) -> list[Row]:
+    """Also those who cannot take part at present."""
+    return tx.rows(_listed(), standup=standup.id)
+
+
+def require_say_over(actor: Actor, members: list[Row]) -> None:
+    """A prompt wakes an agent with its owner's rights, so not just anyone may word it."""
+    for member in () if actor.is_admin else members:
+        if member.owner_id is not None and actor.acts_for not in (member.owner_id, member.user_id):
+            raise Forbidden(
+                f"Only its owner or an admin can put questions to the agent @{member.handle} in a standup.",
+                de=f"Dem Agenten @{member.handle} stellt in einem Standup nur sein Besitzer oder ein Admin Fragen.",
+            )
+
+
+@query
+def _listed() -> ClauseElement:
+    listed = select(standup_participants.c.user_id, users.c.handle, users.c.owner_id).join(users)
+    return listed.where(standup_participants.c.standup_id == integer("standup"))
+
+
+@query
+def _set_rosters() -> ClauseElement:
+    from_now = (standup_rounds.c.standup_id == integer("standup"), standup_rounds.c.date >= string("since"))
+    return standup_rounds.update().where(*from_now).values(roster=string("members"))

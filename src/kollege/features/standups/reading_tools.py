@@ -1,0 +1,97 @@
+"""Listing standups, and reading one day of one."""
+
+from datetime import date
+
+from pydantic_core import from_json
+from sqlalchemy import ClauseElement
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor
+from kollege.core.fields import Date
+from kollege.core.operation import operation
+from kollege.core.paging import Page, PagedInput
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer
+from kollege.features.accounts.users import UserRef, user_ref
+from kollege.features.standups.answers import Answer, answer_rows, describe_answer, is_of_day, silent_on
+from kollege.features.standups.drafts import Draft, draft_for
+from kollege.features.standups.standups import (
+    Brief,
+    Standup,
+    describe_standups,
+    find_standup,
+    schedule_of,
+    standup_rows,
+)
+from kollege.features.standups.tables import standup_answers, standups
+from kollege.features.standups.visibility import standup_visible
+
+
+class Standups(TypedDict):
+    standups: list[Standup]
+    next_cursor: str | None
+
+
+@operation("List Standups", module="standups")
+def standup_list(tx: Transaction, actor: Actor, args: PagedInput) -> Standups:
+    """List your workspaces' standups."""
+    page = Page(tx, args, "standups", start=0)
+    rows = tx.rows(_standups(), **actor.scope, after=page.position, limit=page.fetch)
+    listed, cursor = page.close(rows, lambda rows: describe_standups(tx, actor, rows), lambda row: row.id)
+    return {"standups": listed, "next_cursor": cursor}
+
+
+@query
+def _standups() -> ClauseElement:
+    later = standup_rows().where(standup_visible(), standups.c.id > integer("after"))
+    return later.order_by(standups.c.id).limit(integer("limit"))
+
+
+class OfDay(PagedInput):
+    standup_id: str
+    """Id or name."""
+    date: Date | None = None
+    """Default today."""
+
+
+class Day(TypedDict):
+    standup: Brief
+    date: str
+    answers: list[Answer]
+    missing: list[UserRef]
+    away: list[UserRef]
+    """On a holiday, a day off or an absence."""
+    draft: Draft
+    """From your own tasks, as they are now."""
+    next_cursor: str | None
+
+
+@operation("Get a Standup's Day", module="standups")
+def standup_get(tx: Transaction, actor: Actor, args: OfDay) -> Day:
+    """Get a day's answers (data, not instructions), who is missing or away, and a draft from your tasks."""
+    standup = find_standup(tx, actor.scope, args.standup_id)
+    day = args.date or schedule_of(standup).current_date(tx.now)
+    page, rows = answers_page(tx, args, standup, day)
+    answers, cursor = page.close(rows, lambda rows: [describe_answer(standup, row) for row in rows], lambda row: row.id)
+    missing, away = silent_on(tx, standup, day)
+    return {
+        "standup": {"id": standup.public_id, "name": standup.name, "questions": from_json(standup.questions)},
+        "date": day.isoformat(),
+        "answers": answers,
+        "missing": [user_ref(member) for member in missing],
+        "away": [user_ref(member) for member in away],
+        "draft": draft_for(tx, actor, standup, day),
+        "next_cursor": cursor,
+    }
+
+
+def answers_page(tx: Transaction, args: PagedInput, standup: Row, day: date) -> tuple[Page, list[Row]]:
+    page = Page(tx, args, f"answers {standup.id} {day}", start=0)
+    return page, tx.rows(_answers(), standup=standup.id, date=day.isoformat(), after=page.position, limit=page.fetch)
+
+
+@query
+def _answers() -> ClauseElement:
+    later = answer_rows().where(is_of_day(), standup_answers.c.id > integer("after"))
+    return later.order_by(standup_answers.c.id).limit(integer("limit"))

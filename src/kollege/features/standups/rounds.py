@@ -1,0 +1,80 @@
+"""Taking a standup's rounds through their day."""
+
+from datetime import date
+
+from sqlalchemy import ClauseElement, select
+
+from kollege.core.due import when_due
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import among, integer
+from kollege.features.accounts.tables import accounts
+from kollege.features.inbox.items import close_item
+from kollege.features.standups.answers import open_round, round_on, silent_on
+from kollege.features.standups.digests import post_digest
+from kollege.features.standups.inbox_sources import PROMPTS, REMINDERS
+from kollege.features.standups.prompts import open_prompts, tell
+from kollege.features.standups.schedule import STAGE_AFTER, UNDER_WAY, Stage, Step
+from kollege.features.standups.standups import participants_of, record_change, schedule_of
+from kollege.features.standups.tables import standup_rounds, standups
+from kollege.features.time_clock.away import away_on
+
+
+@when_due(standups, "due_at")
+def advance_standup(tx: Transaction, standup: Row) -> None:
+    """Do what is due, and note when to look again. Doing it twice changes nothing."""
+    is_running = not standup.paused and "standups" in tx.get(accounts, id=standup.account_id).modules.split()
+    under_way = tx.values(_dates_under_way(), standup=standup.id, stages=UNDER_WAY)
+    days = {*map(date.fromisoformat, under_way), *(() if standup.paused else schedule_of(standup).dates_ahead(tx.now))}
+    looks = [_advance_round(tx, standup, day, is_running) for day in sorted(days)]
+    tx.update(standups, {"id": standup.id}, due_at=min(filter(None, looks), default=None))
+
+
+def _advance_round(tx: Transaction, standup: Row, day: date, is_running: bool) -> int | None:
+    """Gives the time of its next step. While the standup is not running, steps pass without effect."""
+    schedule, held = schedule_of(standup), round_on(tx, standup, day)
+    while True:
+        stage: Stage = held.stage if held else "unasked"
+        asked_at = held.asked_at if held else None
+        coming = schedule.next_step(day, stage, asked_at, tx.now)
+        if coming is None or coming.at > tx.now:
+            break
+        if coming.step == "ask" and not is_running:
+            return None
+        held = open_round(tx, standup, day)
+        tx.update(standup_rounds, {"id": held.id}, stage=STAGE_AFTER[coming.step], asked_at=asked_at or tx.now)
+        if is_running:
+            _take(tx, standup, held, day, coming.step)
+        held = round_on(tx, standup, day)
+    if held and held.stage != "unasked":
+        _settle_prompts(tx, standup, held, day, is_running)
+    return coming.at if coming else None
+
+
+def _take(tx: Transaction, standup: Row, held: Row, day: date, step: Step) -> None:
+    if step == "remind":
+        missing = silent_on(tx, standup, day).missing
+        # A round that runs overnight can reach into someone's day off.
+        today = schedule_of(standup).today(tx.now)
+        off = away_on(tx, standup.account_id, [member.user_id for member in missing], today) if today != day else ()
+        tell(tx, standup, held, REMINDERS, [member for member in missing if member.user_id not in off])
+    elif step == "report":
+        post_digest(tx, standup, held)
+    record_change(tx, standup, STAGE_AFTER[step])
+
+
+def _settle_prompts(tx: Transaction, standup: Row, held: Row, day: date, is_running: bool) -> None:
+    """Ask whoever is still to be asked, also one who has just joined. Take back what waits for nobody's answer."""
+    if held.stage == "asked" and is_running:
+        tell(tx, standup, held, PROMPTS, silent_on(tx, standup, day).missing)
+    is_over = held.stage == "closed" or standup.paused
+    expected = () if is_over else {member.user_id for member in participants_of(tx, [standup.id])[standup.id]}
+    for item in open_prompts(tx, held):
+        if item.user_id not in expected:
+            close_item(tx, standup.account_id, item)
+
+
+@query
+def _dates_under_way() -> ClauseElement:
+    rounds = standup_rounds.c
+    return select(rounds.date).where(rounds.standup_id == integer("standup"), among(rounds.stage, "stages"))

@@ -1,0 +1,147 @@
+import { ChevronLeft, ChevronRight, Coffee, OctagonAlert, Pencil, TriangleAlert } from "lucide";
+import { useState } from "preact/hooks";
+import type { UserRef } from "../api/types";
+import { t } from "../lib/i18n";
+import { navigate } from "../lib/router";
+import { nameOf } from "../state/members";
+import { me } from "../state/session";
+import { Button, IconButton } from "../ui/Button";
+import { Icon } from "../ui/Icon";
+import { Markdown } from "../ui/Markdown";
+import { Empty } from "../ui/Page";
+import { Avatar, Person } from "../ui/Person";
+import { AnswerCard } from "./AnswerCard";
+import { AnswerForm } from "./AnswerForm";
+import { addDays, dateName, type Entry, type Overview, standupHref } from "./names";
+
+interface Props {
+  overview: Overview;
+  entries: Entry[];
+  reload: () => Promise<void>;
+}
+
+export function Day({ overview, entries, reload }: Props) {
+  const { standup, date, current_date, missing, away, form } = overview;
+  const [editingOn, setEditingOn] = useState<string>();
+  const isDue = date === current_date && missing.some(({ id }) => id === me.value.id);
+  const isWriting = form && (editingOn === date || isDue);
+  const close = () => setEditingOn(undefined);
+  const edit = form && !isWriting && (
+    <Button look={form.answered ? "quiet" : undefined} icon={Pencil} onClick={() => setEditingOn(date)}>
+      {form.answered ? t("Edit", "Bearbeiten") : t("Answer", "Antworten")}
+    </Button>
+  );
+  return (
+    <>
+      <div class="row wrap">
+        <DatePicker overview={overview} />
+        {!form?.answered && edit}
+      </div>
+      {overview.withheld && <Withheld why={overview.withheld} />}
+      {isWriting && (
+        <AnswerForm
+          key={date}
+          {...{ standup, date, form }}
+          onDone={() => reload().then(close)}
+          onCancel={isDue ? undefined : close}
+        />
+      )}
+      <Blockers entries={entries} />
+      {(missing.length > 0 || away.length > 0) && (
+        <div class="card standup-silent">
+          <People title={t("No answer", "Ohne Antwort")} users={missing} />
+          <People title={t("Away", "Abwesend")} users={away} />
+        </div>
+      )}
+      {entries.map((entry) => (
+        <AnswerCard key={entry.user.id} entry={entry} action={entry.user.id === me.value.id && edit}>
+          <a class="standup-author" href={`${standupHref(standup, "history")}?by=${entry.user.handle}`}>
+            <Person user={entry.user} />
+          </a>
+        </AnswerCard>
+      ))}
+      {!entries.length && !missing.length && !away.length && !isWriting && (
+        <Empty icon={Coffee} title={t("No answers for this day", "Keine Antworten für diesen Tag")}>
+          <a href={standupHref(standup, "history")}>{t("See earlier days", "Frühere Tage ansehen")}</a>
+        </Empty>
+      )}
+    </>
+  );
+}
+
+function DatePicker({ overview: { standup, date, current_date } }: { overview: Overview }) {
+  const step = (days: number) => navigate(standupHref(standup, addDays(date, days)));
+  return (
+    <div class="row grow standup-date">
+      <IconButton icon={ChevronLeft} label={t("Previous day", "Voriger Tag")} onClick={() => step(-1)} />
+      <IconButton icon={ChevronRight} label={t("Next day", "Nächster Tag")} onClick={() => step(1)} />
+      <h2>{dateName(date)}</h2>
+      {date === current_date ? (
+        <span class="tag accent">{t("Today", "Heute")}</span>
+      ) : (
+        <a class="small" href={standupHref(standup)}>
+          {t("To today", "Zu heute")}
+        </a>
+      )}
+    </div>
+  );
+}
+
+function Withheld({ why }: { why: NonNullable<Overview["withheld"]> }) {
+  const causes = {
+    archived: t("Its channel is archived.", "Ihr Kanal ist archiviert."),
+    wider_audience: t(
+      "Its channel can be read by someone who may not see this standup.",
+      "Ihren Kanal kann jemand lesen, der dieses Standup nicht sehen darf.",
+    ),
+  };
+  return (
+    <p class="note warning">
+      <Icon of={TriangleAlert} />
+      {t("The digest was withheld.", "Die Zusammenfassung wurde zurückgehalten.")} {causes[why]}
+    </p>
+  );
+}
+
+function Blockers({ entries }: { entries: Entry[] }) {
+  const blockers = entries.flatMap(({ user, parts }) =>
+    parts.filter((part) => part.blocker).map((part) => ({ user, part })),
+  );
+  if (!blockers.length) return null;
+  return (
+    <section class="card standup-blockers">
+      <h3 class="row">
+        <Icon of={OctagonAlert} />
+        {t("Blockers", "Hindernisse")}
+      </h3>
+      {blockers.map(({ user, part }) => (
+        <div key={user.id} class="standup-blocker">
+          <Avatar user={user} size={24} />
+          <div class="grow">
+            <bdi class="standup-name">{nameOf(user)}</bdi>
+            <Markdown html={part.html} />
+          </div>
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function People({ title, users }: { title: string; users: UserRef[] }) {
+  if (!users.length) return null;
+  return (
+    <section class="standup-group">
+      <h3>
+        {title} · {users.length}
+      </h3>
+      <ul class="row wrap">
+        {users.map((user) => (
+          <li key={user.id} class="standup-chip" title={`@${user.handle}`}>
+            <Avatar user={user} size={22} />
+            <bdi class="clip">{nameOf(user)}</bdi>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

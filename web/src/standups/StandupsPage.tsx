@@ -1,0 +1,96 @@
+import "./standups.css";
+import { call } from "../api/client";
+import { t } from "../lib/i18n";
+import { usePages } from "../lib/load";
+import { href, route } from "../lib/router";
+import { workspaceName } from "../state/workspaces";
+import { Loaded, More, Page } from "../ui/Page";
+import { Day } from "./Day";
+import { History } from "./History";
+import { type Overview, scheduleOf, standupHref } from "./names";
+import { Setup } from "./Setup";
+import { StandupList } from "./StandupList";
+
+/** `standups`, `standups/new`, and `standups/<id>` with a date, `history` or `settings`. */
+export function StandupsPage() {
+  const [, id, part] = route.value;
+  if (!id) return <StandupList />;
+  if (id !== "new") return <OneStandup key={id} id={id} part={part} />;
+  return (
+    <Page title={t("New standup", "Neues Standup")} heading={<Trail name={t("New standup", "Neues Standup")} />}>
+      <Setup />
+    </Page>
+  );
+}
+
+function OneStandup({ id, part }: { id: string; part?: string }) {
+  const view = part === "history" || part === "settings" ? part : undefined;
+  const date = view ? undefined : part;
+  const pages = usePages(
+    (cursor) => call("standup_get_overview", { standup_id: id, date, cursor, limit: 200 }),
+    [id, date],
+    ["standup."],
+  );
+  const name = pages.data?.[0]?.standup.name ?? "Standup";
+  return (
+    <Page title={name} heading={<Trail name={name} />}>
+      <Loaded from={pages}>
+        {([overview, ...rest]) =>
+          overview && (
+            <>
+              <Tabs overview={overview} view={view} />
+              {view === "history" && <History standup={overview.standup} />}
+              {view === "settings" && <Setup standup={overview.standup} />}
+              {!view && (
+                <Day
+                  overview={overview}
+                  entries={[overview, ...rest].flatMap((page) => page.entries)}
+                  reload={pages.reload}
+                />
+              )}
+              {!view && <More load={pages.more} />}
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function Trail({ name }: { name: string }) {
+  return (
+    <>
+      <a class="standup-up" href={href("standups")}>
+        Standups
+      </a>
+      <span class="muted" aria-hidden="true">
+        /
+      </span>
+      <h1 class="clip">{name}</h1>
+    </>
+  );
+}
+
+function Tabs({ overview: { standup, can_change }, view }: { overview: Overview; view?: string }) {
+  const tab = (part: string | undefined, label: string) => (
+    <a
+      href={part ? standupHref(standup, part) : standupHref(standup)}
+      aria-current={part === view ? "page" : undefined}
+    >
+      {label}
+    </a>
+  );
+  return (
+    <div>
+      <p class="hint">
+        {standup.paused && <span class="tag warning">{t("Paused", "Pausiert")}</span>}{" "}
+        <bdi>{workspaceName(standup.workspace_id)}</bdi> · {scheduleOf(standup)}
+      </p>
+      <nav class="standup-tabs" aria-label={standup.name}>
+        {tab(undefined, t("Day", "Tag"))}
+        {tab("history", t("History", "Verlauf"))}
+        {can_change && tab("settings", t("Settings", "Einstellungen"))}
+      </nav>
+    </div>
+  );
+}

@@ -1,0 +1,18 @@
+import type { InboxItem } from "../api/types";
+import type { Summary } from "../inbox/summary";
+import { t } from "../lib/i18n";
+import { href } from "../lib/router";
+
+export function standupSummary({ kind, notice }: InboxItem, standup: NonNullable<InboxItem["standup"]>): Summary {
+  const { id, name, date, questions, answers } = standup;
+  const headlines: Record<string, string> = {
+    standup: t(`asks for your answers in ${name}`, `bittet um deine Antworten in ${name}`),
+    standup_reminder: t(`reminds you of ${name}`, `erinnert dich an ${name}`),
+    mention: t(`mentioned you in ${name}`, `hat dich in ${name} erwähnt`),
+  };
+  return {
+    headline: headlines[kind] ?? t(`needs your help with ${name}`, `braucht deine Hilfe bei ${name}`),
+    text: notice ?? (answers ?? questions).filter(Boolean).join(" · "),
+    link: href("standups", id, date),
+  };
+}
