@@ -12,6 +12,7 @@ from benchmarks.cache import DEFAULT_CACHE
 from benchmarks.data.size import SIZES
 from benchmarks.installation import Backend
 from benchmarks.peer.compare import Work, compare
+from benchmarks.slack_import import time_import
 from benchmarks.tools import time_tools
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -53,6 +54,16 @@ def peer(
     _print(
         compare(cache.absolute(), work, seconds=seconds, wakes=wakes, with_peer=with_peer, synapse_venv=synapse_venv)
     )
+
+
+@app.command("import")
+def slack_import(
+    database: Annotated[list[Backend] | None, Option(help="Repeat for both. By default SQLite.")] = None,
+    messages: Annotated[int, Option(min=1, help="In the generated export.")] = 1_000_000,
+    cache: Cache = DEFAULT_CACHE,
+) -> None:
+    """Import a generated Slack export."""
+    _print(time_import(cache.absolute(), database or [Backend.sqlite], messages))
 
 
 def _print(paragraphs: Iterable[str]) -> None:

@@ -44,7 +44,7 @@ def installation(cache: Path, backend: Backend, size: Size) -> Iterator[Installa
         shutil.copytree(original / "data", data)
         url = None
         if backend == "postgres":
-            server = stack.enter_context(_postgres(durable=True))
+            server = stack.enter_context(throwaway_postgres(durable=True))
             _restore(server, original / "cluster")
             url = server.url("postgres")
         site = stack.enter_context(closing(Site.open(Settings(data=data, database_url=url, rate_limit=0))))
@@ -57,7 +57,7 @@ def installation(cache: Path, backend: Backend, size: Size) -> Iterator[Installa
 
 def _generate(folder: Path, backend: Backend, size: Size) -> None:
     with ExitStack() as stack:
-        server = stack.enter_context(_postgres(durable=False)) if backend == "postgres" else None
+        server = stack.enter_context(throwaway_postgres(durable=False)) if backend == "postgres" else None
         settings = Settings(data=folder / "data", database_url=server and server.url("postgres"))
         with closing(Site.open(settings)) as site:
             (folder / "team.json").write_text(generate(site, size).model_dump_json())
@@ -68,7 +68,7 @@ def _generate(folder: Path, backend: Backend, size: Size) -> None:
 
 
 @contextmanager
-def _postgres(*, durable: bool) -> Iterator[Any]:
+def throwaway_postgres(*, durable: bool) -> Iterator[Any]:
     if not (binaries := find_binaries()):
         raise SystemExit("PostgreSQL is not installed: initdb was not found.")
     server = Postgres(binaries, durable=durable)

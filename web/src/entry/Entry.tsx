@@ -116,7 +116,7 @@ function Invitation({ signedIn }: { signedIn: boolean }) {
       ) : (
         <>
           <Form submit={t("Join", "Beitreten")} onSubmit={(values) => knock("sign_up", personFrom(values)).then(enter)}>
-            <PersonFields email={offer.email} />
+            <PersonFields name={offer.name} handle={offer.handle} email={offer.email} />
           </Form>
           <Button look="quiet" onClick={() => setSigningIn(true)}>
             {t("I already have a login", "Ich habe schon einen Zugang")}

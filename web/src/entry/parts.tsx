@@ -62,14 +62,15 @@ export function SpentLink({ error }: { error?: ApiError }) {
   );
 }
 
-export function PersonFields({ email }: { email?: string }) {
+export function PersonFields({ name, handle, email }: { name?: string; handle?: string; email?: string }) {
   return (
     <>
-      <Field name="name" label={t("Your name", "Dein Name")} autocomplete="name" required />
+      <Field name="name" label={t("Your name", "Dein Name")} defaultValue={name} autocomplete="name" required />
       <Field
         name="handle"
         label="Handle"
         hint={t("Colleagues mention you by it, as in @anna.", "Damit erwähnen dich andere, etwa @anna.")}
+        defaultValue={handle}
         autocomplete="username"
         autocapitalize="off"
         required

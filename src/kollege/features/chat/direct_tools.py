@@ -16,7 +16,7 @@ from kollege.db.query import Row, query
 from kollege.db.sql import string
 from kollege.features.accounts.members import find_member, find_members, require_active
 from kollege.features.chat.channel_views import ChannelResult, channel_result, contract_fields
-from kollege.features.chat.channels import channel_rows, create_channel, join, record_change
+from kollege.features.chat.channels import Kind, channel_rows, create_channel, join, record_change
 from kollege.features.chat.tables import channels
 
 
@@ -92,14 +92,17 @@ def require_reachable(member: Row) -> None:
         )
 
 
+def opaque_name(kind: Kind) -> str:
+    return f"{'dm' if kind == 'direct' else 'group'}-{secrets.randbelow(10**12):012}"
+
+
 def _find_or_create(tx: Transaction, actor: Actor, user_ids: Collection[int]) -> Row:
     """The account's lock lets one of two racing calls create it. The unique key stands behind that."""
     key = " ".join(map(str, sorted(user_ids)))
     channel = tx.row(_by_members(), **actor.scope, key=key)
     if channel is None:
-        is_dm = len(user_ids) == 2
-        name = f"{'dm' if is_dm else 'group'}-{secrets.randbelow(10**12):012}"
-        created = create_channel(tx, actor.account.id, "direct" if is_dm else "group", name, member_key=key)
+        kind: Kind = "direct" if len(user_ids) == 2 else "group"
+        created = create_channel(tx, actor.account.id, kind, opaque_name(kind), member_key=key)
         for user_id in user_ids:
             join(tx, created, user_id)
     elif channel.archived:

@@ -89,7 +89,7 @@ def chat_delete_message(tx: Transaction, actor: Actor, args: OfMessage) -> Done:
     return {"ok": True}
 
 
-def _one_emoji(text: str) -> str:
+def one_emoji(text: str) -> str:
     """One spelling for each, so that `:+1:`, `thumbsup` and the character count together."""
     import emoji  # Its tables take a while to load, and many a server never needs them.
 
@@ -104,7 +104,7 @@ def _one_emoji(text: str) -> str:
 
 
 class React(OfMessage):
-    emoji: Annotated[str, at_most(100), AfterValidator(_one_emoji)]
+    emoji: Annotated[str, at_most(100), AfterValidator(one_emoji)]
     """Character or name."""
     remove: bool = False
     """Take it back."""

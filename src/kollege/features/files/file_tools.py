@@ -45,7 +45,7 @@ class FileResult(TypedDict):
     file: File
 
 
-def _last_part(name: str) -> str:
+def file_name(name: str) -> str:
     if not (name := re.split(r"[/\\]", name)[-1]).strip("."):
         raise BadValue("must be a file's name.", de="muss ein Dateiname sein.")
     # Without direction overrides, which can make `exe.pdf` out of `fdp.exe`.
@@ -59,6 +59,11 @@ def _media_type(text: str) -> str:
     return media_type
 
 
+def media_type_of(name: str) -> str:
+    guessed, compression = mimetypes.guess_type(name)
+    return (None if compression else guessed) or "application/octet-stream"
+
+
 def _base64(text: str) -> str:
     try:
         base64.b64decode(text := "".join(text.split()), validate=True)
@@ -68,7 +73,7 @@ def _base64(text: str) -> str:
 
 
 class Upload(KeyedInput):
-    name: Annotated[str, one_line(255), AfterValidator(_last_part)]
+    name: Annotated[str, one_line(255), AfterValidator(file_name)]
     """With extension."""
     text: str | None = None
     """Text content."""
@@ -112,7 +117,6 @@ def file_upload(tx: Transaction, actor: Actor, args: Upload) -> FileResult:
     """Upload a file to attach through `file_ids`. Give text or base64, or neither for a URL to PUT up to 100 MiB to."""
     if args.text is not None and args.base64 is not None:
         raise Invalid("base64", "give either text or base64.", de="Gib entweder text oder base64 an.")
-    guessed, compression = mimetypes.guess_type(args.name)
     file_id = new_id("file")
     tx.insert(
         files,
@@ -121,7 +125,7 @@ def file_upload(tx: Transaction, actor: Actor, args: Upload) -> FileResult:
         uploader_id=actor.user.id,
         uploaded_for=actor.acts_for,
         name=args.name,
-        content_type=args.content_type or (None if compression else guessed) or "application/octet-stream",
+        content_type=args.content_type or media_type_of(args.name),
         created_at=tx.now,
         discard_at=tx.now + UNATTACHED_LIFETIME,
     )

@@ -55,8 +55,7 @@ async def receive(pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncI
         events.record(tx, actor.account.id, "file.stored", file_id, user_id=actor.user.id)
         return describe_attachment(tx.get(files, id=file.id))
 
-    # A key for each attempt, so that a second upload can never replace what others may have seen.
-    key = f"{_folder_of(file_id)}/{secrets.token_hex(4)}"
+    key = new_storage_key(file_id)
     store = store_for(pipeline.site.settings)
     await store.put(key, counted())
     try:
@@ -77,6 +76,11 @@ async def remove_discarded_files(site: Site) -> None:
         await store_for(site.settings).remove_under(_folder_of(file_id))
     if file_ids:
         await site.database.write(lambda connection: Session(connection).run(_delete(), ids=file_ids), lane="files")
+
+
+def new_storage_key(file_id: str) -> str:
+    """One for each attempt, so that a second upload can never replace what others may have seen."""
+    return f"{_folder_of(file_id)}/{secrets.token_hex(4)}"
 
 
 def _folder_of(file_id: str) -> str:

@@ -33,6 +33,8 @@ class Offer(TypedDict):
     inviter_name: str
     guest: bool
     email: NotRequired[str]
+    name: NotRequired[str]
+    handle: NotRequired[str]
 
 
 @door
@@ -46,6 +48,10 @@ async def read_invitation(visit: Visit, args: OfLink) -> Offer:
         }
         if invitation.email:
             offer["email"] = invitation.email
+        if invitation.offered_name:
+            offer["name"] = invitation.offered_name
+        if invitation.offered_handle:
+            offer["handle"] = invitation.offered_handle
         return offer
 
     return await visit.read(describe)

@@ -1,6 +1,6 @@
 """Making, listing and revoking invitations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
@@ -87,33 +87,64 @@ def _invited(tx: Transaction, actor: Actor, args: Invite, invitation_id: str) ->
 def account_invite(tx: Transaction, actor: Actor, args: Invite) -> Invited:
     """Make a single-use link by which a person joins as a member or guest. Give them its `url`. It lapses when you
     stop being an admin. For admins."""
-    if actor.account.personal:
-        raise Forbidden(
-            "A personal account holds one person. Use a team account to invite others.",
-            de="Ein persönliches Konto umfasst eine Person. Für Einladungen gibt es Teamkonten.",
-        )
+    require_team(actor.account.personal)
     refuse_guest_with_roles(args.guest, args.roles or ())
     workspaces = [find_workspace(tx, actor, reference, to_manage=True) for reference in args.workspace_ids or ()]
-    public_id = new_id("inv")
-    tx.insert(
-        invitations,
-        public_id=public_id,
-        account_id=actor.account.id,
+    public_id = create_invitation(
+        tx,
+        actor.account.id,
         maker_id=actor.user.id,
         made_for=actor.acts_for,
         email=args.email,
         guest=args.guest,
-        roles=" ".join(sorted(set(args.roles or ()))),
-        workspace_ids=" ".join(dict.fromkeys(workspace.public_id for workspace in workspaces)),
-        channel_ids=" ".join(dict.fromkeys(_landing(tx, actor, reference) for reference in args.channel_ids or ())),
-        created_at=tx.now,
-        expires_at=tx.now + args.expires_in_days * DAY,
+        roles=args.roles or (),
+        workspace_ids=[workspace.public_id for workspace in workspaces],
+        channel_ids=[_landing(tx, actor, reference) for reference in args.channel_ids or ()],
+        days=args.expires_in_days,
     )
     if args.guest:
         tx.effects.shown_to(lambda: [INVITED_GUEST])
-    events.record(tx, actor.account.id, "invitation.created", public_id)
     mail_invitation(tx, public_id)
     return _invited(tx, actor, args, public_id)
+
+
+def require_team(is_personal: bool) -> None:
+    if is_personal:
+        raise Forbidden(
+            "A personal account holds one person. Use a team account to invite others.",
+            de="Ein persönliches Konto umfasst eine Person. Für Einladungen gibt es Teamkonten.",
+        )
+
+
+def create_invitation(
+    tx: Transaction,
+    account_id: int,
+    *,
+    roles: Iterable[Role],
+    days: int,
+    workspace_ids: Iterable[str] = (),
+    channel_ids: Iterable[str] = (),
+    **columns: Any,
+) -> str:
+    """Gives its public id."""
+    public_id = new_id("inv")
+    tx.insert(
+        invitations,
+        public_id=public_id,
+        account_id=account_id,
+        roles=" ".join(sorted(set(roles))),
+        workspace_ids=" ".join(dict.fromkeys(workspace_ids)),
+        channel_ids=" ".join(dict.fromkeys(channel_ids)),
+        created_at=tx.now,
+        expires_at=tx.now + days * DAY,
+        **columns,
+    )
+    events.record(tx, account_id, "invitation.created", public_id)
+    return public_id
+
+
+def open_invitations(tx: Transaction, account_id: int) -> list[Row]:
+    return tx.rows(_open(), account=account_id, now=tx.now)
 
 
 def invitation_url(tx: Transaction, invitation_id: str) -> str:
@@ -153,7 +184,7 @@ def end_invitation(tx: Transaction, invitation: Row) -> None:
 
 @hooks.standing_changed.listen
 def _lapse_those_of_former_admins(tx: Transaction, account_id: int) -> None:
-    if still_open := tx.rows(_open(), account=account_id, now=tx.now):
+    if still_open := open_invitations(tx, account_id):
         makers = list({user_id for row in still_open for user_id in (row.maker_id, row.made_for)})
         admins = {row.user_id for row in standings_of(tx, account_id, makers) if row.can_act and row.admin}
         for invitation in still_open:
@@ -169,7 +200,7 @@ class AffectedInvitations(TypedDict):
 
 @leaving_affects.listen
 def _count_open(tx: Transaction, actor: Actor, member: Row) -> AffectedInvitations:
-    still_open = tx.rows(_open(), **actor.scope, now=tx.now)
+    still_open = open_invitations(tx, actor.account.id)
     return {"open_invitations": sum(member.user_id in (row.maker_id, row.made_for, row.owner_id) for row in still_open)}
 
 

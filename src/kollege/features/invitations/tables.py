@@ -1,4 +1,4 @@
-from sqlalchemy import Column, Index, Table
+from sqlalchemy import Column, Index, Table, Text
 
 from kollege.db.schema import Instant, Key, flag, metadata, public_id, reference, row_id
 
@@ -13,6 +13,9 @@ invitations = Table(
     reference("made_for", "users"),
     Column("email", Key),
     flag("mailed"),
+    # Offered to whoever signs up, who may change both.
+    Column("offered_name", Text),
+    Column("offered_handle", Key),
     flag("guest"),
     # These three are separated by spaces; the last two hold public ids.
     Column("roles", Key, nullable=False),

@@ -9,6 +9,7 @@ from kollege.interfaces.cli.account import account
 from kollege.interfaces.cli.agent import agent
 from kollege.interfaces.cli.backup import backup, restore
 from kollege.interfaces.cli.call import SUMMARY, call
+from kollege.interfaces.cli.imports import imports
 from kollege.interfaces.cli.member import member
 from kollege.interfaces.cli.output import Misuse
 from kollege.interfaces.cli.serve import serve
@@ -23,6 +24,7 @@ app.add_typer(account, name="account")
 app.add_typer(member, name="member")
 app.add_typer(token, name="token")
 app.add_typer(agent, name="agent")
+app.add_typer(imports, name="import")
 
 
 @app.command("call", help=SUMMARY)

@@ -59,7 +59,7 @@ def using_file(path: Path) -> Iterator[None]:
 
 def operate(work: Callable[[Transaction, InputT], T], model: type[InputT], *, write: bool, **arguments: Any) -> T:
     """Run one of the operator's commands in one transaction. The event log names it after `work`."""
-    with opened(_as_last_served(read_settings())) as site:
+    with opened(as_last_served(read_settings())) as site:
         args = validate(model, arguments)
         with site.operate(work.__name__, write=write) as tx:
             return work(tx, args)
@@ -70,7 +70,7 @@ def note_address(settings: Settings) -> None:
     (settings.data / ADDRESS_FILE).write_text(settings.base_url)
 
 
-def _as_last_served(settings: Settings) -> Settings:
+def as_last_served(settings: Settings) -> Settings:
     if not settings.model_fields_set & {"public_url", "host", "listen_port"}:
         with suppress(OSError):
             return settings.model_copy(update={"public_url": (settings.data / ADDRESS_FILE).read_text()})

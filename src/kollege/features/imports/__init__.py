@@ -1,0 +1,1 @@
+"""Bringing a team in: its history from Slack, and its members from a table."""

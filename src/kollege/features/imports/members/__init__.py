@@ -1,0 +1,1 @@
+"""Inviting the people in a CSV or XLSX file."""

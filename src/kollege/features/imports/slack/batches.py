@@ -1,0 +1,33 @@
+"""Short transactions with pauses between them, so that a running server's writes get their turn."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kollege.core import events
+from kollege.core.site import Origin, Site, Transaction
+from kollege.db.connection import Connection
+
+# Of the time that the last write took. SQLite's lock goes to whoever asks at the right moment, not in turn.
+PAUSE_SHARE = 0.2
+LEAST_PAUSE_SECONDS = 0.004
+
+
+class Batches:
+    def __init__(self, site: Site, connection: Connection, account_id: int) -> None:
+        self._site, self._connection, self._account_id = site, connection, account_id
+        self._next_write = 0.0
+
+    @contextmanager
+    def begin(self, *, write: bool) -> Iterator[Transaction]:
+        if write:
+            time.sleep(max(0, self._next_write - time.monotonic()))
+        with self._connection.transaction(write=write):
+            tx = Transaction(self._connection, self._site, Origin("import_slack"))
+            if write:
+                events.lock_accounts(tx, [self._account_id])
+            started = time.monotonic()
+            yield tx
+        if write:
+            ended = time.monotonic()
+            self._next_write = ended + max(LEAST_PAUSE_SECONDS, PAUSE_SHARE * (ended - started))

@@ -1,0 +1,117 @@
+"""The parts of Slack's JSON that the import reads. A file of another shape is refused before anything is written."""
+
+import re
+from typing import Annotated, Any, Required
+
+from pydantic import AfterValidator, ConfigDict, StringConstraints, TypeAdapter
+from typing_extensions import TypedDict
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+SlackId = Annotated[str, StringConstraints(pattern=r"^[\w.:-]{0,100}$")]
+# Seconds and microseconds. With its conversation it identifies a message.
+Ts = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,11}(\.[0-9]{1,9})?$")]
+Text = Annotated[Any, AfterValidator(lambda value: storable(value))]
+
+
+class Profile(TypedDict, total=False):
+    name: Text
+    real_name: Text
+    display_name: Text
+    email: Text
+
+
+class User(TypedDict, total=False):
+    id: Required[SlackId]
+    name: Text
+    real_name: Text
+    profile: Profile | None
+    tz: Text
+    deleted: bool | None
+    is_bot: bool | None
+    is_restricted: bool | None
+    is_ultra_restricted: bool | None
+
+
+class Note(TypedDict, total=False):
+    value: Text
+
+
+class Listing(TypedDict, total=False):
+    id: Required[SlackId]
+    name: Text
+    created: float | None
+    members: list[SlackId] | None
+    is_archived: bool | None
+    is_private: bool | None
+    is_general: bool | None
+    purpose: Note | None
+    topic: Note | None
+
+
+class Reaction(TypedDict, total=False):
+    name: Text
+    users: list[SlackId] | None
+    count: int | None
+
+
+class SharedFile(TypedDict, total=False):
+    id: SlackId | None
+    name: Text
+    title: Text
+    permalink: Text
+    url_private: Text
+
+
+class Comment(TypedDict, total=False):
+    user: SlackId | None
+    comment: Text
+
+
+class Edit(TypedDict, total=False):
+    ts: Ts | None
+
+
+class Message(TypedDict, total=False):
+    ts: Required[Ts]
+    thread_ts: Ts | None
+    subtype: Text
+    user: SlackId | None
+    user_profile: Profile | None
+    bot_id: SlackId | None
+    bot_profile: Profile | None
+    username: Text
+    text: Text
+    edited: Edit | None
+    comment: Comment | None
+    reactions: list[Reaction] | None
+    file: SharedFile | None
+    files: list[SharedFile] | None
+    # Apps put anything here.
+    attachments: Any
+    blocks: Any
+
+
+_LENIENT = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+USERS = TypeAdapter(list[User], config=_LENIENT)
+LISTINGS = TypeAdapter(list[Listing], config=_LENIENT)
+MESSAGES = TypeAdapter(list[Message], config=_LENIENT)
+
+
+def storable(value: object) -> str:
+    """Slack cuts long texts in the middle of an emoji, and neither database holds the half that is left."""
+    if isinstance(value, str):
+        return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value)
+    return str(value) if isinstance(value, int | float) else ""
+
+
+def microseconds(ts: str) -> int:
+    seconds, _, fraction = ts.partition(".")
+    return int(seconds + fraction[:6].ljust(6, "0"))
+
+
+def author_of(message: Message) -> str:
+    """A user's id. A bot without one goes by the name that it posted under, since one webhook serves many."""
+    if user := (message.get("comment") or {}).get("user") or message.get("user"):
+        return user
+    return f"bot {message.get('username', '')[:80] or message.get('bot_id') or 'unknown'}"
