@@ -9,6 +9,7 @@ class Size:
     workspaces: int
     channels: int
     messages: int
+    tasks: int
 
     def scaled(self, factor: int) -> Self:
         """The same team with a longer history."""
@@ -16,6 +17,6 @@ class Size:
 
 
 SIZES = {
-    "small": Size("small", members=20, workspaces=3, channels=10, messages=5_000),
-    "large": Size("large", members=2_000, workspaces=40, channels=500, messages=1_000_000),
+    "small": Size("small", members=20, workspaces=3, channels=10, messages=5_000, tasks=500),
+    "large": Size("large", members=2_000, workspaces=40, channels=500, messages=1_000_000, tasks=100_000),
 }

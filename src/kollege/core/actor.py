@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from kollege.core.errors import Forbidden
+from kollege.core.errors import Forbidden, ModuleOff
 from kollege.core.language import Language
 from kollege.db.sql import boolean, integer
 
@@ -91,6 +91,18 @@ class Actor(Caller):
         if module is None:
             return True
         return module in self.account.modules and (self.token.modules is None or module in self.token.modules)
+
+    def require_module(self, module: Module) -> None:
+        if self.token.modules is not None and module not in self.token.modules:
+            raise Forbidden(
+                f"This needs a token that includes the module {module}.",
+                de=f"Dafür braucht es ein Token, das das Modul {module} umfasst.",
+            )
+        if module not in self.account.modules:
+            raise ModuleOff(
+                f"The module {module} is off in this account. An admin can switch it on.",
+                de=f"Das Modul {module} ist in diesem Konto aus. Ein Admin kann es einschalten.",
+            )
 
     def require_role(self, role: Role) -> None:
         if role not in self.roles:

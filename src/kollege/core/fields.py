@@ -13,6 +13,8 @@ from typing_extensions import TypedDict
 from kollege.core.text import quoted
 
 MAX_LIST = 200
+# Marks an optional parameter for which null means "clear it". Elsewhere null is the same as leaving one out.
+CLEARABLE = Field(json_schema_extra={"clearable": True})
 
 
 class BadValue(ValueError):
@@ -27,6 +29,13 @@ class Input(BaseModel):
     """Arguments of an operation. A docstring under a field is that parameter's description."""
 
     model_config = ConfigDict(strict=True, use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True)
+
+    @property
+    def cleared(self) -> list[str]:
+        """The clearable parameters that were given as null."""
+        nulls = (name for name in self.model_fields_set if getattr(self, name) is None)
+        fields = type(self).model_fields
+        return sorted(name for name in nulls if fields[name].json_schema_extra == CLEARABLE.json_schema_extra)
 
 
 class AccountInput(Input):
@@ -72,11 +81,15 @@ def _bounded(text: str, characters: int) -> str:
     return text
 
 
-def _short_list(values: Any) -> Any:
-    if isinstance(values, list) and len(values) > MAX_LIST:
+def few(entries: int) -> BeforeValidator:
+    return BeforeValidator(lambda values: _short_list(values, entries))
+
+
+def _short_list(values: Any, entries: int) -> Any:
+    if isinstance(values, list) and len(values) > entries:
         raise BadValue(
-            f"has {len(values)} entries; the limit is {MAX_LIST} a call.",
-            de=f"hat {len(values)} Einträge; erlaubt sind {MAX_LIST} je Aufruf.",
+            f"has {len(values)} entries; the limit is {entries} a call.",
+            de=f"hat {len(values)} Einträge; erlaubt sind {entries} je Aufruf.",
             too_large=True,
         )
     return values
@@ -121,7 +134,7 @@ def _time_zone(name: str) -> str:
 
 
 Name = Annotated[str, one_line(80)]
-References = Annotated[list[str], BeforeValidator(_short_list)]
+References = Annotated[list[str], few(MAX_LIST)]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
 # Published without the format `date-time`, because the offset may be left out.
 Moment = Annotated[datetime, BeforeValidator(parse_moment), WithJsonSchema({"type": "string"})]

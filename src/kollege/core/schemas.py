@@ -42,7 +42,7 @@ def _tidy_whole(python_type: type, *, is_input: bool) -> Schema:
 
 
 def _tidy(schema: Schema, definitions: dict[str, Schema], is_input: bool) -> Schema:
-    tidy = {key: value for key, value in schema.items() if key not in ("title", "$ref", "anyOf", "const")}
+    tidy = {key: value for key, value in schema.items() if key not in ("title", "$ref", "anyOf", "const", "clearable")}
     if (default := tidy.get("default")) is None or default is False or default == []:
         tidy.pop("default", None)
     if "description" in tidy:
@@ -57,7 +57,8 @@ def _tidy(schema: Schema, definitions: dict[str, Schema], is_input: bool) -> Sch
     if "$ref" in schema:
         tidy = _inlined(schema["$ref"].rpartition("/")[2], definitions, is_input) | tidy
     if "anyOf" in schema:
-        tidy = _union([_tidy(part, definitions, is_input) for part in schema["anyOf"]], is_input) | tidy
+        choices = [_tidy(part, definitions, is_input) for part in schema["anyOf"]]
+        tidy = ({"anyOf": choices} if "clearable" in schema else _union(choices, is_input)) | tidy
     return {key: tidy[key] for key in ("type", "description") if key in tidy} | tidy
 
 

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement
 from kollege.core.actor import Actor, Role
 from kollege.core.hooks import Hook
 from kollege.core.site import Transaction
+from kollege.db.query import Row
 from kollege.db.sql import Condition
 
 # (account, its first workspace)
@@ -21,6 +22,12 @@ standing_changed = Hook[[Transaction, int], None]()
 role_granted = Hook[[Transaction, int, int, Role], None]()
 # (account, workspace): someone may have lost access to it
 workspace_narrowed = Hook[[Transaction, int, int], None]()
+# (account, workspace, the key that it had until now)
+workspace_key_dropped = Hook[[Transaction, int, int, str], None]()
+# (account, key) -> the workspace for which this former key is kept, if any
+workspace_key_kept_by = Hook[[Transaction, int, str], int | None]()
+# (actor, the user who is about to leave or become a guest, the standing of the member who takes over)
+handing_work_over = Hook[[Transaction, Actor, int, Row], None]()
 # (agent)
 agent_handed_over = Hook[[Transaction, int], None]()
 # (actor, described members by user): add fields that `Extends(Member)` has published

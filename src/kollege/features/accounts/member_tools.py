@@ -7,16 +7,17 @@ from typing_extensions import TypedDict
 
 from kollege.core import events
 from kollege.core.actor import Actor, Role
-from kollege.core.errors import Forbidden
+from kollege.core.errors import Forbidden, Invalid
 from kollege.core.fields import AccountInput, Name, TimeZone, at_most
 from kollege.core.language import Language
 from kollege.core.operation import operation
 from kollege.core.paging import Page, PagedInput
 from kollege.core.site import Transaction
 from kollege.core.text import fold
-from kollege.db.query import query
+from kollege.db.query import Row, query
 from kollege.db.sql import contains, integer, string
 from kollege.features.accounts.guests import guests_who_know
+from kollege.features.accounts import hooks
 from kollege.features.accounts.members import Member, describe_members, find_member, visible_members
 from kollege.features.accounts.memberships import update_membership
 from kollege.features.accounts.tables import memberships, users, workspaces
@@ -75,21 +76,43 @@ class UpdateMember(AccountInput):
     """A guest loses their roles, DMs and groups, and keeps only the channels that they were added to."""
     active: bool | None = None
     """False shuts them and their agents out at once. Nothing is deleted."""
+    reassign_to: str | None = None
+    """With active false or guest true: who gets their and their agents' open tasks. Without it, and where that
+    user is not in the workspace, the tasks are unassigned."""
 
 
 class UserResult(TypedDict):
     user: Member
 
 
-@operation("Update Member", profile="full", role="admin", writes=True, destructive=True)
+@operation("Update Member", profile="full", role="admin", writes=True, destructive=True, slow=True)
 def account_update_member(tx: Transaction, actor: Actor, args: UpdateMember) -> UserResult:
     """Change a member's roles, make them a guest or internal, or deactivate them. What you leave out stays.
     The last active human admin cannot be removed or demoted. For admins."""
     member = find_member(tx, actor, args.user_id)
     if member.guest and (args.guest is False or args.active):
         tx.effects.shown_to(lambda: [member.user_id])
+    if args.reassign_to is not None:
+        hooks.handing_work_over(tx, actor, member.user_id, _successor(tx, actor, member, args, args.reassign_to))
     update_membership(tx, actor.account.id, member.user_id, roles=args.roles, guest=args.guest, active=args.active)
     return user_result(tx, actor, member.user_public_id)
+
+
+def _successor(tx: Transaction, actor: Actor, leaver: Row, args: UpdateMember, reference: str) -> Row:
+    successor = find_member(tx, actor, reference)
+    if args.active is not False and not args.guest:
+        raise Invalid(
+            "reassign_to",
+            "goes only with active false or guest true.",
+            de="gilt nur zusammen mit active false oder guest true.",
+        )
+    if successor.guest or not successor.can_act or leaver.user_id in (successor.user_id, successor.owner_id):
+        raise Invalid(
+            "reassign_to",
+            "must be an active internal member, and neither the one who leaves nor one of their agents.",
+            de="muss ein aktives internes Mitglied sein, und weder die gehende Person noch einer ihrer Agenten.",
+        )
+    return successor
 
 
 class UpdateUser(AccountInput):

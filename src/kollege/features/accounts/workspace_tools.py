@@ -60,12 +60,16 @@ class CreateWorkspace(AccountInput):
     """The prefix of its task keys, such as WEB. By default made from the name."""
     restricted: bool = False
     """Only for listed members, of whom you are the first. By default open to all internal members."""
+    guests_can_file_tasks: bool = False
+    """Its guests, and the runs that they wake, may create backlog tasks, which are shared with them."""
 
 
 @operation("Create Workspace", profile="full", role="admin", writes=True)
 def workspace_create(tx: Transaction, actor: Actor, args: CreateWorkspace) -> WorkspaceResult:
     """Create a workspace for a team, client or project. For admins."""
     workspace_id = create_workspace(tx, actor.account.id, args.name, key=args.key, restricted=args.restricted)
+    if args.guests_can_file_tasks:
+        tx.update(workspaces, {"id": workspace_id}, guests_can_file_tasks=True)
     if args.restricted:
         _list_actor(tx, actor, workspace_id)
     return _result(tx, actor, tx.get(workspaces, id=workspace_id))
@@ -77,9 +81,11 @@ class UpdateWorkspace(AccountInput):
     name: Name | None = None
     """The new name."""
     key: WorkspaceKey | None = None
-    """The prefix of its task keys."""
+    """The prefix of its task keys. The old keys keep working."""
     restricted: bool | None = None
     """True shuts out all others who are not listed, and ends their membership of its channels. List them first."""
+    guests_can_file_tasks: bool | None = None
+    """Its guests, and the runs that they wake, may create backlog tasks, which are shared with them."""
 
 
 @operation("Update Workspace", profile="full", role="admin", writes=True, destructive=True)
@@ -87,10 +93,12 @@ def workspace_update(tx: Transaction, actor: Actor, args: UpdateWorkspace) -> Wo
     """Rename a workspace, or open or restrict it. What you leave out stays. For admins."""
     workspace = find_workspace(tx, actor, args.workspace_id, to_manage=True)
     require_free(tx, actor.account.id, name=args.name, key=args.key, except_for=workspace.id)
-    changes = args.model_dump(include={"name", "key", "restricted"}, exclude_none=True)
+    changes = args.model_dump(include={"name", "key", "restricted", "guests_can_file_tasks"}, exclude_none=True)
     if args.name:
         changes["name_key"] = name_key(args.name)
         tx.effects.shown_to(lambda: guests_in_workspace(tx, actor, workspace.id))
+    if args.key not in (None, workspace.key):
+        hooks.workspace_key_dropped(tx, actor.account.id, workspace.id, workspace.key)
     if changes:
         tx.update(workspaces, {"id": workspace.id}, **changes)
         events.record(tx, actor.account.id, "workspace.changed", workspace.public_id, container_id=workspace.id)

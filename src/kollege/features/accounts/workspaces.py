@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
 from pydantic import AfterValidator
 from sqlalchemy import ClauseElement, Select, or_, select
@@ -17,6 +17,7 @@ from kollege.core.site import Transaction
 from kollege.core.text import fold, name_key, quoted
 from kollege.db.query import Row, query
 from kollege.db.sql import boolean, integer, string
+from kollege.features.accounts import hooks
 from kollege.features.accounts.tables import workspace_members, workspaces
 from kollege.features.accounts.visibility import workspace_open_to, workspace_visible
 
@@ -28,6 +29,7 @@ class Workspace(TypedDict):
     restricted: bool
     is_member: bool
     """False where an admin can manage a restricted workspace, but not see into it."""
+    guests_can_file_tasks: NotRequired[bool]
 
 
 def _key(text: str) -> str:
@@ -64,13 +66,16 @@ def find_workspace(tx: Transaction, actor: Actor, reference: str, *, to_manage: 
 
 
 def describe_workspace(row: Row) -> Workspace:
-    return {
+    workspace: Workspace = {
         "id": row.public_id,
         "name": row.name,
         "key": row.key,
         "restricted": row.restricted,
         "is_member": row.is_member,
     }
+    if row.guests_can_file_tasks:
+        workspace["guests_can_file_tasks"] = True
+    return workspace
 
 
 def create_workspace(
@@ -101,7 +106,7 @@ def require_free(
             f"There is already a workspace named {quoted(named.name)}. Choose another name.",
             de=f"Es gibt schon einen Arbeitsbereich namens {quoted(named.name)}. Wähle einen anderen Namen.",
         )
-    keyed = key and tx.get(workspaces, account_id=account_id, key=key)
+    keyed = key and _holder_of(tx, account_id, key)
     if keyed and keyed.id != except_for:
         raise Conflict(
             f"The key {key} belongs to the workspace {quoted(keyed.name)}. Choose another key.",
@@ -123,7 +128,12 @@ def _free_key(tx: Transaction, account_id: int, name: str) -> str:
     letters = re.sub(r"[^a-z]", "", fold(name))[:3].upper()
     stem = letters if len(letters) > 1 else "WS"
     candidates = itertools.chain([stem], (f"{stem}{number}" for number in itertools.count(2)))
-    return next(key for key in candidates if not tx.get(workspaces, account_id=account_id, key=key))
+    return next(key for key in candidates if not _holder_of(tx, account_id, key))
+
+
+def _holder_of(tx: Transaction, account_id: int, key: str) -> Row:
+    keeper_id = next(filter(None, hooks.workspace_key_kept_by(tx, account_id, key)), None)
+    return tx.get(workspaces, id=keeper_id) if keeper_id else tx.get(workspaces, account_id=account_id, key=key)
 
 
 @query

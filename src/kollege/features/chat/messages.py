@@ -119,6 +119,8 @@ def describe_messages(
     if with_files := [row.id for row in rows if row.has_files]:
         for message_id, attached in attachments.attached_to(tx, FILES, with_files).items():
             described[message_id]["files"] = attached
+    if linked := {row.id: described[row.id] for row in rows if row.has_links and not row.deleted_at}:
+        hooks.describing_links(tx, actor, linked)
     for message in described.values() if cut_at else ():
         if len(message["body"]) > (cut_at or 0):
             message["body"], message["truncated"] = message["body"][:cut_at], True

@@ -94,8 +94,8 @@ def attached_to(tx: Transaction, target: Target, target_ids: Iterable[int]) -> d
     return attached
 
 
-def discard_attached(tx: Transaction, target: Target, target_id: int) -> None:
-    where = {"target": target.name, "target_id": target_id}
+def discard_attached(tx: Transaction, target: Target, target_id: int, **only: int) -> None:
+    where = {"target": target.name, "target_id": target_id, **only}
     tx.update(files, where, name="", target=None, target_id=None, discard_at=tx.now)
 
 

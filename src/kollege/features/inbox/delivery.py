@@ -37,8 +37,12 @@ def deliver(
     source: Source,
     source_id: int,
     conversation: str,
+    waker_id: int | None = None,
 ) -> Delivery:
-    """`recipients` pairs the standing of each user who may see the thing with their item's kind."""
+    """`recipients` pairs the standing of each user who may see the thing with their item's kind.
+
+    A run has the rights of whomever the sender acts for, unless `waker_id` names another.
+    """
     delivery: Delivery = {"notified": [], "unresolved_mentions": []}
     for recipient, kind in recipients:
         if recipient.user_id == sender.user.id:
@@ -55,7 +59,7 @@ def deliver(
             source_id=source_id,
             conversation=conversation,
             sender_id=sender.user.id,
-            waker_id=sender.acts_for,
+            waker_id=waker_id or sender.acts_for,
         )
         delivery["notified"].append(recipient.handle)
     return delivery

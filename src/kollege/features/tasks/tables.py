@@ -48,7 +48,7 @@ tasks = Table(
     Index("tasks_of_account_ix", "account_id", "rank", "id", "workspace_id"),
     Index("tasks_of_workspace_ix", "workspace_id", "rank", "id"),
     Index("tasks_of_assignee_ix", "assignee_id", "rank", "id", "workspace_id"),
-    Index("tasks_updated_ix", "account_id", "updated_at", "id", "workspace_id"),
+    Index("tasks_updated_ix", "account_id", "updated_at", "id", "workspace_id", "rank"),
     _partial("tasks_unassigned_ix", "account_id", "rank", "id", "workspace_id", "blocked", where="assignee_id IS NULL"),
     _partial("tasks_due_ix", "account_id", "rank", "id", "workspace_id", "due_on", where="due_on IS NOT NULL"),
     _partial("tasks_subtasks_ix", "parent_id", "rank", "id", where="parent_id IS NOT NULL"),

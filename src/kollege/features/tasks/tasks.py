@@ -43,6 +43,7 @@ def find_task(tx: Transaction, actor: Actor, reference: str) -> Row:
             f"There is no task {quoted(reference)} that you can see. Call task_list to see yours.",
             de=f"Es gibt keine Aufgabe {quoted(reference)}, die du sehen kannst. task_list nennt alle.",
         )
+    tx.effects.named(reference, task.public_id, f"{key_of(task)} {task.title}")
     return task
 
 

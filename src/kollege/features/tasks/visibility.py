@@ -5,7 +5,7 @@ A guest who loses a workspace loses its shares in the same transaction, so a sha
 
 from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, select, union_all
 
-from kollege.core.actor import ACCOUNT
+from kollege.core.actor import ACCOUNT, Actor
 from kollege.db.sql import Condition, contains
 from kollege.features.accounts import hooks
 from kollege.features.accounts.tables import accounts, workspaces
@@ -24,7 +24,9 @@ def task_open_to(user: UserId, is_guest: Condition, task: FromClause = tasks) ->
 
 
 def task_visible(task: FromClause = tasks) -> Condition:
-    return and_(task.c.account_id == ACCOUNT, for_actor(lambda user, is_guest: task_open_to(user, is_guest, task)))
+    # A sum, so that no planner walks the account's tasks where it has a better way in.
+    in_account = task.c.account_id + 0 == ACCOUNT
+    return and_(in_account, for_actor(lambda user, is_guest: task_open_to(user, is_guest, task)))
 
 
 def task_visible_by_id(task_id: ColumnElement[int]) -> Condition:
@@ -40,6 +42,11 @@ def comment_visible(comment: FromClause = task_comments) -> Condition:
 def comment_visible_by_id(comment_id: ColumnElement[int]) -> Condition:
     comment = task_comments.alias()
     return exists().where(comment.c.id == comment_id, comment_visible(comment)).correlate_except(comment)
+
+
+def guests_behind(actor: Actor) -> list[int]:
+    """The caller and their waker, as far as they are guests."""
+    return list({actor.scope[user] for user in ("viewer", "waker") if actor.scope[f"{user}_is_guest"]})
 
 
 @hooks.guest_shares_with.listen

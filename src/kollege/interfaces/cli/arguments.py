@@ -22,9 +22,14 @@ def split_pairs(words: Iterable[str]) -> dict[str, list[str]]:
 
 def typed_arguments(given: Mapping[str, list[str]], parameters: Mapping[str, Schema]) -> dict[str, Any]:
     """What does not fit its type stays text, so that the server refuses it as it would for any client."""
-    arguments = {}
+    arguments: dict[str, Any] = {}
     for key, texts in given.items():
         schema = parameters.get(key, {"type": "string"})
+        if {"type": "null"} in schema.get("anyOf", ()):
+            if texts == [""]:  # `null` may be a name or a text.
+                arguments[key] = None
+                continue
+            schema = schema["anyOf"][0]
         if schema.get("type") == "array":
             arguments[key] = _list(texts, schema.get("items", {}))
         elif len(texts) > 1 and key in parameters:

@@ -7,7 +7,7 @@ from typing import Any
 from kollege.core.markdown import render
 
 # A field that holds Markdown -> the field that gets its HTML.
-RENDERED = {"body": "html"}
+RENDERED = {"description": "description_html", "body": "html"}
 ON_THE_LOOP_CHARACTERS = 1_000
 
 

@@ -110,7 +110,9 @@ def upgrade() -> None:
             sqlite_where=sa.text("assignee_id IS NULL"),
             postgresql_where=sa.text("assignee_id IS NULL"),
         )
-        batch_op.create_index("tasks_updated_ix", ["account_id", "updated_at", "id", "workspace_id"], unique=False)
+        batch_op.create_index(
+            "tasks_updated_ix", ["account_id", "updated_at", "id", "workspace_id", "rank"], unique=False
+        )
 
     op.create_table(
         "task_blockers",

@@ -1,0 +1,124 @@
+"""Every change to a task passes here, which keeps all that derives from its fields in step."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ClauseElement, exists, select
+
+from kollege.core import events
+from kollege.core.clock import to_instant
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer
+from kollege.features.accounts.tables import users
+from kollege.features.tasks.ranks import CLOSED, FIRST_CLOSED, rank_of
+from kollege.features.tasks.tables import task_blockers, task_history, task_labels, task_shares, tasks
+from kollege.features.tasks.tasks import task_by_id
+
+# A column -> its name in the history.
+RECORDED = {
+    **{name: name for name in ("title", "description", "status", "priority", "due_on")},
+    **{f"{name}_id": name for name in ("assignee", "parent", "workspace", "message")},
+}
+# The history's fields whose change no guest may notice.
+INTERNAL = {"parent", "blocker", "guest", "message", "lease_lapsed"}
+
+
+class Change:
+    """Collects what happens to one task, a row of `task_rows`, until `save`."""
+
+    def __init__(self, tx: Transaction, task: Row, *, is_new: bool = False, by_itself: bool = False) -> None:
+        self.tx, self.before, self.task = tx, task, task
+        self.is_new = is_new
+        self._user_id = None if by_itself else tx.origin.user_id
+        self._fields: set[str] = set()
+        # The first row that it added to the history. Its inbox items refer to that.
+        self.entry_id: int | None = None
+        if is_new:
+            self.note("created")
+
+    def set(self, **columns: Any) -> None:
+        for column, value in columns.items():
+            if column in RECORDED and value != (old := getattr(self.task, column)):
+                self.note(RECORDED[column], *(() if column == "description" else (old, value)))
+        self.task = self.task._replace(**columns)
+
+    def changes(self, column: str) -> bool:
+        return bool(getattr(self.before, column) != getattr(self.task, column))
+
+    def note(self, field: str, old: object = None, new: object = None) -> None:
+        """What a task starts with is no history."""
+        self._fields.add(field)
+        if not (self.is_new and self.entry_id):
+            entry_id = add_history(self.tx, self.task.id, self._user_id, field, old, new)
+            self.entry_id = self.entry_id or entry_id
+
+    def save(self) -> Row:
+        tx, is_shown = self.tx, bool(self._fields - INTERNAL)
+        self._derive()
+        if self._fields and not self.is_new:
+            self.set(version=self.task.version + 1, updated_at=tx.now)
+            if is_shown:
+                self.set(shown_version=self.task.shown_version + 1, shown_updated_at=tx.now)
+        task = self.task
+        if columns := {column.key: getattr(task, column.key) for column in tasks.c if self.changes(column.key)}:
+            if "description" in columns:
+                columns["description"] = str(task.description)  # It may be a `Markdown`.
+            tx.update(tasks, {"id": task.id}, **columns)
+        if self.changes("rank"):
+            tx.update(task_labels, {"task_id": task.id}, rank=task.rank)
+        if self._fields or columns:
+            record_event(tx, task, "task.changed" if is_shown else "task.changed_inside")
+        if is_shown and self._user_id:
+            show_to_guests(tx, task)
+        return task_by_id(tx, task.id) if self.changes("workspace_id") else task
+
+    def _derive(self) -> None:
+        if self.changes("status"):
+            self.set(status_since=self.tx.now)
+        task = self.task
+        self.set(rank=rank_of(task.status, task.priority, task.due_on, task.status_since))
+        if task.status != "in_progress" or (self.changes("assignee_id") and not self.changes("leased_until")):
+            self.set(leased_until=None, lease_minutes=None)
+        if task.status in CLOSED or task.due_on is None:
+            self.set(remind_at=None)
+        elif self.changes("due_on") or self.changes("assignee_id") or self.before.status in CLOSED:
+            zone = self.tx.get(users, id=task.assignee_id or task.creator_id).time_zone
+            start = to_instant(datetime.fromisoformat(task.due_on), zone)
+            # Who takes over a task that is due already needs no second item to tell them so.
+            if self.changes("due_on") or task.remind_at or start > self.tx.now:
+                self.set(remind_at=start)
+
+
+def add_history(
+    tx: Transaction, task_id: int, user_id: int | None, field: str, old: object = None, new: object = None
+) -> int:
+    old, new = (None if value is None else str(value) for value in (old, new))
+    return tx.add(task_history, task_id=task_id, user_id=user_id, at=tx.now, field=field, old=old, new=new)
+
+
+def record_event(tx: Transaction, task: Row, kind: str, *, user_id: int | None = None) -> None:
+    events.record(tx, task.account_id, kind, task.public_id, container_id=task.id, user_id=user_id)
+
+
+def guests_of(tx: Transaction, task: Row) -> list[int]:
+    return tx.values(_guests(), task=task.id)
+
+
+def show_to_guests(tx: Transaction, task: Row) -> None:
+    tx.effects.shown_to(lambda: guests_of(tx, task))
+
+
+def is_blocked(tx: Transaction, task_id: int) -> bool:
+    return bool(tx.value(_has_open_blocker(), task=task_id))
+
+
+@query
+def _guests() -> ClauseElement:
+    return select(task_shares.c.user_id).where(task_shares.c.task_id == integer("task"))
+
+
+@query
+def _has_open_blocker() -> ClauseElement:
+    waits_for = (task_blockers.c.task_id == integer("task"), tasks.c.id == task_blockers.c.blocker_id)
+    return select(exists().where(*waits_for, tasks.c.rank < FIRST_CLOSED))

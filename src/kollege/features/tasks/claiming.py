@@ -1,0 +1,108 @@
+"""Taking a task. The account's write lock makes it atomic."""
+
+from typing import Annotated, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor
+from kollege.core.clock import MINUTE
+from kollege.core.errors import Conflict, Invalid
+from kollege.core.fields import KeyedInput
+from kollege.core.operation import Replay, operation
+from kollege.core.paging import PagedInput
+from kollege.core.site import Transaction
+from kollege.db.query import Row
+from kollege.features.accounts.workspaces import find_workspace
+from kollege.features.tasks.changes import Change
+from kollege.features.tasks.comments import Comment, discussion_of
+from kollege.features.tasks.details import WholeTask, describe_whole
+from kollege.features.tasks.editing import assign
+from kollege.features.tasks.leases import end_lapsed_leases
+from kollege.features.tasks.listing import START, Filter, find_tasks
+from kollege.features.tasks.ranks import CLOSED
+from kollege.features.tasks.tasks import find_task, key_of, task_by_id
+from kollege.features.tasks.views import user_refs
+
+DEFAULT_LEASE_MINUTES = 60
+
+
+class Claim(KeyedInput):
+    task_id: str | None = None
+    """Id or key."""
+    workspace_id: str | None = None
+    """Only from here."""
+    lease_minutes: Annotated[int, Field(ge=1, le=1440)] | None = None
+    """Default 60."""
+
+
+class Claimed(TypedDict):
+    task: WholeTask | None
+    """Null if none is ready."""
+    comments: list[Comment]
+    next_cursor: NotRequired[str]
+    """For task_get, which gives the earlier comments."""
+
+
+def _restore(tx: Transaction, actor: Actor, args: Claim, task_id: str | None) -> Claimed:
+    return _result(tx, actor, task_id and find_task(tx, actor, task_id))
+
+
+@operation(
+    "Claim Task", module="tasks", writes=True, replay=Replay(lambda got: got["task"] and got["task"]["id"], _restore)
+)
+def task_claim(tx: Transaction, actor: Actor, args: Claim) -> Claimed:
+    """Take a task, by default the most urgent ready one: assigns you, sets in_progress, returns it in full. An
+    agent's claim lapses unless it updates or comments within lease_minutes."""
+    end_lapsed_leases(tx, actor.account.id)
+    workspace_id = None if args.workspace_id is None else find_workspace(tx, actor, args.workspace_id).id
+    if args.task_id is not None:
+        task = find_task(tx, actor, args.task_id)
+        _require_free(tx, actor, task, workspace_id)
+    elif ready := find_tasks(tx, actor, Filter(ready=True, workspace=workspace_id), START, 1):
+        task = task_by_id(tx, ready[0][1])
+        tx.effects.named(key_of(task), task.public_id, f"{key_of(task)} {task.title}")
+    else:
+        return _result(tx, actor, None)
+    change = Change(tx, task)
+    assign(change, actor.user.id, by=actor.acts_for)
+    change.set(status="in_progress")
+    if actor.user.is_agent:
+        minutes = args.lease_minutes or task.lease_minutes or DEFAULT_LEASE_MINUTES
+        change.set(lease_minutes=minutes, leased_until=tx.now + minutes * MINUTE)
+    return _result(tx, actor, change.save())
+
+
+def _require_free(tx: Transaction, actor: Actor, task: Row, workspace_id: int | None) -> None:
+    key = key_of(task)
+    if workspace_id not in (None, task.workspace_id):
+        raise Invalid(
+            "workspace_id", f"{key} is in another workspace.", de=f"{key} ist in einem anderen Arbeitsbereich."
+        )
+    if task.status in CLOSED:
+        raise Conflict(
+            f"{key} is {task.status}. Reopen it with task_update first.",
+            de=f"{key} ist abgeschlossen. Öffne die Aufgabe zuerst wieder.",
+        )
+    if task.assignee_id not in (None, actor.user.id):
+        holder = user_refs(tx, [task.assignee_id])[task.assignee_id]
+        raise Conflict(
+            f"{key} is taken by @{holder['handle']}. Call task_claim without task_id for the next ready task.",
+            de=f"{key} hat schon @{holder['handle']} übernommen.",
+            assignee=holder,
+        )
+    if task.blocked and not (task.assignee_id and task.status == "in_progress"):
+        raise Conflict(
+            f"{key} is blocked by an open task. Call task_claim without task_id for the next ready one.",
+            de=f"{key} wartet noch auf eine offene Aufgabe.",
+        )
+
+
+def _result(tx: Transaction, actor: Actor, task: Row) -> Claimed:
+    if task is None:
+        return {"task": None, "comments": []}
+    comments, cursor = discussion_of(tx, actor, task, PagedInput(account_id=actor.account.public_id))
+    claimed: Claimed = {"task": describe_whole(tx, actor, task), "comments": comments}
+    if cursor:
+        claimed["next_cursor"] = cursor
+    return claimed

@@ -1,0 +1,169 @@
+"""Writing, editing and deleting comments."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kollege.core.actor import Actor
+from kollege.core.errors import Forbidden
+from kollege.core.fields import AccountInput, Done, KeyedInput, References
+from kollege.core.ids import new_id
+from kollege.core.markdown import Body, mentions_in
+from kollege.core.operation import Replay, operation
+from kollege.core.site import Transaction
+from kollege.db.query import Row
+from kollege.features.chat.sending import require_text
+from kollege.features.files import attachments
+from kollege.features.inbox import loop_breaker, runs
+from kollege.features.inbox.delivery import Delivery
+from kollege.features.inbox.items import acknowledge, already_told, withdraw
+from kollege.features.search.indexing import Entry, index, unindex
+from kollege.features.tasks import people, search_kinds
+from kollege.features.tasks.changes import record_event, show_to_guests
+from kollege.features.tasks.comments import FILES, Comment, describe_comments, find_comment
+from kollege.features.tasks.details import OfTask
+from kollege.features.tasks.inbox_sources import COMMENTS, conversation_of
+from kollege.features.tasks.leases import renew_lease
+from kollege.features.tasks.notifying import Notifier
+from kollege.features.tasks.tables import task_comments, tasks
+from kollege.features.tasks.tasks import find_task, task_by_id
+
+
+class AddComment(OfTask, KeyedInput):
+    body: Body
+    """Markdown."""
+    file_ids: References | None = None
+    """Uploads."""
+    to_guests: bool | None = None
+    """Default internal."""
+    ack: References | None = None
+    """Inbox item ids this answers."""
+
+
+class Commented(Delivery):
+    comment: Comment
+
+
+def _keep(commented: Commented) -> dict[str, Any]:
+    return {**commented, "comment": commented["comment"]["id"]}
+
+
+def _restore(tx: Transaction, actor: Actor, args: AddComment, kept: dict[str, Any]) -> dict[str, Any]:
+    return {**kept, "comment": _describe(tx, actor, kept["comment"])}
+
+
+@operation("Comment on Task", module="tasks", guests=True, writes=True, replay=Replay(_keep, _restore))
+def task_comment(tx: Transaction, actor: Actor, args: AddComment) -> Commented:
+    """Comment on a task. Notifies its followers and each @handle."""
+    task = renew_lease(tx, actor, find_task(tx, actor, args.task_id))
+    if actor.is_guest and actor.is_run and args.to_guests is False:
+        raise Forbidden(
+            "A run that a guest woke cannot write internal comments. Leave out to_guests, and the guest reads it.",
+            de="Ein Lauf, den ein Gast geweckt hat, kann nicht intern kommentieren. Ohne to_guests liest der Gast mit.",
+        )
+    notifier, to_guests = Notifier(tx, actor, task), actor.is_guest or bool(args.to_guests)
+    comment_id = add_comment(tx, actor, task, notifier, args.body, file_ids=args.file_ids or (), to_guests=to_guests)
+    if item_ids := args.ack:
+        tx.effects.even_if_held(lambda: acknowledge(tx, actor, item_ids))
+    return Commented(comment=_describe(tx, actor, comment_id), **notifier.report())
+
+
+def add_comment(
+    tx: Transaction,
+    actor: Actor,
+    task: Row,
+    notifier: Notifier,
+    body: str,
+    *,
+    file_ids: Sequence[str] = (),
+    to_guests: bool = False,
+    field: str = "body",
+) -> str:
+    require_text(body, has_files=bool(file_ids), field=field)
+    public_id, conversation = new_id("cmt"), conversation_of(task.id)
+    comment_id = tx.add(
+        task_comments,
+        public_id=public_id,
+        task_id=task.id,
+        user_id=actor.user.id,
+        written_for=actor.token.waker_id,
+        to_guests=to_guests,
+        has_files=bool(file_ids),
+        created_at=tx.now,
+        body=str(body),
+    )
+    entry = Entry(comment_id, task.workspace_id, actor.user.id, tx.now, body)
+    index(tx, task.account_id, search_kinds.COMMENTS, [entry])
+    if file_ids:
+        attachments.attach(tx, actor, file_ids, FILES, comment_id)
+        search_kinds.reindex_comment(tx, task, comment_id, body)
+    _record(tx, task, to_guests=to_guests)
+    if to_guests:
+        show_to_guests(tx, task)
+    tx.effects.even_if_held(lambda: runs.note_answer(tx, actor, conversation))
+    if not actor.user.is_agent:
+        loop_breaker.person_wrote(tx, conversation)
+    kinds = dict.fromkeys(people.followers_of(tx, task), "comment")
+    notifier.tell(COMMENTS, comment_id, kinds, mentions_in(body), guests_too=to_guests)
+    people.follow(tx, task.id, actor.user.id)
+    return public_id
+
+
+class OfComment(AccountInput):
+    comment_id: str
+    """Its id."""
+
+
+class EditComment(OfComment):
+    body: Body
+    """The whole new text."""
+
+
+@operation("Edit Comment", module="tasks", reach="api", guests=True, writes=True, destructive=True, slow=True)
+def task_edit_comment(tx: Transaction, actor: Actor, args: EditComment) -> Commented:
+    """Replace the text of your comment. Only new mentions notify."""
+    comment = find_comment(tx, actor, args.comment_id)
+    if not _is_own(actor, comment):
+        raise Forbidden("Only its author can edit a comment.", de="Nur wer einen Kommentar schrieb, kann ihn ändern.")
+    require_text(args.body, has_files=comment.has_files)
+    task = task_by_id(tx, comment.task_id)
+    tx.update(task_comments, {"id": comment.id}, body=str(args.body), edited_at=tx.now)
+    search_kinds.reindex_comment(tx, task, comment.id, args.body)
+    _record(tx, task, to_guests=comment.to_guests)
+    if comment.to_guests:
+        show_to_guests(tx, task)
+    known = mentions_in(comment.body)
+    notifier = Notifier(tx, actor, task, told=already_told(tx, COMMENTS, comment.id, {}))
+    handles = [handle for handle in mentions_in(args.body) if handle not in known]
+    notifier.tell(COMMENTS, comment.id, {}, handles, guests_too=comment.to_guests)
+    return Commented(comment=_describe(tx, actor, comment.public_id), **notifier.report())
+
+
+@operation("Delete Comment", module="tasks", reach="api", guests=True, writes=True, destructive=True)
+def task_delete_comment(tx: Transaction, actor: Actor, args: OfComment) -> Done:
+    """Delete your comment and its files for good. Admins can delete others'."""
+    comment = find_comment(tx, actor, args.comment_id)
+    if not (_is_own(actor, comment) or actor.is_admin):
+        raise Forbidden(
+            "Only its author or an admin can delete a comment.",
+            de="Einen Kommentar kann nur löschen, wer ihn schrieb, oder ein Admin.",
+        )
+    tx.update(task_comments, {"id": comment.id}, body="", deleted_at=tx.now, has_files=False)
+    attachments.discard_attached(tx, FILES, comment.id)
+    unindex(tx, search_kinds.COMMENTS, comment.id)
+    withdraw(tx, actor.account.id, COMMENTS, comment.id)
+    _record(tx, task_by_id(tx, comment.task_id), to_guests=comment.to_guests)
+    return {"ok": True}
+
+
+def _is_own(actor: Actor, comment: Row) -> bool:
+    """A run may change only what its agent wrote for the same waker."""
+    return comment.user_id == actor.user.id and actor.acts_for in (actor.user.id, comment.written_for)
+
+
+def _record(tx: Transaction, task: Row, *, to_guests: bool) -> None:
+    tx.update(tasks, {"id": task.id}, updated_at=tx.now, **({"shown_updated_at": tx.now} if to_guests else {}))
+    record_event(tx, task, "task.commented" if to_guests else "task.commented_inside")
+
+
+def _describe(tx: Transaction, actor: Actor, comment_id: str) -> Comment:
+    return describe_comments(tx, [find_comment(tx, actor, comment_id)])[0]

@@ -1,0 +1,108 @@
+"""Tasks as inbox items: each with the brief and the last few comments, so that answering needs no further read."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import ClauseElement, ColumnElement, exists, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.schemas import Extends
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import Condition, among, among_rows, integer, string
+from kollege.features.accounts.standing import standing_of
+from kollege.features.inbox.items import Item, close_item
+from kollege.features.inbox.sources import ReplyCall, Source, register
+from kollege.features.inbox.tables import inbox_items
+from kollege.features.tasks.comments import Comment, comment_rows, describe_comments, visible_comments
+from kollege.features.tasks.tables import task_comments, task_history, tasks
+from kollege.features.tasks.tasks import visible_tasks
+from kollege.features.tasks.views import LISTED_CHARACTERS, Task, describe_tasks
+from kollege.features.tasks.visibility import comment_visible, comment_visible_by_id, task_visible_by_id
+
+CONTEXT_COMMENTS = 5
+CONTEXT_CHARACTERS = 2_000
+
+
+@Extends(Item)
+class TaskFields(TypedDict, total=False):
+    task: Task
+    comment: Comment
+    comments: list[Comment]
+    """The last few on the task, oldest first. With a `comment`, those before it."""
+
+
+def conversation_of(task_id: int) -> str:
+    return f"task:{task_id}/0"
+
+
+def withdraw_assignment(tx: Transaction, task: Row, user_id: int) -> None:
+    """What told someone to work on a task that is no longer theirs."""
+    for item in tx.rows(_calls_to_work(), account=task.account_id, user=user_id, conversation=conversation_of(task.id)):
+        close_item(tx, task.account_id, item)
+
+
+def _task_id(item: Row) -> int:
+    return int(item.conversation.removeprefix("task:").partition("/")[0])
+
+
+def _describe(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[TaskFields]:
+    """In a run whose waker has lost the task meanwhile, an item shows nothing of it."""
+    rows = visible_tasks(tx, actor, {_task_id(item) for item in items})
+    cut_at = None if actor.user.is_agent else LISTED_CHARACTERS
+    described = dict(zip(rows, describe_tasks(tx, actor, list(rows.values()), cut_at=cut_at), strict=True))
+    fields: dict[int, TaskFields] = defaultdict(TaskFields)
+    for item in items:
+        if _task_id(item) in described:
+            fields[item.source_id]["task"] = described[_task_id(item)]
+    source_ids, of_comments = list(fields), items[0].source == COMMENTS.name
+    own = visible_comments(tx, actor, source_ids) if of_comments else []
+    for row, comment in zip(own, describe_comments(tx, own), strict=True):
+        fields[row.id]["comment"] = comment
+    earlier = tx.rows(_context(of_comments=of_comments), **actor.scope, ids=source_ids)
+    for row, comment in zip(earlier, describe_comments(tx, earlier, cut_at=CONTEXT_CHARACTERS), strict=True):
+        fields[row.source_id].setdefault("comments", []).append(comment)
+    return [fields[item.source_id] for item in items]
+
+
+def _reply(tx: Transaction, item: Row) -> ReplyCall:
+    arguments = {"task_id": tx.get(tasks, id=_task_id(item)).public_id}
+    if standing_of(tx, item.account_id, item.waker_id).guest:
+        arguments["to_guests"] = True
+    return {"tool": "task_comment", "arguments": arguments, "text_argument": "body"}
+
+
+def _entry_visible(entry_id: ColumnElement[int]) -> Condition:
+    entry = task_history.alias()
+    return exists().where(entry.c.id == entry_id, task_visible_by_id(entry.c.task_id)).correlate_except(entry)
+
+
+CHANGES = register(Source("task", "tasks", _entry_visible, _describe, _reply))
+COMMENTS = register(Source("task_comment", "tasks", comment_visible_by_id, _describe, _reply))
+
+
+@query
+def _context(*, of_comments: bool) -> ClauseElement:
+    source, other = (task_comments if of_comments else task_history).alias("source"), task_comments.alias("other")
+    nearest = select(other.c.id).where(other.c.task_id == source.c.task_id, comment_visible(other))
+    if of_comments:
+        nearest = nearest.where(other.c.id < source.c.id)
+    nearest = nearest.order_by(other.c.id.desc()).limit(CONTEXT_COMMENTS).correlate(source)
+    return (
+        comment_rows()
+        .add_columns(source.c.id.label("source_id"))
+        .join(source, among_rows(task_comments.c.id, nearest))
+        .where(among(source.c.id, "ids"))
+        .order_by(task_comments.c.id)
+    )
+
+
+@query
+def _calls_to_work() -> ClauseElement:
+    item = inbox_items.c
+    waiting = select(inbox_items).where(
+        item.user_id == integer("user"), item.account_id == ACCOUNT, item.acked_at.is_(None)
+    )
+    is_call = (item.kind == "assigned") | (item.kind == "unblocked") | (item.kind == "due")
+    return waiting.where(item.conversation == string("conversation"), is_call)

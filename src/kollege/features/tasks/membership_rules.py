@@ -1,0 +1,134 @@
+"""Keep assignees and shares in step with accounts and workspaces. Closed tasks keep their assignee."""
+
+from typing import Any
+
+from sqlalchemy import ClauseElement, Select, func, or_, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.schemas import Extends
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import Condition, integer
+from kollege.features.accounts import hooks
+from kollege.features.accounts.directory import Affected, leaving_affects
+from kollege.features.accounts.standing import can_act
+from kollege.features.accounts.tables import memberships, users, workspaces
+from kollege.features.accounts.visibility import workspace_open_to
+from kollege.features.tasks.changes import Change
+from kollege.features.tasks.editing import assign, release
+from kollege.features.tasks.inbox_sources import CHANGES
+from kollege.features.tasks.notifying import Notifier
+from kollege.features.tasks.people import can_work_in, unshare
+from kollege.features.tasks.ranks import FIRST_CLOSED
+from kollege.features.tasks.tables import task_shares, tasks
+from kollege.features.tasks.tasks import task_by_id, task_rows
+from kollege.features.tasks.visibility import task_visible
+
+
+@Extends(Affected)
+class OpenTasks(TypedDict):
+    open_tasks: int
+    """Theirs and their agents', as far as you can see them."""
+
+
+@leaving_affects.listen
+def _count_open_tasks(tx: Transaction, actor: Actor, member: Row) -> OpenTasks | dict[str, int]:
+    return {"open_tasks": tx.value(_open_count(), **actor.scope, user=member.user_id)} if actor.reaches("tasks") else {}
+
+
+@hooks.handing_work_over.listen
+def _reassign(tx: Transaction, actor: Actor, leaver_id: int, successor: Row) -> None:
+    """What the successor cannot see stays, and is released with the leaver's standing."""
+    actor.require_module("tasks")
+    for task in tx.rows(_open_of_leaver(), account=actor.account.id, user=leaver_id):
+        if can_work_in(tx, task.workspace_id, successor):
+            change = Change(tx, task)
+            # A run on it needs someone's rights, and an admin need not be in the workspace.
+            assign(change, successor.user_id, by=successor.owner_id or successor.user_id)
+            notifier = Notifier(tx, actor, change.save())
+            assert change.entry_id
+            notifier.tell(CHANGES, change.entry_id, {successor.user_id: "assigned"})
+
+
+@hooks.standing_changed.listen
+def _release_from_those_who_left(tx: Transaction, account_id: int) -> None:
+    _release_all(tx, tx.rows(_open_of_the_unfit(), account=account_id))
+
+
+@hooks.workspace_narrowed.listen
+def _remove_outsiders(tx: Transaction, account_id: int, workspace_id: int) -> None:
+    _release_all(tx, tx.rows(_open_of_outsiders(), account=account_id, workspace=workspace_id))
+    _unshare_all(tx, tx.rows(_shares_of_outsiders(), account=account_id, workspace=workspace_id))
+
+
+@hooks.became_internal.listen
+def _end_shares(tx: Transaction, account_id: int, user_id: int) -> None:
+    """So whoever becomes a guest, for the first time or again, starts without any."""
+    _unshare_all(tx, tx.rows(_shares_of(), account=account_id, user=user_id))
+
+
+def _release_all(tx: Transaction, rows: list[Row]) -> None:
+    for task in rows:
+        change = Change(tx, task, by_itself=True)
+        release(change)
+        change.save()
+
+
+def _unshare_all(tx: Transaction, shares: list[Row]) -> None:
+    for task_id, user_id in shares:
+        change = Change(tx, task_by_id(tx, task_id), by_itself=True)
+        unshare(change, user_id)
+        change.save()
+
+
+def _is_open_and_with(user_ids: Select[Any]) -> Condition:
+    return tasks.c.assignee_id.in_(user_ids) & (tasks.c.rank < FIRST_CLOSED) & (tasks.c.account_id + 0 == ACCOUNT)
+
+
+def _with_agents() -> Select[Any]:
+    return select(users.c.id).where(or_(users.c.id == integer("user"), users.c.owner_id == integer("user")))
+
+
+def _members() -> Select[Any]:
+    return select(memberships.c.user_id).where(memberships.c.account_id == ACCOUNT)
+
+
+def _outsiders() -> Select[Any]:
+    workspace = workspaces.alias()
+    is_inside = workspace_open_to(memberships.c.user_id, memberships.c.guest, workspace)
+    return _members().join(workspace, workspace.c.id == integer("workspace")).where(~is_inside)
+
+
+def _shares() -> Select[*tuple[Any, ...]]:
+    return select(task_shares.c.task_id, task_shares.c.user_id).join(tasks).where(tasks.c.account_id + 0 == ACCOUNT)
+
+
+@query
+def _open_count() -> ClauseElement:
+    return select(func.count()).select_from(tasks).where(_is_open_and_with(_with_agents()), task_visible())
+
+
+@query
+def _open_of_leaver() -> ClauseElement:
+    return task_rows().where(_is_open_and_with(_with_agents())).order_by(tasks.c.id + 0)
+
+
+@query
+def _open_of_the_unfit() -> ClauseElement:
+    return task_rows().where(_is_open_and_with(_members().join(users).where(or_(memberships.c.guest, ~can_act()))))
+
+
+@query
+def _open_of_outsiders() -> ClauseElement:
+    return task_rows().where(_is_open_and_with(_outsiders()), tasks.c.workspace_id + 0 == integer("workspace"))
+
+
+@query
+def _shares_of_outsiders() -> ClauseElement:
+    return _shares().where(task_shares.c.user_id.in_(_outsiders()), tasks.c.workspace_id + 0 == integer("workspace"))
+
+
+@query
+def _shares_of() -> ClauseElement:
+    return _shares().where(task_shares.c.user_id == integer("user"))

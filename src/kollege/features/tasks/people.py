@@ -1,0 +1,109 @@
+"""Who is on a task: its assignee, its guests and its followers."""
+
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import ClauseElement, select
+
+from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.errors import Forbidden, Invalid
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import among, integer
+from kollege.features.accounts.members import find_members, require_active
+from kollege.features.accounts.standing import can_act, standing_of, standings, standings_of
+from kollege.features.accounts.tables import memberships
+from kollege.features.accounts.workspaces import is_in_workspace
+from kollege.features.tasks.changes import Change, guests_of, record_event
+from kollege.features.tasks.tables import task_followers, task_shares, tasks
+from kollege.features.tasks.visibility import task_open_to
+
+
+def can_work_in(tx: Transaction, workspace_id: int, member: Row) -> bool:
+    """`member` is a standing."""
+    return member.can_act and not member.guest and is_in_workspace(tx, workspace_id, member)
+
+
+def require_fit_assignee(tx: Transaction, task: Row) -> None:
+    member = standing_of(tx, task.account_id, task.assignee_id)
+    require_active(member)
+    if not can_work_in(tx, task.workspace_id, member):
+        raise Forbidden(
+            f"@{member.handle} is no internal member of the task's workspace, so cannot be its assignee.",
+            de=f"@{member.handle} ist kein internes Mitglied dieses Arbeitsbereichs und kann nicht zuständig sein.",
+        )
+
+
+def set_guests(change: Change, actor: Actor, references: Sequence[str]) -> list[int]:
+    """Gives those who are new."""
+    tx, task = change.tx, change.task
+    wanted = {member.user_id: member for member in find_members(tx, actor, references)}
+    for user_id in guests_of(tx, task):
+        if not wanted.pop(user_id, None):
+            unshare(change, user_id)
+    for member in wanted.values():
+        if not member.guest:
+            raise Invalid(
+                "shared_with",
+                f"takes only guests, and @{member.handle} is internal. Add them to the workspace instead.",
+                de=f"nimmt nur Gäste, und @{member.handle} ist intern. Nimm die Person in den Arbeitsbereich auf.",
+            )
+        require_active(member)
+        share(change, member.user_id, by=actor.user.id)
+    return list(wanted)
+
+
+def require_guests_in_workspace(tx: Transaction, task: Row) -> None:
+    for guest in standings_of(tx, task.account_id, guests_of(tx, task)):
+        if not is_in_workspace(tx, task.workspace_id, guest):
+            raise Forbidden(
+                f"The guest @{guest.handle} is not in the task's workspace. Leave them out of shared_with, or have an "
+                "admin add them with workspace_update_members.",
+                de=f"Der Gast @{guest.handle} ist nicht in diesem Arbeitsbereich. Teile die Aufgabe nicht mit ihm, "
+                "oder bitte einen Admin, ihn aufzunehmen.",
+            )
+
+
+def share(change: Change, user_id: int, *, by: int) -> None:
+    tx, task = change.tx, change.task
+    tx.insert(task_shares, task_id=task.id, user_id=user_id, shared_by=by)
+    follow(tx, task.id, user_id)
+    change.note("guest", new=user_id)
+    record_event(tx, task, "task.shared", user_id=user_id)
+    tx.effects.shown_to(lambda: [user_id])
+
+
+def unshare(change: Change, user_id: int) -> None:
+    change.tx.delete(task_shares, task_id=change.task.id, user_id=user_id)
+    change.note("guest", old=user_id)
+    record_event(change.tx, change.task, "task.unshared", user_id=user_id)
+
+
+def follow(tx: Transaction, task_id: int, user_id: int, *, following: bool = True) -> None:
+    tx.upsert(task_followers, task_id=task_id, user_id=user_id, following=following)
+
+
+def followers_of(tx: Transaction, task: Row) -> list[int]:
+    """Some may no longer see it."""
+    return tx.values(_followers(), task=task.id)
+
+
+def readers_among(tx: Transaction, task: Row, user_ids: Iterable[int]) -> dict[int, Row]:
+    """The standings of those of the users who can see the task."""
+    return {row.user_id: row for row in tx.rows(_readers(), account=task.account_id, task=task.id, ids=user_ids)}
+
+
+@query
+def _followers() -> ClauseElement:
+    return select(task_followers.c.user_id).where(
+        task_followers.c.task_id == integer("task"), task_followers.c.following
+    )
+
+
+@query
+def _readers() -> ClauseElement:
+    return (
+        standings()
+        .join(tasks, tasks.c.id == integer("task"))
+        .where(memberships.c.account_id == ACCOUNT, among(memberships.c.user_id, "ids"), can_act())
+        .where(task_open_to(memberships.c.user_id, memberships.c.guest))
+    )

@@ -1,0 +1,116 @@
+"""Tasks and their comments in search. Both are grouped by workspace."""
+
+from collections.abc import Collection
+
+from sqlalchemy import ClauseElement, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor
+from kollege.core.clock import rfc3339
+from kollege.core.schemas import Extends
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer
+from kollege.features.accounts.tables import workspaces
+from kollege.features.accounts.users import UserRef, user_ref
+from kollege.features.accounts.visibility import workspace_visible
+from kollege.features.files import attachments
+from kollege.features.search.indexing import Entry, index, reindex
+from kollege.features.search.kinds import Hit, Kind, Place, register
+from kollege.features.tasks import comments, details
+from kollege.features.tasks.tables import task_comments
+from kollege.features.tasks.tasks import key_of, visible_tasks
+from kollege.features.tasks.views import TaskRef, task_ref, user_refs
+from kollege.features.tasks.visibility import comment_visible_by_id, task_visible_by_id
+
+
+@Extends(Hit)
+class OnTask(TypedDict):
+    task: TaskRef
+
+
+def index_task(tx: Transaction, task: Row, *, is_new: bool, has_files: bool = True) -> None:
+    heading = f"{key_of(task)} {task.title}"
+    if is_new:
+        index(
+            tx, task.account_id, TASKS, [Entry(task.id, task.workspace_id, task.creator_id, task.created_at, heading)]
+        )
+    names = _file_names(tx, details.FILES, [task.id])[task.id] if has_files else []
+    if task.description or names or not is_new:
+        reindex(tx, TASKS, task.id, heading, task.description, *names, container_id=task.workspace_id)
+
+
+def reindex_comment(tx: Transaction, task: Row, comment_id: int, body: str) -> None:
+    names = _file_names(tx, comments.FILES, [comment_id])[comment_id]
+    reindex(tx, COMMENTS, comment_id, body, *names, container_id=task.workspace_id)
+
+
+def move_comments(tx: Transaction, task: Row) -> None:
+    for comment_id, body in tx.rows(_bodies(), task=task.id):
+        reindex_comment(tx, task, comment_id, body)
+
+
+def _file_names(tx: Transaction, target: attachments.Target, ids: Collection[int]) -> dict[int, list[str]]:
+    attached = attachments.attached_to(tx, target, ids)
+    return {target_id: [file["name"] for file in attached[target_id]] for target_id in ids}
+
+
+def _workspaces_in(tx: Transaction, actor: Actor, place: Place) -> list[int] | None:
+    if place.channel:
+        return []
+    if place.workspace_id:
+        return [place.workspace_id]
+    return tx.values(_visible_workspaces(), **actor.scope) if actor.is_guest else None
+
+
+def _describe_tasks(tx: Transaction, actor: Actor, task_ids: Collection[int]) -> dict[int, Hit]:
+    rows, names = visible_tasks(tx, actor, task_ids).values(), _file_names(tx, details.FILES, task_ids)
+    creators = user_refs(tx, (row.creator_id for row in rows))
+    return {
+        row.id: _hit(
+            tx, actor, "task", row, row, creators[row.creator_id], [row.title, row.description, *names[row.id]]
+        )
+        for row in rows
+    }
+
+
+def _describe_comments(tx: Transaction, actor: Actor, comment_ids: Collection[int]) -> dict[int, Hit]:
+    rows, names = comments.visible_comments(tx, actor, comment_ids), _file_names(tx, comments.FILES, comment_ids)
+    on = visible_tasks(tx, actor, {row.task_id for row in rows})
+    return {
+        row.id: _hit(tx, actor, "comment", row, on[row.task_id], user_ref(row), [row.body, *names[row.id]])
+        for row in rows
+    }
+
+
+class TaskHit(Hit, OnTask):
+    pass
+
+
+def _hit(tx: Transaction, actor: Actor, kind: str, row: Row, task: Row, user: UserRef, texts: list[str]) -> TaskHit:
+    return {
+        "kind": kind,
+        "id": row.public_id,
+        "snippet": "\n".join(filter(None, texts)),
+        "url": f"{tx.site.settings.base_url}/a/{actor.account.public_id}/tasks/{key_of(task)}",
+        "user": user,
+        "created_at": rfc3339(row.created_at),
+        "task": task_ref(task),
+    }
+
+
+TASKS = register(Kind("task", "tasks", lambda id_, _: task_visible_by_id(id_), _workspaces_in, _describe_tasks))
+COMMENTS = register(
+    Kind("comment", "tasks", lambda id_, _: comment_visible_by_id(id_), _workspaces_in, _describe_comments)
+)
+
+
+@query
+def _visible_workspaces() -> ClauseElement:
+    return select(workspaces.c.id).where(workspace_visible())
+
+
+@query
+def _bodies() -> ClauseElement:
+    comment = task_comments.c
+    return select(comment.id, comment.body).where(comment.task_id == integer("task"), comment.deleted_at.is_(None))
