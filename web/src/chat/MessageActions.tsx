@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { Copy, Ellipsis, Link, MessageSquare, MessagesSquare, Pencil, SmilePlus, Trash2 } from "lucide";
+import { Copy, Ellipsis, Link, MessageSquare, MessagesSquare, Pencil, SmilePlus, SquareKanban, Trash2 } from "lucide";
 import { call } from "../api/client";
 import type { Message } from "../api/types";
 import { t } from "../lib/i18n";
@@ -7,6 +7,7 @@ import { href, navigate } from "../lib/router";
 import { channelHref, channels, isDirect } from "../state/channels";
 import { memberOf } from "../state/members";
 import { account, hasRole, me } from "../state/session";
+import { makeTaskFrom, placesForTasks } from "../tasks/NewTask";
 import { copy, IconButton } from "../ui/Button";
 import { confirm } from "../ui/Dialog";
 import { Menu, MenuItem, openPopover } from "../ui/Menu";
@@ -73,6 +74,11 @@ function MessageMenu({ message, channelId, editKey }: Props) {
       <MenuItem icon={Copy} onClick={() => take(message.body)}>
         {t("Copy text", "Text kopieren")}
       </MenuItem>
+      {placesForTasks().length > 0 && (
+        <MenuItem icon={SquareKanban} onClick={() => makeTaskFrom(message, channel?.workspace_id)}>
+          {t("Make a task", "Aufgabe daraus machen")}
+        </MenuItem>
+      )}
       {author && canDm(author) && !account.value.guest && !channel?.partner && (
         <MenuItem icon={MessageSquare} onClick={() => openDm([author])}>
           {t(`Write to @${author.handle}`, `An @${author.handle} schreiben`)}

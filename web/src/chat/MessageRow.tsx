@@ -9,6 +9,7 @@ import { clockTime, fullTime, shortTime } from "../lib/time";
 import { channelHref } from "../state/channels";
 import { memberOf, nameOf } from "../state/members";
 import { me } from "../state/session";
+import { TaskLink } from "../tasks/marks";
 import { Button } from "../ui/Button";
 import { Editor } from "../ui/Editor";
 import { Attachments } from "../ui/Files";
@@ -66,6 +67,9 @@ export function MessageRow({ message, channelId, continues, marked, unreadReplie
           </span>
         )}
         <Attachments files={message.files} />
+        {message.tasks?.map((task) => (
+<TaskLink key={task.id} task={task} />
+))}
         <Reactions message={message} />
         {!isRoot && message.reply_count && (
           <a class="replies" href={channelHref(channelId, message.id)}>

@@ -67,6 +67,7 @@ export function InboxPage() {
 
 function Row({ item }: { item: InboxItem }) {
   const { headline, text, link } = summaryOf(item);
+  const html = (item.message ?? item.comment)?.html;
   const who = (
     <>
       <bdi class="feed-name">{nameOf(item.user)}</bdi> <Kind user={item.user} /> <span class="muted">{headline}</span>
@@ -80,7 +81,7 @@ function Row({ item }: { item: InboxItem }) {
           {item.approval ? (
             <span>{who}</span>
           ) : (
-            <a class="row-link" href={link} onClick={() => item.message && void acknowledge([item]).catch(() => {})}>
+            <a class="row-link" href={link} onClick={() => (item.message || item.task) && void acknowledge([item]).catch(() => {})}>
               {who}
             </a>
           )}
@@ -91,7 +92,7 @@ function Row({ item }: { item: InboxItem }) {
         {item.approval && isRequest(item) ? (
           <Request approval={item.approval} />
         ) : (
-          <div class="feed-text">{item.message?.body ? <Markdown html={item.message.html} /> : text}</div>
+          <div class="feed-text">{html ? <Markdown html={html} /> : text}</div>
         )}
       </div>
       {!isRequest(item) && (

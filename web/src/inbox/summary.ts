@@ -4,6 +4,7 @@ import { t } from "../lib/i18n";
 import { href } from "../lib/router";
 import { standupSummary } from "../standups/summary";
 import { channelHref } from "../state/channels";
+import { summaryOfTask } from "../tasks/inboxSummary";
 
 export interface Summary {
   /** Follows the sender's name. */
@@ -16,6 +17,7 @@ export interface Summary {
 export function summaryOf(item: InboxItem): Summary {
   const { kind, message, channel_name: name, notice, approval } = item;
   if (item.standup) return standupSummary(item, item.standup);
+  if (item.task) return summaryOfTask(item, item.task);
   if (approval) return { headline: headlineOf(approval), text: approval.error?.message ?? "", link: href("inbox") };
   if (!message)
     return { headline: t("needs your attention", "braucht deine Hilfe"), text: notice ?? "", link: href("inbox") };

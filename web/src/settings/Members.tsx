@@ -10,6 +10,7 @@ import { account, hasModule, hasRole } from "../state/session";
 import { IconButton } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import { Form, type Values } from "../ui/Form";
+import { MemberField } from "../ui/MemberField";
 import { Menu, MenuItem, openPopover } from "../ui/Menu";
 import { Loaded, More } from "../ui/Page";
 import { Person } from "../ui/Person";
@@ -137,11 +138,11 @@ function ChangeStanding({ member }: { member: Member }) {
 
 function Deactivate({ member }: { member: Member }) {
   const preview = useLoad(() => call("account_preview_deactivation", { user_id: member.id }), [member.id]);
-  const deactivate = () => call("account_update_member", { user_id: member.id, active: false }).then(closeDialog);
+  const deactivate = (values: Values) => call("account_update_member", { user_id: member.id, active: false, reassign_to: values.optional("reassign_to") }).then(closeDialog);
   return (
     <Dialog title={t(`Deactivate @${member.handle}?`, `@${member.handle} deaktivieren?`)}>
       <Loaded from={preview}>
-        {({ affected: { agents, open_invitations } }) => (
+        {({ affected: { agents, open_invitations, open_tasks } }) => (
           <Form danger submit={t("Deactivate", "Deaktivieren")} onSubmit={deactivate} onCancel={closeDialog}>
             <p>
               {t(
@@ -160,6 +161,14 @@ function Deactivate({ member }: { member: Member }) {
                   ))}
                 </ul>
               </>
+            )}
+            {!!open_tasks && (
+              <MemberField
+                name="reassign_to"
+                label={t(`Who takes over the open tasks (${open_tasks})?`, `Wer übernimmt die offenen Aufgaben (${open_tasks})?`)}
+                hint={t("Tasks that nobody takes over, or that they cannot see, are unassigned.", "Was niemand übernimmt oder die Person nicht sehen kann, ist danach ohne Zuständige.")}
+                offers={(other) => !other.guest && other.id !== member.id && other.owner !== member.handle}
+              />
             )}
             {!!open_invitations && (
               <p class="note warning">

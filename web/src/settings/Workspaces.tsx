@@ -5,7 +5,7 @@ import type { Member, Workspace } from "../api/types";
 import { listOf, t } from "../lib/i18n";
 import { usePages } from "../lib/load";
 import { href, navigate, route } from "../lib/router";
-import { me } from "../state/session";
+import { hasModule, me } from "../state/session";
 import { allWorkspaces, loadWorkspaces } from "../state/workspaces";
 import { Button } from "../ui/Button";
 import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
@@ -92,7 +92,7 @@ function NewWorkspace() {
 function OneWorkspace({ workspace }: { workspace: Workspace }) {
   const workspace_id = workspace.id;
   const save = (values: Values) =>
-    call("workspace_update", { workspace_id, name: values.text("name"), key: values.optional("key") }).then(saved);
+    call("workspace_update", { workspace_id, name: values.text("name"), key: values.optional("key"), guests_can_file_tasks: hasModule("tasks") ? values.checked("guests_can_file_tasks") : null }).then(saved);
   const open = () =>
     confirm(
       t("Open this workspace?", "Diesen Arbeitsbereich öffnen?"),
@@ -118,6 +118,14 @@ function OneWorkspace({ workspace }: { workspace: Workspace }) {
         <Section title={workspace.name}>
           <Form submit={t("Save", "Speichern")} onSubmit={save}>
             <WorkspaceFields workspace={workspace} />
+            {hasModule("tasks") && (
+              <Checkbox
+                name="guests_can_file_tasks"
+                label={t("Guests can file tasks", "Gäste dürfen Aufgaben anlegen")}
+                hint={t("They land in the backlog, shared with whoever filed them.", "Sie landen im Backlog und sind mit dem Gast geteilt.")}
+                defaultChecked={workspace.guests_can_file_tasks}
+              />
+            )}
           </Form>
         </Section>
       </div>

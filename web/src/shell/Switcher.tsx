@@ -1,4 +1,4 @@
-import { Search } from "lucide";
+import { Search, SquareKanban } from "lucide";
 import { useState } from "preact/hooks";
 import { ChannelMark } from "../chat/ChannelMark";
 import { canDm, openDm } from "../chat/NewDm";
@@ -8,7 +8,7 @@ import { href, navigate } from "../lib/router";
 import { channelHref, channels, loadUnjoined, titleOf } from "../state/channels";
 import { findMembers } from "../state/members";
 import { account, hasModule } from "../state/session";
-import { workspaceName } from "../state/workspaces";
+import { isTaskKey, workspaceName } from "../state/workspaces";
 import { type Choice, Picker } from "../ui/Choices";
 import { closeDialog, Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
@@ -52,6 +52,10 @@ export function Switcher() {
       </>
     ),
   }));
+  const key = word.toUpperCase();
+  if (isTaskKey(key)) {
+    choices.unshift({ key, choose: go(href("tasks", key)), content: [<Icon key="icon" of={SquareKanban} />, key] });
+  }
   for (const { path, label, icon } of sections()) {
     if (label && icon && matches(label(), word)) {
       choices.push({ key: path, choose: go(href(path)), content: [<Icon key="icon" of={icon} />, label()] });

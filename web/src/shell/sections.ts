@@ -1,4 +1,4 @@
-import { Hash, type IconNode, Inbox, Search, Settings, Sunrise } from "lucide";
+import { CircleUserRound, Hash, type IconNode, Inbox, Search, Settings, SquareKanban, Sunrise } from "lucide";
 import type { ComponentType } from "preact";
 import { ChannelPage } from "../chat/ChannelPage";
 import { Permalink } from "../chat/Permalink";
@@ -20,6 +20,7 @@ export interface Section {
 }
 
 const chat = () => hasModule("chat");
+const TasksPage = lazy(async () => (await import("../tasks/TasksPage")).TasksPage);
 
 const SECTIONS: Section[] = [
   {
@@ -38,11 +39,7 @@ const SECTIONS: Section[] = [
     inSidebar: true,
   },
   {
-    path: "standups",
-    Page: lazy(async () => (await import("../standups/StandupsPage")).StandupsPage),
-    available: () => hasModule("standups") && !account.value.guest,
-    label: () => "Standups",
-    icon: Sunrise,
+import { CircleUserRound, Hash, type IconNode, Inbox, Search, Settings, SquareKanban, Sunrise } from "lucide";
     inSidebar: true,
   },
   { path: "c", Page: ChannelPage, available: chat },

@@ -1,7 +1,9 @@
 import "./markdown.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { href } from "../lib/router";
 import { channelHref, channels } from "../state/channels";
 import { me } from "../state/session";
+import { isTaskKey } from "../state/workspaces";
 
 /** Words that become links where the reader can follow them. */
 const REFERENCES: { pattern: RegExp; target: (word: string) => string | undefined }[] = [
@@ -12,6 +14,10 @@ const REFERENCES: { pattern: RegExp; target: (word: string) => string | undefine
       const [only, another] = [...channels.peek().values()].filter((channel) => channel.name === name);
       return only && !another ? channelHref(only.id) : undefined;
     },
+  },
+  {
+    pattern: /(?<![\p{L}\p{N}/#@-])[A-Z][A-Z\d]{1,9}-\d+(?![\p{L}\p{N}]|-\d)/gu,
+    target: (word) => (isTaskKey(word) ? href("tasks", word) : undefined),
   },
 ];
 
@@ -38,11 +44,11 @@ function addLinks(root: HTMLElement, pattern: RegExp, target: (word: string) => 
   for (const text of texts.filter((node) => !node.parentElement?.closest("a, code"))) {
     // From the end, so that splitting leaves the earlier positions valid.
     for (const { 0: word, index } of [...text.data.matchAll(pattern)].reverse()) {
-      const href = target(word);
-      if (!href) continue;
+      const to = target(word);
+      if (!to) continue;
       const found = text.splitText(index);
       found.splitText(word.length);
-      found.replaceWith(Object.assign(document.createElement("a"), { href, textContent: word, className: "mention" }));
+      found.replaceWith(Object.assign(document.createElement("a"), { href: to, textContent: word, className: "mention" }));
     }
   }
 }

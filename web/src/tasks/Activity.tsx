@@ -1,0 +1,106 @@
+import { Ellipsis, Pencil, Trash2 } from "lucide";
+import { useState } from "preact/hooks";
+import { call } from "../api/client";
+import { reportUnreached } from "../chat/outbox";
+import { t } from "../lib/i18n";
+import { fullTime, shortTime } from "../lib/time";
+import { nameOf } from "../state/members";
+import { account, hasRole, me } from "../state/session";
+import { Button, IconButton } from "../ui/Button";
+import { confirm } from "../ui/Dialog";
+import { Attachments } from "../ui/Files";
+import { Markdown } from "../ui/Markdown";
+import { Menu, MenuItem, openPopover } from "../ui/Menu";
+import { Avatar, Kind } from "../ui/Person";
+import { whatHappened } from "./history";
+import { TextEdit } from "./TextEdit";
+import type { Comment, HistoryEntry } from "./types";
+
+interface Props {
+  comments: Comment[];
+  history: HistoryEntry[];
+  earlier?: () => Promise<void>;
+}
+
+export function Activity({ comments, history, earlier }: Props) {
+  const since = earlier ? (comments[0]?.created_at ?? "") : "";
+  const rows = [
+    ...history.map((entry, place) => ({ at: entry.at, row: <Happened key={place} entry={entry} /> })),
+    ...comments.map((comment) => ({ at: comment.created_at, row: <Said key={comment.id} comment={comment} /> })),
+  ].filter(({ at }) => at >= since);
+  return rows.length ? (
+    <section class="panel-part task-activity" aria-label={t("Activity", "Verlauf")}>
+      <h3>{t("Activity", "Verlauf")}</h3>
+      {earlier && <Button onClick={earlier}>{t("Show earlier", "Frühere anzeigen")}</Button>}
+      {rows.sort((a, b) => a.at.localeCompare(b.at)).map(({ row }) => row)}
+    </section>
+  ) : null;
+}
+
+function When({ at }: { at: string }) {
+  return (
+    <time dateTime={at} title={fullTime(at)}>
+      {shortTime(at)}
+    </time>
+  );
+}
+
+function Happened({ entry }: { entry: HistoryEntry }) {
+  return (
+    <p class="happened">
+      <bdi>{entry.user ? nameOf(entry.user) : "Kollege"}</bdi> {whatHappened(entry)} · <When at={entry.at} />
+    </p>
+  );
+}
+
+function Said({ comment }: { comment: Comment }) {
+  const [editing, setEditing] = useState(false);
+  const isOwn = comment.user.id === me.value.id;
+  const save = (body: string) => call("task_edit_comment", { comment_id: comment.id, body }).then(reportUnreached);
+  const remove = () =>
+    confirm(
+      t("Delete this comment?", "Diesen Kommentar löschen?"),
+      t("It is gone for everyone, with its files.", "Er verschwindet für alle, samt seinen Dateien."),
+      t("Delete", "Löschen"),
+      () => call("task_delete_comment", { comment_id: comment.id }),
+    );
+  const menu = (
+    <Menu>
+      {isOwn && (
+        <MenuItem icon={Pencil} onClick={() => setEditing(true)}>
+          {t("Edit", "Bearbeiten")}
+        </MenuItem>
+      )}
+      <MenuItem danger icon={Trash2} onClick={remove}>
+        {t("Delete", "Löschen")}
+      </MenuItem>
+    </Menu>
+  );
+  const isMarked = comment.to_guests && !account.value.guest;
+  return (
+    <article class={isMarked ? "comment to-guests" : "comment"}>
+      <header class="row">
+        <Avatar user={comment.user} size={20} />
+        <bdi class="clip comment-author">{nameOf(comment.user)}</bdi>
+        <span class="clip muted small">@{comment.user.handle}</span>
+        <Kind user={comment.user} />
+        <span class="grow" />
+        <When at={comment.created_at} />
+        {(isOwn || hasRole("admin")) && (
+          <IconButton class="remove" icon={Ellipsis} label={t("More actions", "Weitere Aktionen")} aria-haspopup="menu" onClick={(event) => openPopover(event, menu)} />
+        )}
+      </header>
+      {editing ? (
+        <TextEdit label={t("Edit comment", "Kommentar bearbeiten")} initial={comment.body} onSave={save} onClose={() => setEditing(false)} />
+      ) : (
+        <Markdown html={comment.html} />
+      )}
+      <Attachments files={comment.files} />
+      {(isMarked || comment.edited_at) && (
+        <p class="hint">
+          {[isMarked && t("Visible to guests", "Für Gäste sichtbar"), comment.edited_at && t("edited", "bearbeitet")].filter(Boolean).join(" · ")}
+        </p>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,97 @@
+import "./panel.css";
+import { Bell, BellOff, Link, X } from "lucide";
+import { useEffect, useRef } from "preact/hooks";
+import { call } from "../api/client";
+import { onEvent } from "../api/live";
+import { t } from "../lib/i18n";
+import { coalesced, usePages } from "../lib/load";
+import { href, navigate } from "../lib/router";
+import { workspaceName } from "../state/workspaces";
+import { copy, IconButton } from "../ui/Button";
+import { Loaded } from "../ui/Page";
+import { toast } from "../ui/Toasts";
+import { Activity } from "./Activity";
+import { taskHref } from "./address";
+import { Description, Title } from "./Brief";
+import { CommentBox } from "./CommentBox";
+import { Properties } from "./Properties";
+import { Related } from "./Related";
+import { asHoped, onSaved } from "./saving";
+import type { WholeTask } from "./types";
+
+export function Panel({ reference }: { reference: string }) {
+  const pages = usePages(
+    (cursor) => call("task_get", { task_id: reference, include_history: !cursor, cursor }),
+    [reference],
+    ["workspace."],
+  );
+  const stored = pages.data?.[0]?.task;
+  const task = stored && asHoped(stored);
+  useRefresh(stored, pages.reload);
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    panel.current?.focus();
+    return () => opener?.focus({ preventScroll: true });
+  }, []);
+  const take = async () => (await copy(location.origin + href("tasks", task?.key ?? reference))) && toast(t("Copied.", "Kopiert."));
+  return (
+    <aside ref={panel} class="pane task-panel" aria-label={t("Task", "Aufgabe")} tabIndex={-1}>
+      <header class="bar">
+        <div class="row grow">
+          <h2>{task?.key ?? reference}</h2>
+          <bdi class="clip muted small">{workspaceName(task?.workspace_id)}</bdi>
+        </div>
+        {task && (
+          <IconButton
+            icon={task.following ? Bell : BellOff}
+            label={task.following ? t("Stop following", "Nicht mehr folgen") : t("Follow", "Folgen")}
+            onClick={() => call("task_follow", { task_id: task.id, following: !task.following })}
+          />
+        )}
+        <IconButton icon={Link} label={t("Copy link", "Link kopieren")} onClick={take} />
+        <IconButton icon={X} label={t("Close task", "Aufgabe schließen")} onClick={() => navigate(taskHref())} />
+      </header>
+      <Loaded from={pages}>
+        {(loaded) =>
+          task && (
+            <>
+              <div class="page-scroll">
+                <div class="panel-body stack">
+                  <Title task={task} />
+                  <Properties task={task} />
+                  <Description task={task} />
+                  <Related task={task} />
+                  <Activity
+                    comments={loaded.toReversed().flatMap((page) => page.comments)}
+                    history={loaded[0]?.history ?? []}
+                    earlier={pages.more}
+                  />
+                </div>
+              </div>
+              <CommentBox task={task} onSent={pages.reload} />
+            </>
+          )
+        }
+      </Loaded>
+    </aside>
+  );
+}
+
+/** When the task changes, or one that it shows or that names it. */
+function useRefresh(task: WholeTask | undefined, reload: () => Promise<void>): void {
+  const shown = useRef<string[]>([]);
+  shown.current = [task, task?.parent, task?.subtasks, task?.blocked_by, task?.blocks].flat().flatMap((one) => one?.id ?? []);
+  useEffect(() => {
+    const soon = coalesced(reload);
+    const stopSaved = onSaved(({ id, parent }) => [id, parent?.id].includes(shown.current[0]) && reload());
+    const stopEvents = onEvent(({ card, task_id }) => {
+      const named = [task_id, card?.id, ...(card?.blocked_by ?? []).map(({ id }) => id)];
+      if ((card && !shown.current.length) || named.some((id) => id && shown.current.includes(id))) soon();
+    });
+    return () => {
+      stopSaved();
+      stopEvents();
+    };
+  }, [reload]);
+}

@@ -1,0 +1,200 @@
+import { CalendarDays, MessageSquare, Plus, UserRound, X } from "lucide";
+import type { ComponentChildren } from "preact";
+import { call } from "../api/client";
+import type { Workspace } from "../api/types";
+import { t } from "../lib/i18n";
+import { href } from "../lib/router";
+import { clockTime } from "../lib/time";
+import { nameOf } from "../state/members";
+import { account } from "../state/session";
+import { workspaceName, workspaces } from "../state/workspaces";
+import { Button, IconButton } from "../ui/Button";
+import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
+import { Field, Form, type Values } from "../ui/Form";
+import { Icon } from "../ui/Icon";
+import { pickMember } from "../ui/MemberField";
+import { Menu, MenuItem, openPopover } from "../ui/Menu";
+import { Avatar } from "../ui/Person";
+import { LabelChip, PriorityMark, StatusMark } from "./marks";
+import { LabelPicker, pickPriority, pickStatus } from "./pickers";
+import { changeTask } from "./saving";
+import type { WholeTask } from "./types";
+import { dueName, priorityName, statusName } from "./words";
+
+type Props = { task: WholeTask };
+
+export function Properties({ task }: Props) {
+  const isTeam = !account.value.guest;
+  return (
+    <dl class="properties">
+      <Property name="Status">
+        <Value onClick={(event) => pickStatus(event, task)}>
+          <StatusMark status={task.status} />
+          {statusName(task.status)}
+        </Value>
+        {task.blocked && <span class="tag warning">{t("Blocked", "Blockiert")}</span>}
+      </Property>
+      <Property name={t("Priority", "Priorität")}>
+        <Value onClick={(event) => pickPriority(event, task)}>
+          <PriorityMark priority={task.priority} />
+          {priorityName(task.priority)}
+        </Value>
+      </Property>
+      <Assignee task={task} />
+      <Due task={task} />
+      {(isTeam || task.labels) && <Labels task={task} />}
+      {isTeam && <Guests task={task} />}
+      <Property name={t("Workspace", "Arbeitsbereich")}>
+        <Value onClick={(event) => openPopover(event, <MoveMenu task={task} />)}>
+          <bdi class="clip">{workspaceName(task.workspace_id)}</bdi>
+        </Value>
+      </Property>
+      {task.message && (
+        <Property name={t("Made from", "Entstanden aus")}>
+          <a class="task-link" href={href("m", task.message.id)}>
+            <Icon of={MessageSquare} size={15} />
+            {t("Message", "Nachricht")}
+          </a>
+        </Property>
+      )}
+    </dl>
+  );
+}
+
+function Property({ name, children }: { name: string; children: ComponentChildren }) {
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+function Value({ onClick, children }: { onClick: (event: MouseEvent) => unknown; children: ComponentChildren }) {
+  if (account.value.guest) return <span class="value">{children}</span>;
+  return (
+    <Button look="quiet" class="value" onClick={onClick}>
+      {children}
+    </Button>
+  );
+}
+
+export function Remove({ what, onClick }: { what: string; onClick: () => unknown }) {
+  if (account.value.guest) return null;
+  return <IconButton class="remove" icon={X} label={t(`Remove ${what}`, `${what} entfernen`)} onClick={onClick} />;
+}
+
+function Assignee({ task }: Props) {
+  const { assignee, leased_until } = task;
+  const name = t("Assignee", "Zuständig");
+  const pick = () =>
+    pickMember(name, { workspaceId: task.workspace_id, offers: ({ guest }) => !guest }, (member) =>
+      changeTask(task, { assignee: member.id }, { assignee: member }),
+    );
+  const isFree = !assignee && !task.blocked && ["backlog", "todo"].includes(task.status) && !account.value.guest;
+  return (
+    <Property name={name}>
+      <Value onClick={pick}>
+        {assignee ? <Avatar user={assignee} size={20} /> : <Icon of={UserRound} size={15} />}
+        <bdi class="clip">{assignee ? nameOf(assignee) : t("Nobody", "Niemand")}</bdi>
+      </Value>
+      {assignee && <Remove what={nameOf(assignee)} onClick={() => changeTask(task, { assignee: null }, { assignee: undefined })} />}
+      {leased_until && <span class="hint">{t(`claimed until ${clockTime(leased_until)}`, `übernommen bis ${clockTime(leased_until)}`)}</span>}
+      {isFree && (
+        <Button class="value" onClick={() => call("task_claim", { task_id: task.id })}>
+          {t("Take it", "Übernehmen")}
+        </Button>
+      )}
+    </Property>
+  );
+}
+
+function Due({ task }: Props) {
+  const name = t("Due", "Fällig");
+  const save = (values: Values) => changeTask(task, { due_on: values.optional("due_on") ?? null }).then(closeDialog);
+  const pick = () =>
+    openDialog(
+      <Dialog title={t("Due date", "Fälligkeit")}>
+        <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+          <Field name="due_on" type="date" label={name} defaultValue={task.due_on} />
+        </Form>
+      </Dialog>,
+    );
+  return (
+    <Property name={name}>
+      <Value onClick={pick}>
+        <Icon of={CalendarDays} size={15} />
+        {task.due_on ? dueName(task.due_on) : t("No date", "Kein Datum")}
+      </Value>
+      {task.overdue && <span class="tag danger">{t("Overdue", "Überfällig")}</span>}
+      {task.due_on && (
+        <Remove what={t("the date", "Datum")} onClick={() => changeTask(task, { due_on: null }, { due_on: undefined, overdue: false })} />
+      )}
+    </Property>
+  );
+}
+
+function Labels({ task }: Props) {
+  const own = task.labels ?? [];
+  const set = (labels: string[]) => changeTask(task, { labels }, { labels });
+  return (
+    <Property name="Labels">
+      {own.map((name) => (
+        <span key={name} class="removable">
+          <LabelChip name={name} />
+          <Remove what={name} onClick={() => set(own.filter((other) => other !== name))} />
+        </span>
+      ))}
+      {!account.value.guest && (
+        <IconButton
+          icon={Plus}
+          label={t("Add a label", "Label hinzufügen")}
+          onClick={() => openDialog(<LabelPicker except={own} onPick={(name) => set([...own, name])} />)}
+        />
+      )}
+    </Property>
+  );
+}
+
+function Guests({ task }: Props) {
+  const own = task.shared_with ?? [];
+  const set = (shared_with: string[]) => changeTask(task, { shared_with }, { shared_with });
+  const title = t("Share with a guest", "Mit einem Gast teilen");
+  const pick = () =>
+    pickMember(title, { workspaceId: task.workspace_id, offers: ({ guest, handle }) => guest && !own.includes(handle) }, ({ handle }) =>
+      set([...own, handle]),
+    );
+  return (
+    <Property name={t("Guests", "Gäste")}>
+      {own.map((handle) => (
+        <span key={handle} class="removable">
+          <span class="chip held">@{handle}</span>
+          <Remove what={`@${handle}`} onClick={() => set(own.filter((other) => other !== handle))} />
+        </span>
+      ))}
+      <IconButton icon={Plus} label={title} onClick={pick} />
+    </Property>
+  );
+}
+
+function MoveMenu({ task }: Props) {
+  const move = ({ id, name }: Workspace) =>
+    confirm(
+      t(`Move to ${name}?`, `Nach ${name} verschieben?`),
+      t(
+        "Its members then see the task and all its comments. It gets a new key, and the old one keeps working.",
+        "Dessen Mitglieder sehen dann die Aufgabe und alle Kommentare. Sie bekommt ein neues Kürzel, das alte gilt weiter.",
+      ),
+      t("Move", "Verschieben"),
+      () => changeTask(task, { workspace_id: id }),
+    );
+  return (
+    <Menu>
+      {workspaces.value.map((one) => (
+        <MenuItem key={one.id} checked={one.id === task.workspace_id} onClick={() => one.id !== task.workspace_id && move(one)}>
+          <bdi class="clip">{one.name}</bdi>
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}

@@ -1,0 +1,69 @@
+import { Ban, CornerLeftUp, Plus } from "lucide";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { t } from "../lib/i18n";
+import { account } from "../state/session";
+import { Button } from "../ui/Button";
+import { TaskLink } from "./marks";
+import { Remove } from "./Properties";
+import { pickTask } from "./pickers";
+import { QuickAdd } from "./QuickAdd";
+import { changeTask } from "./saving";
+import type { TaskRef, WholeTask } from "./types";
+
+/** A task's parent, subtasks and blockers. */
+export function Related({ task }: { task: WholeTask }) {
+  const [adding, setAdding] = useState(false);
+  const blockers = (task.blocked_by ?? []).map(({ id }) => id);
+  const [partOf, waitsFor] = [t("Part of", "Teil von"), t("Blocked by", "Blockiert durch")];
+  const setParent = (parent_id: string | null) => changeTask(task, { parent_id });
+  const setBlockers = (blocked_by: string[]) => changeTask(task, { blocked_by });
+  return (
+    <>
+      <Tasks title={partOf} tasks={task.parent && [task.parent]} onRemove={() => setParent(null)} />
+      <Tasks title={t("Subtasks", "Unteraufgaben")} tasks={task.subtasks}>
+        {task.more_subtasks && <p class="hint">{t("These are the first 50.", "Das sind die ersten 50.")}</p>}
+      </Tasks>
+      {adding && <QuickAdd fields={{ workspace_id: task.workspace_id, parent_id: task.id }} onClose={() => setAdding(false)} />}
+      <Tasks title={waitsFor} tasks={task.blocked_by} onRemove={({ id }) => setBlockers(blockers.filter((other) => other !== id))} />
+      <Tasks title={t("Blocks", "Blockiert")} tasks={task.blocks} />
+      {!account.value.guest && (
+        <div class="row wrap relate">
+          <Button look="quiet" icon={Plus} onClick={() => setAdding(true)}>
+            {t("Subtask", "Unteraufgabe")}
+          </Button>
+          <Button look="quiet" icon={Ban} onClick={() => pickTask(waitsFor, task, ({ id }) => setBlockers([...blockers, id]))}>
+            {waitsFor} …
+          </Button>
+          <Button look="quiet" icon={CornerLeftUp} onClick={() => pickTask(partOf, task, ({ id }) => setParent(id))}>
+            {partOf} …
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
+
+interface Props {
+  title: string;
+  tasks?: TaskRef[];
+  onRemove?: (task: TaskRef) => unknown;
+  children?: ComponentChildren;
+}
+
+function Tasks({ title, tasks, onRemove, children }: Props) {
+  return tasks?.length ? (
+    <section class="panel-part" aria-label={title}>
+      <h3>{title}</h3>
+      <ul class="related">
+        {tasks.map((task) => (
+          <li key={task.id} class="removable">
+            <TaskLink task={task} />
+            {onRemove && <Remove what={task.key} onClick={() => onRemove(task)} />}
+          </li>
+        ))}
+      </ul>
+      {children}
+    </section>
+  ) : null;
+}

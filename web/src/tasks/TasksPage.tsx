@@ -1,0 +1,70 @@
+import "./tasks.css";
+import { Columns3, ListChecks, Plus, Rows3 } from "lucide";
+import { useEffect } from "preact/hooks";
+import { t } from "../lib/i18n";
+import { navigate, query, route, setQuery } from "../lib/router";
+import { Button, IconButton } from "../ui/Button";
+import { hasDialog, openDialog } from "../ui/Dialog";
+import { Empty, Failed, PageHead, Spinner } from "../ui/Page";
+import { taskHref } from "./address";
+import { Board } from "./Board";
+import { type Columns, useColumns } from "./columns";
+import { Filters, filterInAddress, statusesInAddress } from "./Filters";
+import { List } from "./List";
+import { fieldsFrom, NewTask, placesForTasks } from "./NewTask";
+import { Panel } from "./Panel";
+
+export function TasksPage() {
+  const [section, key] = route.value;
+  const isMine = section === "my-tasks";
+  const view = query.value.get("view") ?? (isMine ? "list" : "board");
+  const columns = useColumns(filterInAddress(isMine), statusesInAddress());
+  const canAdd = placesForTasks().length > 0;
+  const add = () => openDialog(<NewTask draft={fieldsFrom(columns.filter)} />);
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const isTyping = (event.target as Element).closest("input, textarea, select, .popover");
+      if (isTyping || hasDialog() || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.key === "Escape" && key) navigate(taskHref());
+      if (event.key === "c" && canAdd) {
+        event.preventDefault();
+        add();
+      }
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  });
+  const actions = (
+    <>
+      <IconButton icon={Columns3} label="Board" aria-pressed={view !== "list"} onClick={() => setQuery("view", "board")} />
+      <IconButton icon={Rows3} label={t("List", "Liste")} aria-pressed={view === "list"} onClick={() => setQuery("view", "list")} />
+      {canAdd && (
+        <Button look="primary" icon={Plus} aria-keyshortcuts="c" onClick={add}>
+          {t("New task", "Neue Aufgabe")}
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <>
+      <div class={key ? "pane tasks beside-panel" : "pane tasks"}>
+        <PageHead title={isMine ? t("My tasks", "Meine Aufgaben") : t("Tasks", "Aufgaben")} actions={actions} />
+        <Filters isMine={isMine} />
+        <Content columns={columns} asList={view === "list"} />
+      </div>
+      {key && <Panel key={key} reference={key} />}
+    </>
+  );
+}
+
+function Content({ columns, asList }: { columns: Columns; asList: boolean }) {
+  if (columns.error.value) return <Failed error={columns.error.value} retry={() => columns.load()} />;
+  if (!columns.loaded) return <Spinner />;
+  if (!asList) return <Board columns={columns} />;
+  if (columns.statuses.some((status) => columns.of(status).length)) return <List columns={columns} />;
+  return (
+    <Empty icon={ListChecks} title={t("No tasks here", "Hier gibt es keine Aufgaben")}>
+      <p>{t("Tasks that fit these filters appear as they come.", "Aufgaben, die zu den Filtern passen, erscheinen hier.")}</p>
+    </Empty>
+  );
+}

@@ -1,0 +1,94 @@
+import { Plus } from "lucide";
+import { useState } from "preact/hooks";
+import { call } from "../api/client";
+import { matches, t } from "../lib/i18n";
+import { useDebounced, useLoad } from "../lib/load";
+import { isTaskKey } from "../state/workspaces";
+import { type Choice, Picker } from "../ui/Choices";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { Menu, MenuItem, openPopover } from "../ui/Menu";
+import { attempt } from "../ui/Toasts";
+import { LabelChip, PriorityMark, StatusMark, TaskLine } from "./marks";
+import { changeTask } from "./saving";
+import type { Task, TaskRef } from "./types";
+import { PRIORITIES, priorityName, STATUSES, statusName } from "./words";
+
+const MOST_TASKS = 12;
+
+export function pickStatus(event: Event, task: TaskRef): void {
+  openPopover(
+    event,
+    <Menu>
+      {STATUSES.map((status) => (
+        <MenuItem key={status} checked={status === task.status} onClick={() => changeTask(task, { status }, { status })}>
+          <StatusMark status={status} />
+          {statusName(status)}
+        </MenuItem>
+      ))}
+    </Menu>,
+  );
+}
+
+export function pickPriority(event: Event, task: Task): void {
+  openPopover(
+    event,
+    <Menu>
+      {PRIORITIES.map((priority) => (
+        <MenuItem key={priority} checked={priority === task.priority} onClick={() => changeTask(task, { priority }, { priority })}>
+          <PriorityMark priority={priority} />
+          {priorityName(priority)}
+        </MenuItem>
+      ))}
+    </Menu>,
+  );
+}
+
+function closing(work: () => unknown): () => void {
+  return () => {
+    closeDialog();
+    void attempt(Promise.resolve(work()));
+  };
+}
+
+export function LabelPicker({ except = [], onPick }: { except?: string[]; onPick: (label: string) => unknown }) {
+  const [filter, setFilter] = useState("");
+  const { data, stale } = useLoad(() => call("task_list_labels", {}), []);
+  const typed = filter.trim();
+  const known = (data?.labels ?? []).filter((name) => matches(name, typed) && !except.includes(name));
+  const offer = (name: string, content: Choice["content"]) => ({ key: name, content, choose: closing(() => onPick(name)) });
+  const choices = known.map((name) => offer(name, <LabelChip name={name} />));
+  if (typed && !known.some((name) => name.toLowerCase() === typed.toLowerCase())) {
+    choices.push(offer(typed, [<Icon key="icon" of={Plus} />, typed]));
+  }
+  return (
+    <Dialog bare title="Label">
+      <Picker label="Label" empty={t("Type a name.", "Gib einen Namen ein.")} onFilter={setFilter} {...{ filter, choices, stale }} />
+    </Dialog>
+  );
+}
+
+export function pickTask(title: string, beside: Task, onPick: (task: TaskRef) => unknown): void {
+  openDialog(<TaskPicker {...{ title, beside, onPick }} />);
+}
+
+function TaskPicker({ title, beside, onPick }: { title: string; beside: Task; onPick: (task: TaskRef) => unknown }) {
+  const [filter, setFilter] = useState("");
+  const words = useDebounced(filter, 150).trim();
+  const found = useLoad(() => tasksFor(words, beside.workspace_id), [words]);
+  const choices = (found.data ?? [])
+    .filter(({ id }) => id !== beside.id)
+    .map((task) => ({ key: task.id, content: <TaskLine task={task} />, choose: closing(() => onPick(task)) }));
+  return (
+    <Dialog bare title={title}>
+      <Picker label={title} stale={found.stale || words !== filter.trim()} onFilter={setFilter} {...{ filter, choices }} />
+    </Dialog>
+  );
+}
+
+async function tasksFor(words: string, workspace_id: string): Promise<TaskRef[]> {
+  if (!words) return (await call("task_list_cards", { workspace_id, limit: MOST_TASKS })).cards;
+  if (isTaskKey(words.toUpperCase())) return [(await call("task_get", { task_id: words, limit: 1 })).task];
+  const { results } = await call("search", { query: words, kinds: ["task"], limit: MOST_TASKS });
+  return results.flatMap((hit) => hit.task ?? []);
+}

@@ -1,0 +1,35 @@
+import { t } from "../lib/i18n";
+import { dayOf, formatTime } from "../lib/time";
+import type { Priority, Status } from "./types";
+
+/** From left to right on a board. */
+export const STATUSES: Status[] = ["backlog", "todo", "in_progress", "in_review", "done", "cancelled"];
+export const PRIORITIES: Priority[] = ["urgent", "high", "normal", "low"];
+
+export function statusName(status: Status): string {
+  return {
+    backlog: "Backlog",
+    todo: t("To do", "Zu erledigen"),
+    in_progress: t("In progress", "In Arbeit"),
+    in_review: t("In review", "In Prüfung"),
+    done: t("Done", "Erledigt"),
+    cancelled: t("Cancelled", "Verworfen"),
+  }[status];
+}
+
+export function priorityName(priority: Priority): string {
+  return {
+    urgent: t("Urgent", "Dringend"),
+    high: t("High", "Hoch"),
+    normal: "Normal",
+    low: t("Low", "Niedrig"),
+  }[priority];
+}
+
+/** A due date belongs to no time zone. */
+export function dueName(day: string): string {
+  const today = dayOf(Date.now());
+  if (day === today) return t("Today", "Heute");
+  const year = day.slice(0, 4) === today.slice(0, 4) ? undefined : "numeric";
+  return formatTime(day, { day: "numeric", month: "short", year, timeZone: "UTC" });
+}
