@@ -85,7 +85,7 @@ def kept_of(operation: Operation, result: Result) -> str:
 
 def fingerprint(operation: Operation, args: Input, *more: Any) -> str:
     # Without defaults, so that a release that adds a parameter still recognises an earlier call.
-    given = args.model_dump(exclude_defaults=True, exclude={"idempotency_key"})
+    given = args.model_dump(exclude_defaults=True, exclude={"idempotency_key"}) | dict.fromkeys(args.cleared)
     return hashlib.sha256(to_json([operation.name, given, *more])).hexdigest()[:32]
 
 

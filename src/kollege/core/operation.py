@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar, get_type_hints
 
 from kollege.core import schemas
 from kollege.core.actor import Actor, Module, Profile, Role, Token
-from kollege.core.errors import Forbidden, ModuleOff
+from kollege.core.errors import Forbidden
 from kollege.core.fields import AccountInput, Input, KeyedInput
 
 Result = dict[str, Any]
@@ -116,11 +116,8 @@ class Operation:
 
     def admit(self, actor: Actor) -> None:
         """Raises unless the account's modules and the actor's standing allow it."""
-        if self.module and self.module not in actor.account.modules:
-            raise ModuleOff(
-                f"The module {self.module} is off in this account. An admin can switch it on.",
-                de=f"Das Modul {self.module} ist in diesem Konto aus. Ein Admin kann es einschalten.",
-            )
+        if self.module:
+            actor.require_module(self.module)
         if not self.guests:
             actor.require_internal()
         if self.role:

@@ -1,5 +1,6 @@
 import json
 
+from tests.support.approvals import decide, held
 from tests.support.tasks import comments, new_task, news, task, titles
 
 
@@ -109,10 +110,28 @@ def test_guests_file_tasks_where_the_workspace_lets_them(world):
     assert "Secret" not in json.dumps(run)
     as_run = scout.with_token(run["token"])
     as_run.refused("forbidden", "task_comment", task_id=key, body="Aside", to_guests=False)
-    as_run.task_comment(**run["reply"]["arguments"], body="Monday")
+    reply = held(as_run, "task_comment", **run["reply"]["arguments"], body="Monday", ack=[run["item"]["id"]])
+    assert (comments(gus, key), scout.run_renew(run_id=run["id"])["answered"]) == (["Hi", "When?"], True)
+    decide(world, anna, reply)
     assert comments(gus, key) == ["Hi", "When?", "Monday"]
-    new_task(as_run, "Filed for them")
+    decide(world, anna, held(as_run, "task_create", workspace_id="General", title="Filed for them"))
     assert titles(gus, status="backlog") == ["Wish", "Filed for them"]
+
+
+def test_what_an_agent_would_show_a_guest_waits_for_a_person(world):
+    anna, gus, scout = world.anna, world.gus, world.scout
+    anna.workspace_update_members(workspace_id="General", add=["gus"])
+    key = new_task(scout, due_on="2040-01-01")
+    scout.task_comment(task_id=key, body="No guest yet", to_guests=True)
+    sharing = held(scout, "task_update", task_id=key, shared_with=["gus"])
+    assert titles(gus) == []
+    decide(world, anna, sharing)
+
+    scout.task_update(task_id=key, comment="Internal", parent_id=new_task(anna, status="backlog"))
+    held(scout, "task_comment", task_id=key, body="Hello", to_guests=True)
+    held(scout, "task_claim")
+    decide(world, anna, held(scout, "task_update", task_id=key, due_on=None))
+    assert (comments(gus, key), task(gus, key)["status"], "due_on" in task(gus, key)) == (["No guest yet"], "todo", False)
 
 
 def test_a_task_and_its_message_show_only_to_those_who_see_both(world):

@@ -65,6 +65,13 @@ export function parameterName(name: string): string {
     roles: t("Roles", "Rollen"),
     guest: t("As a guest", "Als Gast"),
     private: t("Private", "Privat"),
+    assignee: t("Assignee", "Zuständig"),
+    priority: t("Priority", "Priorität"),
+    due_on: t("Due", "Fällig"),
+    labels: "Labels",
+    parent_id: t("Part of", "Teil von"),
+    blocked_by: t("Blocked by", "Blockiert durch"),
+    from_message: t("Made from", "Entstanden aus"),
     shared_with: t("Shared with", "Geteilt mit"),
     to_guests: t("To guests", "An Gäste"),
   };

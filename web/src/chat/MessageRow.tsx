@@ -68,8 +68,8 @@ export function MessageRow({ message, channelId, continues, marked, unreadReplie
         )}
         <Attachments files={message.files} />
         {message.tasks?.map((task) => (
-<TaskLink key={task.id} task={task} />
-))}
+          <TaskLink key={task.id} task={task} />
+        ))}
         <Reactions message={message} />
         {!isRoot && message.reply_count && (
           <a class="replies" href={channelHref(channelId, message.id)}>

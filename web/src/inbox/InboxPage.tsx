@@ -81,7 +81,11 @@ function Row({ item }: { item: InboxItem }) {
           {item.approval ? (
             <span>{who}</span>
           ) : (
-            <a class="row-link" href={link} onClick={() => (item.message || item.task) && void acknowledge([item]).catch(() => {})}>
+            <a
+              class="row-link"
+              href={link}
+              onClick={() => (item.message || item.task) && void acknowledge([item]).catch(() => {})}
+            >
               {who}
             </a>
           )}

@@ -144,7 +144,7 @@ function Row({ hit, words }: { hit: Hit; words: string }) {
           <a class="row-link" href={new URL(hit.url).pathname}>
             <bdi class="feed-name">{nameOf(hit.user)}</bdi> <Kind user={hit.user} />{" "}
             {channel && <span class="muted">in {labelOf(channel)}</span>}
-{hit.task && <span class="muted">in {hit.task.key}</span>}
+            {hit.task && <span class="muted">in {hit.task.key}</span>}
           </a>
           <time dateTime={hit.created_at} title={fullTime(hit.created_at)}>
             {shortTime(hit.created_at)}

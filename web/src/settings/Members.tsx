@@ -138,7 +138,12 @@ function ChangeStanding({ member }: { member: Member }) {
 
 function Deactivate({ member }: { member: Member }) {
   const preview = useLoad(() => call("account_preview_deactivation", { user_id: member.id }), [member.id]);
-  const deactivate = (values: Values) => call("account_update_member", { user_id: member.id, active: false, reassign_to: values.optional("reassign_to") }).then(closeDialog);
+  const deactivate = (values: Values) =>
+    call("account_update_member", {
+      user_id: member.id,
+      active: false,
+      reassign_to: values.optional("reassign_to"),
+    }).then(closeDialog);
   return (
     <Dialog title={t(`Deactivate @${member.handle}?`, `@${member.handle} deaktivieren?`)}>
       <Loaded from={preview}>
@@ -165,8 +170,14 @@ function Deactivate({ member }: { member: Member }) {
             {!!open_tasks && (
               <MemberField
                 name="reassign_to"
-                label={t(`Who takes over the open tasks (${open_tasks})?`, `Wer übernimmt die offenen Aufgaben (${open_tasks})?`)}
-                hint={t("Tasks that nobody takes over, or that they cannot see, are unassigned.", "Was niemand übernimmt oder die Person nicht sehen kann, ist danach ohne Zuständige.")}
+                label={t(
+                  `Who takes over the open tasks (${open_tasks})?`,
+                  `Wer übernimmt die offenen Aufgaben (${open_tasks})?`,
+                )}
+                hint={t(
+                  "Tasks that nobody takes over, or that they cannot see, are unassigned.",
+                  "Was niemand übernimmt oder die Person nicht sehen kann, ist danach ohne Zuständige.",
+                )}
                 offers={(other) => !other.guest && other.id !== member.id && other.owner !== member.handle}
               />
             )}

@@ -92,7 +92,12 @@ function NewWorkspace() {
 function OneWorkspace({ workspace }: { workspace: Workspace }) {
   const workspace_id = workspace.id;
   const save = (values: Values) =>
-    call("workspace_update", { workspace_id, name: values.text("name"), key: values.optional("key"), guests_can_file_tasks: hasModule("tasks") ? values.checked("guests_can_file_tasks") : null }).then(saved);
+    call("workspace_update", {
+      workspace_id,
+      name: values.text("name"),
+      key: values.optional("key"),
+      guests_can_file_tasks: hasModule("tasks") ? values.checked("guests_can_file_tasks") : null,
+    }).then(saved);
   const open = () =>
     confirm(
       t("Open this workspace?", "Diesen Arbeitsbereich öffnen?"),
@@ -122,7 +127,10 @@ function OneWorkspace({ workspace }: { workspace: Workspace }) {
               <Checkbox
                 name="guests_can_file_tasks"
                 label={t("Guests can file tasks", "Gäste dürfen Aufgaben anlegen")}
-                hint={t("They land in the backlog, shared with whoever filed them.", "Sie landen im Backlog und sind mit dem Gast geteilt.")}
+                hint={t(
+                  "They land in the backlog, shared with whoever filed them.",
+                  "Sie landen im Backlog und sind mit dem Gast geteilt.",
+                )}
                 defaultChecked={workspace.guests_can_file_tasks}
               />
             )}

@@ -87,18 +87,31 @@ function Said({ comment }: { comment: Comment }) {
         <span class="grow" />
         <When at={comment.created_at} />
         {(isOwn || hasRole("admin")) && (
-          <IconButton class="remove" icon={Ellipsis} label={t("More actions", "Weitere Aktionen")} aria-haspopup="menu" onClick={(event) => openPopover(event, menu)} />
+          <IconButton
+            class="remove"
+            icon={Ellipsis}
+            label={t("More actions", "Weitere Aktionen")}
+            aria-haspopup="menu"
+            onClick={(event) => openPopover(event, menu)}
+          />
         )}
       </header>
       {editing ? (
-        <TextEdit label={t("Edit comment", "Kommentar bearbeiten")} initial={comment.body} onSave={save} onClose={() => setEditing(false)} />
+        <TextEdit
+          label={t("Edit comment", "Kommentar bearbeiten")}
+          initial={comment.body}
+          onSave={save}
+          onClose={() => setEditing(false)}
+        />
       ) : (
         <Markdown html={comment.html} />
       )}
       <Attachments files={comment.files} />
       {(isMarked || comment.edited_at) && (
         <p class="hint">
-          {[isMarked && t("Visible to guests", "Für Gäste sichtbar"), comment.edited_at && t("edited", "bearbeitet")].filter(Boolean).join(" · ")}
+          {[isMarked && t("Visible to guests", "Für Gäste sichtbar"), comment.edited_at && t("edited", "bearbeitet")]
+            .filter(Boolean)
+            .join(" · ")}
         </p>
       )}
     </article>

@@ -70,7 +70,9 @@ export function Description({ task }: { task: WholeTask }) {
       <header>
         <h3 class="grow">{label}</h3>
         {canEdit && <AddFiles task={task} />}
-        {canEdit && <IconButton icon={Pencil} label={t("Edit description", "Beschreibung bearbeiten")} onClick={edit} />}
+        {canEdit && (
+          <IconButton icon={Pencil} label={t("Edit description", "Beschreibung bearbeiten")} onClick={edit} />
+        )}
       </header>
       {editing ? (
         <TextEdit label={label} initial={task.description ?? ""} onSave={save} onClose={() => setEditing(false)} />
@@ -86,7 +88,13 @@ export function Description({ task }: { task: WholeTask }) {
       {task.files?.map((file) => (
         <div key={file.id} class="row">
           <Attachments files={[file]} />
-          {canEdit && <IconButton icon={Trash2} label={t(`Delete ${file.name}`, `${file.name} löschen`)} onClick={() => removeFile(task, file)} />}
+          {canEdit && (
+            <IconButton
+              icon={Trash2}
+              label={t(`Delete ${file.name}`, `${file.name} löschen`)}
+              onClick={() => removeFile(task, file)}
+            />
+          )}
         </div>
       ))}
     </section>

@@ -58,8 +58,20 @@ export function CommentBox({ task, onSent }: { task: WholeTask; onSent: () => Pr
         <UploadList uploads={uploads} />
         <div class="compose-row">
           <AttachButton uploads={uploads} />
-          <Editor label={label} value={body} onInput={write} onSubmit={() => ready && attempt(send())} onFiles={(files) => uploads.add(files)} />
-          <IconButton look="primary" icon={SendHorizontal} label={t("Send", "Senden")} disabled={!ready} onClick={send} />
+          <Editor
+            label={label}
+            value={body}
+            onInput={write}
+            onSubmit={() => ready && attempt(send())}
+            onFiles={(files) => uploads.add(files)}
+          />
+          <IconButton
+            look="primary"
+            icon={SendHorizontal}
+            label={t("Send", "Senden")}
+            disabled={!ready}
+            onClick={send}
+          />
         </div>
       </div>
     </div>

@@ -56,11 +56,19 @@ export function Filters({ isMine }: { isMine: boolean }) {
       />
       {isTeam && !isMine && (
         <Toggle name="assignee" icon={UserRound} choose={(event) => openPopover(event, <AssigneeMenu />)}>
-          {assignee === NOBODY ? t("Unassigned", "Niemand zuständig") : assignee ? `@${assignee}` : t("Assignee", "Zuständig")}
+          {assignee === NOBODY
+            ? t("Unassigned", "Niemand zuständig")
+            : assignee
+              ? `@${assignee}`
+              : t("Assignee", "Zuständig")}
         </Toggle>
       )}
       {isTeam && (
-        <Toggle name="label" icon={Tag} choose={() => openDialog(<LabelPicker onPick={(name) => setQuery("label", name)} />)}>
+        <Toggle
+          name="label"
+          icon={Tag}
+          choose={() => openDialog(<LabelPicker onPick={(name) => setQuery("label", name)} />)}
+        >
           {label ?? "Label"}
         </Toggle>
       )}
@@ -76,7 +84,17 @@ export function Filters({ isMine }: { isMine: boolean }) {
   );
 }
 
-function Choice({ name, label, any, options }: { name: string; label: string; any: string; options: [string, string][] }) {
+function Choice({
+  name,
+  label,
+  any,
+  options,
+}: {
+  name: string;
+  label: string;
+  any: string;
+  options: [string, string][];
+}) {
   return (
     <select
       class={given(name) ? "button on" : "button"}
@@ -104,7 +122,12 @@ interface ToggleProps {
 function Toggle({ name, icon, choose = () => setQuery(name, "1"), children }: ToggleProps) {
   const isOn = !!given(name);
   return (
-    <Button class={isOn ? "on" : ""} icon={isOn ? X : icon} aria-pressed={isOn} onClick={isOn ? () => setQuery(name, "") : choose}>
+    <Button
+      class={isOn ? "on" : ""}
+      icon={isOn ? X : icon}
+      aria-pressed={isOn}
+      onClick={isOn ? () => setQuery(name, "") : choose}
+    >
       {children}
     </Button>
   );
@@ -112,7 +135,9 @@ function Toggle({ name, icon, choose = () => setQuery(name, "1"), children }: To
 
 function AssigneeMenu() {
   const pick = () =>
-    pickMember(t("Assignee", "Zuständig"), { offers: ({ guest }) => !guest }, ({ handle }) => setQuery("assignee", handle));
+    pickMember(t("Assignee", "Zuständig"), { offers: ({ guest }) => !guest }, ({ handle }) =>
+      setQuery("assignee", handle),
+    );
   return (
     <Menu>
       <MenuItem onClick={() => setQuery("assignee", me.value.handle)}>{t("Me", "Ich")}</MenuItem>

@@ -47,7 +47,9 @@ export function Group({ columns, status, class: look, children }: Props) {
       <div class="group-body">
         <ul class="group-cards">
           {cards.map((card) => (
-            <li key={card.id} data-task={card.id}>{children(card)}</li>
+            <li key={card.id} data-task={card.id}>
+              {children(card)}
+            </li>
           ))}
         </ul>
         <More load={extent?.hasMore ? () => columns.more(status) : undefined} />

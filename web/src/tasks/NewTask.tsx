@@ -39,7 +39,16 @@ export function fieldsFrom({ workspace_id, assignee, label, priority }: Filter):
 export function makeTaskFrom(message: Message, workspace_id: string | null | undefined): void {
   const text = message.body.trim();
   const title = [...(text.split(/[\n\r]/)[0] ?? "").replace(/\s+/g, " ")].slice(0, TITLE_FROM_MESSAGE).join("");
-  openDialog(<NewTask draft={{ workspace_id: workspace_id ?? undefined, title, description: title === text ? "" : text, from_message: message.id }} />);
+  openDialog(
+    <NewTask
+      draft={{
+        workspace_id: workspace_id ?? undefined,
+        title,
+        description: title === text ? "" : text,
+        from_message: message.id,
+      }}
+    />,
+  );
 }
 
 export function NewTask({ draft }: { draft: Draft }) {
@@ -85,14 +94,25 @@ export function NewTask({ draft }: { draft: Draft }) {
           />
           {!isGuest && (
             <>
-              <Select name="status" label="Status" options={STATUSES.map((one) => [one, statusName(one)])} initial="todo" />
+              <Select
+                name="status"
+                label="Status"
+                options={STATUSES.map((one) => [one, statusName(one)])}
+                initial="todo"
+              />
               <Select
                 name="priority"
                 label={t("Priority", "Priorität")}
                 options={PRIORITIES.map((one) => [one, priorityName(one)])}
                 initial={draft.priority ?? "normal"}
               />
-              <MemberField name="assignee" label={t("Assignee", "Zuständig")} initial={draft.assignee} workspaceId={place} offers={({ guest }) => !guest} />
+              <MemberField
+                name="assignee"
+                label={t("Assignee", "Zuständig")}
+                initial={draft.assignee}
+                workspaceId={place}
+                offers={({ guest }) => !guest}
+              />
             </>
           )}
           <Field name="due_on" type="date" label={t("Due", "Fällig")} />

@@ -34,7 +34,8 @@ export function Panel({ reference }: { reference: string }) {
     panel.current?.focus();
     return () => opener?.focus({ preventScroll: true });
   }, []);
-  const take = async () => (await copy(location.origin + href("tasks", task?.key ?? reference))) && toast(t("Copied.", "Kopiert."));
+  const take = async () =>
+    (await copy(location.origin + href("tasks", task?.key ?? reference))) && toast(t("Copied.", "Kopiert."));
   return (
     <aside ref={panel} class="pane task-panel" aria-label={t("Task", "Aufgabe")} tabIndex={-1}>
       <header class="bar">
@@ -81,7 +82,9 @@ export function Panel({ reference }: { reference: string }) {
 /** When the task changes, or one that it shows or that names it. */
 function useRefresh(task: WholeTask | undefined, reload: () => Promise<void>): void {
   const shown = useRef<string[]>([]);
-  shown.current = [task, task?.parent, task?.subtasks, task?.blocked_by, task?.blocks].flat().flatMap((one) => one?.id ?? []);
+  shown.current = [task, task?.parent, task?.subtasks, task?.blocked_by, task?.blocks]
+    .flat()
+    .flatMap((one) => one?.id ?? []);
   useEffect(() => {
     const soon = coalesced(reload);
     const stopSaved = onSaved(({ id, parent }) => [id, parent?.id].includes(shown.current[0]) && reload());

@@ -98,8 +98,14 @@ function Assignee({ task }: Props) {
         {assignee ? <Avatar user={assignee} size={20} /> : <Icon of={UserRound} size={15} />}
         <bdi class="clip">{assignee ? nameOf(assignee) : t("Nobody", "Niemand")}</bdi>
       </Value>
-      {assignee && <Remove what={nameOf(assignee)} onClick={() => changeTask(task, { assignee: null }, { assignee: undefined })} />}
-      {leased_until && <span class="hint">{t(`claimed until ${clockTime(leased_until)}`, `übernommen bis ${clockTime(leased_until)}`)}</span>}
+      {assignee && (
+        <Remove what={nameOf(assignee)} onClick={() => changeTask(task, { assignee: null }, { assignee: undefined })} />
+      )}
+      {leased_until && (
+        <span class="hint">
+          {t(`claimed until ${clockTime(leased_until)}`, `übernommen bis ${clockTime(leased_until)}`)}
+        </span>
+      )}
       {isFree && (
         <Button class="value" onClick={() => call("task_claim", { task_id: task.id })}>
           {t("Take it", "Übernehmen")}
@@ -128,7 +134,10 @@ function Due({ task }: Props) {
       </Value>
       {task.overdue && <span class="tag danger">{t("Overdue", "Überfällig")}</span>}
       {task.due_on && (
-        <Remove what={t("the date", "Datum")} onClick={() => changeTask(task, { due_on: null }, { due_on: undefined, overdue: false })} />
+        <Remove
+          what={t("the date", "Datum")}
+          onClick={() => changeTask(task, { due_on: null }, { due_on: undefined, overdue: false })}
+        />
       )}
     </Property>
   );
@@ -161,8 +170,10 @@ function Guests({ task }: Props) {
   const set = (shared_with: string[]) => changeTask(task, { shared_with }, { shared_with });
   const title = t("Share with a guest", "Mit einem Gast teilen");
   const pick = () =>
-    pickMember(title, { workspaceId: task.workspace_id, offers: ({ guest, handle }) => guest && !own.includes(handle) }, ({ handle }) =>
-      set([...own, handle]),
+    pickMember(
+      title,
+      { workspaceId: task.workspace_id, offers: ({ guest, handle }) => guest && !own.includes(handle) },
+      ({ handle }) => set([...own, handle]),
     );
   return (
     <Property name={t("Guests", "Gäste")}>
@@ -191,7 +202,11 @@ function MoveMenu({ task }: Props) {
   return (
     <Menu>
       {workspaces.value.map((one) => (
-        <MenuItem key={one.id} checked={one.id === task.workspace_id} onClick={() => one.id !== task.workspace_id && move(one)}>
+        <MenuItem
+          key={one.id}
+          checked={one.id === task.workspace_id}
+          onClick={() => one.id !== task.workspace_id && move(one)}
+        >
           <bdi class="clip">{one.name}</bdi>
         </MenuItem>
       ))}

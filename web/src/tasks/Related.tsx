@@ -24,15 +24,25 @@ export function Related({ task }: { task: WholeTask }) {
       <Tasks title={t("Subtasks", "Unteraufgaben")} tasks={task.subtasks}>
         {task.more_subtasks && <p class="hint">{t("These are the first 50.", "Das sind die ersten 50.")}</p>}
       </Tasks>
-      {adding && <QuickAdd fields={{ workspace_id: task.workspace_id, parent_id: task.id }} onClose={() => setAdding(false)} />}
-      <Tasks title={waitsFor} tasks={task.blocked_by} onRemove={({ id }) => setBlockers(blockers.filter((other) => other !== id))} />
+      {adding && (
+        <QuickAdd fields={{ workspace_id: task.workspace_id, parent_id: task.id }} onClose={() => setAdding(false)} />
+      )}
+      <Tasks
+        title={waitsFor}
+        tasks={task.blocked_by}
+        onRemove={({ id }) => setBlockers(blockers.filter((other) => other !== id))}
+      />
       <Tasks title={t("Blocks", "Blockiert")} tasks={task.blocks} />
       {!account.value.guest && (
         <div class="row wrap relate">
           <Button look="quiet" icon={Plus} onClick={() => setAdding(true)}>
             {t("Subtask", "Unteraufgabe")}
           </Button>
-          <Button look="quiet" icon={Ban} onClick={() => pickTask(waitsFor, task, ({ id }) => setBlockers([...blockers, id]))}>
+          <Button
+            look="quiet"
+            icon={Ban}
+            onClick={() => pickTask(waitsFor, task, ({ id }) => setBlockers([...blockers, id]))}
+          >
             {waitsFor} …
           </Button>
           <Button look="quiet" icon={CornerLeftUp} onClick={() => pickTask(partOf, task, ({ id }) => setParent(id))}>

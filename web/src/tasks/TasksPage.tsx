@@ -36,8 +36,18 @@ export function TasksPage() {
   });
   const actions = (
     <>
-      <IconButton icon={Columns3} label="Board" aria-pressed={view !== "list"} onClick={() => setQuery("view", "board")} />
-      <IconButton icon={Rows3} label={t("List", "Liste")} aria-pressed={view === "list"} onClick={() => setQuery("view", "list")} />
+      <IconButton
+        icon={Columns3}
+        label="Board"
+        aria-pressed={view !== "list"}
+        onClick={() => setQuery("view", "board")}
+      />
+      <IconButton
+        icon={Rows3}
+        label={t("List", "Liste")}
+        aria-pressed={view === "list"}
+        onClick={() => setQuery("view", "list")}
+      />
       {canAdd && (
         <Button look="primary" icon={Plus} aria-keyshortcuts="c" onClick={add}>
           {t("New task", "Neue Aufgabe")}
@@ -64,7 +74,12 @@ function Content({ columns, asList }: { columns: Columns; asList: boolean }) {
   if (columns.statuses.some((status) => columns.of(status).length)) return <List columns={columns} />;
   return (
     <Empty icon={ListChecks} title={t("No tasks here", "Hier gibt es keine Aufgaben")}>
-      <p>{t("Tasks that fit these filters appear as they come.", "Aufgaben, die zu den Filtern passen, erscheinen hier.")}</p>
+      <p>
+        {t(
+          "Tasks that fit these filters appear as they come.",
+          "Aufgaben, die zu den Filtern passen, erscheinen hier.",
+        )}
+      </p>
     </Empty>
   );
 }

@@ -138,12 +138,18 @@ export class Columns {
       let [count, cursor]: [number, string | null] = [0, null];
       do {
         const limit = Math.min(wanted - found.length, LARGEST_PAGE);
-        const page: Output<"task_list_cards"> = await call("task_list_cards", { ...this.filter, status: [status], limit, cursor });
+        const page: Output<"task_list_cards"> = await call("task_list_cards", {
+          ...this.filter,
+          status: [status],
+          limit,
+          cursor,
+        });
         found.push(...page.cards);
         count = page.count ?? count;
         cursor = page.next_cursor;
       } while (cursor && found.length < wanted);
-      if (wanted === (this.wanted.get(status) ?? PAGE)) this.store(status, found, { count, hasMore: !!cursor }, changed);
+      if (wanted === (this.wanted.get(status) ?? PAGE))
+        this.store(status, found, { count, hasMore: !!cursor }, changed);
     } finally {
       this.overtaken.delete(changed);
     }

@@ -15,21 +15,39 @@ export function whatHappened({ field, old, new: now }: HistoryEntry): string {
     case "status":
       return t(`moved it to ${statusName(now as Status)}`, `hat sie auf „${statusName(now as Status)}“ gesetzt`);
     case "priority":
-      return t(`set the priority to ${priorityName(now as Priority)}`, `hat die Priorität auf „${priorityName(now as Priority)}“ gesetzt`);
+      return t(
+        `set the priority to ${priorityName(now as Priority)}`,
+        `hat die Priorität auf „${priorityName(now as Priority)}“ gesetzt`,
+      );
     case "due_on":
       return now
         ? t(`set the due date: ${dueName(now)}`, `hat die Fälligkeit gesetzt: ${dueName(now)}`)
         : t("removed the due date", "hat die Fälligkeit entfernt");
     case "assignee":
-      return either([`assigned it to @${now}`, `hat sie @${now} zugewiesen`], [`unassigned @${old}`, `hat die Zuweisung an @${old} aufgehoben`]);
+      return either(
+        [`assigned it to @${now}`, `hat sie @${now} zugewiesen`],
+        [`unassigned @${old}`, `hat die Zuweisung an @${old} aufgehoben`],
+      );
     case "workspace":
-      return either([`moved it to ${now}`, `hat sie nach ${now} verschoben`], [`moved it out of ${old}`, `hat sie aus ${old} verschoben`]);
+      return either(
+        [`moved it to ${now}`, `hat sie nach ${now} verschoben`],
+        [`moved it out of ${old}`, `hat sie aus ${old} verschoben`],
+      );
     case "parent":
-      return either([`made it part of ${now}`, `hat sie ${now} untergeordnet`], [`took it out of ${old}`, `hat sie aus ${old} gelöst`]);
+      return either(
+        [`made it part of ${now}`, `hat sie ${now} untergeordnet`],
+        [`took it out of ${old}`, `hat sie aus ${old} gelöst`],
+      );
     case "blocker":
-      return either([`made it wait for ${now}`, `lässt sie auf ${now} warten`], [`removed the blocker ${old}`, `hat die Blockade durch ${old} entfernt`]);
+      return either(
+        [`made it wait for ${now}`, `lässt sie auf ${now} warten`],
+        [`removed the blocker ${old}`, `hat die Blockade durch ${old} entfernt`],
+      );
     case "guest":
-      return either([`shared it with @${now}`, `hat sie mit @${now} geteilt`], [`stopped sharing it with @${old}`, `teilt sie nicht mehr mit @${old}`]);
+      return either(
+        [`shared it with @${now}`, `hat sie mit @${now} geteilt`],
+        [`stopped sharing it with @${old}`, `teilt sie nicht mehr mit @${old}`],
+      );
     case "unblocked":
       return t("found it no longer blocked", "meldet: nicht mehr blockiert");
     case "lease_lapsed":

@@ -10,7 +10,10 @@ export function summaryOfTask({ kind, comment }: InboxItem, { key, title }: Task
     shared: t(`shared ${key} with you`, `hat ${key} mit dir geteilt`),
     unblocked: t(`unblocked ${key}`, `hat ${key} freigegeben`),
     due: t(`· ${key} is due`, `· ${key} ist fällig`),
-    lease_lapsed: t(`stopped working on ${key}, which is ready again`, `arbeitet nicht mehr an ${key}; die Aufgabe ist wieder frei`),
+    lease_lapsed: t(
+      `stopped working on ${key}, which is ready again`,
+      `arbeitet nicht mehr an ${key}; die Aufgabe ist wieder frei`,
+    ),
   };
   return {
     headline: headlines[kind] ?? t(`commented on ${key}`, `hat ${key} kommentiert`),

@@ -21,7 +21,11 @@ export function pickStatus(event: Event, task: TaskRef): void {
     event,
     <Menu>
       {STATUSES.map((status) => (
-        <MenuItem key={status} checked={status === task.status} onClick={() => changeTask(task, { status }, { status })}>
+        <MenuItem
+          key={status}
+          checked={status === task.status}
+          onClick={() => changeTask(task, { status }, { status })}
+        >
           <StatusMark status={status} />
           {statusName(status)}
         </MenuItem>
@@ -35,7 +39,11 @@ export function pickPriority(event: Event, task: Task): void {
     event,
     <Menu>
       {PRIORITIES.map((priority) => (
-        <MenuItem key={priority} checked={priority === task.priority} onClick={() => changeTask(task, { priority }, { priority })}>
+        <MenuItem
+          key={priority}
+          checked={priority === task.priority}
+          onClick={() => changeTask(task, { priority }, { priority })}
+        >
           <PriorityMark priority={priority} />
           {priorityName(priority)}
         </MenuItem>
@@ -56,14 +64,23 @@ export function LabelPicker({ except = [], onPick }: { except?: string[]; onPick
   const { data, stale } = useLoad(() => call("task_list_labels", {}), []);
   const typed = filter.trim();
   const known = (data?.labels ?? []).filter((name) => matches(name, typed) && !except.includes(name));
-  const offer = (name: string, content: Choice["content"]) => ({ key: name, content, choose: closing(() => onPick(name)) });
+  const offer = (name: string, content: Choice["content"]) => ({
+    key: name,
+    content,
+    choose: closing(() => onPick(name)),
+  });
   const choices = known.map((name) => offer(name, <LabelChip name={name} />));
   if (typed && !known.some((name) => name.toLowerCase() === typed.toLowerCase())) {
     choices.push(offer(typed, [<Icon key="icon" of={Plus} />, typed]));
   }
   return (
     <Dialog bare title="Label">
-      <Picker label="Label" empty={t("Type a name.", "Gib einen Namen ein.")} onFilter={setFilter} {...{ filter, choices, stale }} />
+      <Picker
+        label="Label"
+        empty={t("Type a name.", "Gib einen Namen ein.")}
+        onFilter={setFilter}
+        {...{ filter, choices, stale }}
+      />
     </Dialog>
   );
 }
@@ -81,7 +98,12 @@ function TaskPicker({ title, beside, onPick }: { title: string; beside: Task; on
     .map((task) => ({ key: task.id, content: <TaskLine task={task} />, choose: closing(() => onPick(task)) }));
   return (
     <Dialog bare title={title}>
-      <Picker label={title} stale={found.stale || words !== filter.trim()} onFilter={setFilter} {...{ filter, choices }} />
+      <Picker
+        label={title}
+        stale={found.stale || words !== filter.trim()}
+        onFilter={setFilter}
+        {...{ filter, choices }}
+      />
     </Dialog>
   );
 }

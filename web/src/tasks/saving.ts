@@ -19,7 +19,8 @@ export function onSaved(listener: Listener): () => void {
 }
 
 export function asHoped<Shown extends TaskRef>(task: Shown): Shown {
-  return hoped.value.reduce((shown, { id, preview }) => (id === task.id ? { ...shown, ...preview } : shown), task);
+  const previews = hoped.value.filter(({ id }) => id === task.id).map(({ preview }) => preview);
+  return previews.length ? Object.assign({}, task, ...previews) : task;
 }
 
 /** One after the other, so that the last of two quick changes is the one that holds. */

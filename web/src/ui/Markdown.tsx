@@ -48,7 +48,9 @@ function addLinks(root: HTMLElement, pattern: RegExp, target: (word: string) => 
       if (!to) continue;
       const found = text.splitText(index);
       found.splitText(word.length);
-      found.replaceWith(Object.assign(document.createElement("a"), { href: to, textContent: word, className: "mention" }));
+      found.replaceWith(
+        Object.assign(document.createElement("a"), { href: to, textContent: word, className: "mention" }),
+      );
     }
   }
 }

@@ -16,8 +16,8 @@ from kollege.core.site import Transaction
 from kollege.core.text import fold
 from kollege.db.query import Row, query
 from kollege.db.sql import contains, integer, string
-from kollege.features.accounts.guests import guests_who_know
 from kollege.features.accounts import hooks
+from kollege.features.accounts.guests import guests_who_know
 from kollege.features.accounts.members import Member, describe_members, find_member, visible_members
 from kollege.features.accounts.memberships import update_membership
 from kollege.features.accounts.tables import memberships, users, workspaces

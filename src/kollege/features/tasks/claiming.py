@@ -61,7 +61,7 @@ def task_claim(tx: Transaction, actor: Actor, args: Claim) -> Claimed:
         _require_free(tx, actor, task, workspace_id)
     elif ready := find_tasks(tx, actor, Filter(ready=True, workspace=workspace_id), START, 1):
         task = task_by_id(tx, ready[0][1])
-        tx.effects.named(key_of(task), task.public_id, f"{key_of(task)} {task.title}")
+        tx.effects.chose(task.public_id, f"{key_of(task)} {task.title}")
     else:
         return _result(tx, actor, None)
     change = Change(tx, task)

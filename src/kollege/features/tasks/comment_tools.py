@@ -62,8 +62,8 @@ def task_comment(tx: Transaction, actor: Actor, args: AddComment) -> Commented:
         )
     notifier, to_guests = Notifier(tx, actor, task), actor.is_guest or bool(args.to_guests)
     comment_id = add_comment(tx, actor, task, notifier, args.body, file_ids=args.file_ids or (), to_guests=to_guests)
-    if item_ids := args.ack:
-        tx.effects.even_if_held(lambda: acknowledge(tx, actor, item_ids))
+    if args.ack:
+        acknowledge(tx, actor, args.ack)
     return Commented(comment=_describe(tx, actor, comment_id), **notifier.report())
 
 
@@ -99,7 +99,7 @@ def add_comment(
     _record(tx, task, to_guests=to_guests)
     if to_guests:
         show_to_guests(tx, task)
-    tx.effects.even_if_held(lambda: runs.note_answer(tx, actor, conversation))
+    runs.note_answer(tx, actor, conversation)
     if not actor.user.is_agent:
         loop_breaker.person_wrote(tx, conversation)
     kinds = dict.fromkeys(people.followers_of(tx, task), "comment")
