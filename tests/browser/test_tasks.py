@@ -144,7 +144,7 @@ def test_a_message_becomes_a_task_that_is_shared_and_discussed(world, screens):
 def test_an_admin_hands_a_leavers_tasks_on_and_lets_guests_file_some(world, screens):
     key, _ = new_task(world.anna, assignee=world.ben.handle), world.cleo
     page = screens.open(world.anna, "settings/members")
-    page.get_by_role("listitem").filter(has_text="@ben").get_by_role("button").click()
+    page.get_by_role("button", name="Manage @ben").click()
     page.get_by_role("menuitem", name="Deactivate").click()
     page.get_by_label("Who takes over the open tasks (1)?").click()
     page.get_by_role("option", name="Cleo").click()

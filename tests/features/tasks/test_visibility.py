@@ -131,7 +131,11 @@ def test_what_an_agent_would_show_a_guest_waits_for_a_person(world):
     held(scout, "task_comment", task_id=key, body="Hello", to_guests=True)
     held(scout, "task_claim")
     decide(world, anna, held(scout, "task_update", task_id=key, due_on=None))
-    assert (comments(gus, key), task(gus, key)["status"], "due_on" in task(gus, key)) == (["No guest yet"], "todo", False)
+    assert (comments(gus, key), task(gus, key)["status"], "due_on" in task(gus, key)) == (
+        ["No guest yet"],
+        "todo",
+        False,
+    )
 
 
 def test_a_task_and_its_message_show_only_to_those_who_see_both(world):

@@ -11,6 +11,7 @@ from kollege.interfaces.cli.output import CommandError, harmless, outline
 PARAMETERS = {
     "text": {"type": "string"},
     "count": {"type": "integer"},
+    "clearable": {"anyOf": [{"type": "array", "items": {"type": "string"}}, {"type": "null"}]},
     "flag": {"type": "boolean"},
     "names": {"type": "array", "items": {"type": "string"}},
     "days": {"type": "array", "items": {"type": "integer"}},
@@ -29,6 +30,8 @@ def parsed(*words):
         (["text=null"], "null"),
         (["text="], ""),
         (["count=5"], 5),
+        (["clearable="], None),
+        (["clearable=a,b"], ["a", "b"]),
         (["count=five"], "five"),
         (["count=NaN"], "NaN"),
         (["flag=false"], False),

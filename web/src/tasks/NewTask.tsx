@@ -33,7 +33,8 @@ export function rememberPlace(id: string): string {
 
 /** So that a new task shows up in the list that it was made in. */
 export function fieldsFrom({ workspace_id, assignee, label, priority }: Filter): Draft {
-  return account.value.guest ? { workspace_id } : { workspace_id, assignee, priority, labels: label ? [label] : null };
+  const place = { workspace_id: workspace_id ?? undefined };
+  return account.value.guest ? place : { ...place, assignee, priority, labels: label ? [label] : null };
 }
 
 export function makeTaskFrom(message: Message, workspace_id: string | null | undefined): void {
