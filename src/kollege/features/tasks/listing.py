@@ -21,7 +21,7 @@ Position = Sequence[int]
 START: Position = (-(2**62), 0)
 
 # The filters that have an index, most selective first.
-Index = Literal["guest", "parent", "assignee", "label", "updated_after", "unassigned", "due_before", "workspace"]
+Index = Literal["guest", "parent", "assignee", "updated_after", "label", "unassigned", "due_before", "workspace"]
 INDEXES: tuple[Index, ...] = get_args(Index)
 
 
