@@ -39,7 +39,27 @@ const SECTIONS: Section[] = [
     inSidebar: true,
   },
   {
-import { CircleUserRound, Hash, type IconNode, Inbox, Search, Settings, SquareKanban, Sunrise } from "lucide";
+    path: "my-tasks",
+    Page: TasksPage,
+    available: () => hasModule("tasks") && !account.value.guest,
+    label: () => t("My tasks", "Meine Aufgaben"),
+    icon: CircleUserRound,
+    inSidebar: true,
+  },
+  {
+    path: "tasks",
+    Page: TasksPage,
+    available: () => hasModule("tasks"),
+    label: () => t("Tasks", "Aufgaben"),
+    icon: SquareKanban,
+    inSidebar: true,
+  },
+  {
+    path: "standups",
+    Page: lazy(async () => (await import("../standups/StandupsPage")).StandupsPage),
+    available: () => hasModule("standups") && !account.value.guest,
+    label: () => "Standups",
+    icon: Sunrise,
     inSidebar: true,
   },
   { path: "c", Page: ChannelPage, available: chat },
