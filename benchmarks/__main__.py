@@ -14,6 +14,8 @@ from benchmarks.installation import Backend
 from benchmarks.peer.compare import Work, compare
 from benchmarks.slack_import import time_import
 from benchmarks.tools import time_tools
+from benchmarks.web import time_web
+from tests.support.chromium import find_chromium, launched
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -64,6 +66,20 @@ def slack_import(
 ) -> None:
     """Import a generated Slack export."""
     _print(time_import(cache.absolute(), database or [Backend.sqlite], messages))
+
+
+@app.command()
+def web(
+    database: Backend = Backend.sqlite,
+    size: SizeName = SizeName.large,
+    rounds: Annotated[int, Option(min=1, max=100, help="Each starts with an empty browser cache.")] = 5,
+    cache: Cache = DEFAULT_CACHE,
+) -> None:
+    """Weigh the web app's first load, and time opening channels and each other screen."""
+    if not (program := find_chromium()):
+        raise SystemExit("Chromium is not installed: chromium was not found.")
+    with launched(program) as chromium:
+        _print(time_web(chromium, cache.absolute(), database, SIZES[size], rounds))
 
 
 def _print(paragraphs: Iterable[str]) -> None:

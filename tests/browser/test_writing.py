@@ -54,7 +54,7 @@ def test_a_refusal_speaks_to_a_person_and_loses_nothing(world, screens):
 
     page.goto(screens.address(world.anna, "settings/agents"))
     click(page, "Agent hinzufügen")
-    fill(page, {"Name": "Bote", "Handle": "bote", "Gehört": "niemand"})
+    fill(page, {"Name": "Bote", "Handle": "bote", "Zuständige Person": "niemand"})
     world.anna.account_update(name="Anders")
     expect(page).to_have_title(re.compile("Anders"))
     click(page, "Hinzufügen")

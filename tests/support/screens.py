@@ -2,14 +2,13 @@
 
 import re
 from functools import cache, cached_property
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from kollege.features.accounts.tables import users
 from kollege.features.auth.tokens import issue_token
+from tests.support.chromium import WEB
 from tests.support.listener import Listener
 
-WEB = Path(__file__).parents[2] / "web"
 DESKTOP, PHONE = (1280, 800), (375, 700)
 PATIENCE = 30_000
 
@@ -35,7 +34,7 @@ class Screens:
     def open(self, client=None, path="", *, language="en", scheme="light", size=DESKTOP, time_zone="UTC"):
         """A page in a browser of its own, signed in as `client` if there is one.
 
-        `path` is inside the client's account, such as "settings/profile", unless it starts with "/" or "http".
+        `path` is inside the client's account, such as "settings/profile", unless it starts with "/" or a scheme.
         """
         context = self._chromium.new_context(
             base_url=self.server.url,
@@ -59,7 +58,7 @@ class Screens:
         return page
 
     def address(self, client, path=""):
-        if path.startswith(("/", "http")) or not client:
+        if path.startswith("/") or ":" in path.partition("/")[0] or not client:
             return path or "/"
         return f"/a/{client.account_id}/{path}".rstrip("/")
 

@@ -17,13 +17,14 @@ import { ChannelMembers } from "./ChannelMembers";
 
 export function ChannelHead({ channel }: { channel: Channel }) {
   const { partner } = channel;
-  const about = partner ? `${nameOf(partner)} · ${aboutMember(memberOf(partner))}` : channel.description;
+  const about = partner ? aboutMember(memberOf(partner)) : channel.description;
   const heading = (
     <>
       <ChannelMark channel={channel} size={24} />
       <h1 class="clip channel-title">{titleOf(channel)}</h1>
       {partner && <Kind user={partner} />}
       <bdi class="grow clip muted small" title={about ?? undefined}>
+        {partner && <span class="wide-only">{nameOf(partner)} · </span>}
         {about}
       </bdi>
     </>

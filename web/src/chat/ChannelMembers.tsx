@@ -1,4 +1,4 @@
-import { UserPlus } from "lucide";
+import { UserMinus, UserPlus } from "lucide";
 import { call } from "../api/client";
 import type { Channel, Member } from "../api/types";
 import { t } from "../lib/i18n";
@@ -6,7 +6,7 @@ import { usePages } from "../lib/load";
 import { isDirect, labelOf } from "../state/channels";
 import { noteMembers } from "../state/members";
 import { account, hasRole, me } from "../state/session";
-import { Button } from "../ui/Button";
+import { Button, IconButton } from "../ui/Button";
 import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
 import { MemberPicker } from "../ui/MemberPicker";
 import { Loaded, More } from "../ui/Page";
@@ -64,13 +64,11 @@ export function ChannelMembers({ channel }: { channel: Channel }) {
                 <li key={member.id}>
                   <Person user={member} detailed />
                   {manages && member.id !== me.value.id && (
-                    <Button
-                      look="quiet"
-                      aria-label={t(`Remove @${member.handle}`, `@${member.handle} entfernen`)}
+                    <IconButton
+                      icon={UserMinus}
+                      label={t(`Remove @${member.handle}`, `@${member.handle} entfernen`)}
                       onClick={() => change("remove", member)}
-                    >
-                      {t("Remove", "Entfernen")}
-                    </Button>
+                    />
                   )}
                 </li>
               ))}

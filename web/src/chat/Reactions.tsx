@@ -41,7 +41,7 @@ export function EmojiPicker({ message }: { message: Message }) {
     closePopover();
     void react(message, emoji);
   };
-  const label = t("Any emoji, or its English name", "Ein Emoji oder sein englischer Name");
+  const label = t("Any emoji, or its name", "Emoji oder englischer Name");
   return (
     <div class="emoji-picker">
       {COMMON.map((emoji) => (

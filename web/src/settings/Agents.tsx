@@ -103,7 +103,7 @@ function AddAgent() {
         />
         <Field
           name="owner"
-          label={t("Owner", "Gehört")}
+          label={t("Owner", "Zuständige Person")}
           hint={t("The handle of the person who answers for it.", "Das Handle der Person, die für ihn einsteht.")}
           defaultValue={me.value.handle}
           required

@@ -1,5 +1,5 @@
 import "./shell.css";
-import { useSignalEffect } from "@preact/signals";
+import { computed, useSignalEffect } from "@preact/signals";
 import { Compass, WifiOff } from "lucide";
 import { useEffect } from "preact/hooks";
 import { accountId } from "../api/client";
@@ -20,6 +20,10 @@ import { Sidebar } from "./Sidebar";
 import { Switcher } from "./Switcher";
 import { sections } from "./sections";
 
+const hasNews = computed(
+  () => inboxCount.value > 0 || joined.value.some((channel) => channel.unread_count && channel.notify !== "none"),
+);
+
 export function Shell() {
   const [path] = route.value;
   const Section = path ? (sections().find((section) => section.path === path)?.Page ?? Missing) : Home;
@@ -30,15 +34,14 @@ export function Shell() {
     return () => removeEventListener("keydown", onShortcut);
   }, []);
   useSignalEffect(() => {
-    const unread = joined.value.some((channel) => channel.unread_count && channel.notify !== "none");
-    const mark = inboxCount.value ? `(${capped(inboxCount.value)}) ` : unread ? "• " : "";
+    const mark = inboxCount.value ? `(${capped(inboxCount.value)}) ` : hasNews.value ? "• " : "";
     document.title = `${mark}${pageTitle.value} – ${account.value.name}`;
   });
   useSignalEffect(() => {
     if (route.value) closeDrawer();
   });
   return (
-    <div class={drawerOpen.value ? "shell drawer-open" : "shell"}>
+    <div class={`shell ${drawerOpen.value ? "drawer-open" : ""} ${hasNews.value ? "has-news" : ""}`}>
       <button type="button" class="skip button" onClick={() => document.getElementById("content")?.focus()}>
         {t("Skip to content", "Zum Inhalt")}
       </button>

@@ -6,7 +6,7 @@ import { matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { channels, isDirect, loadUnjoined } from "../state/channels";
 import { findMembers } from "../state/members";
-import { account } from "../state/session";
+import { account, me } from "../state/session";
 import { type Choice, useChoices } from "./Choices";
 import { Icon } from "./Icon";
 import { Person } from "./Person";
@@ -55,8 +55,9 @@ export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll,
   const choices: Choice[] = [];
   if (sign === "@") {
     const fitting = (members.data ?? []).filter((one) => one.active && matches(`${one.handle} ${one.name}`, part));
+    const isOwn = ({ id }: { id: string }) => Number(id === me.value.id);
     // So that Enter after a whole handle never turns it into someone else's.
-    fitting.sort((a, b) => closeness(b.handle, part) - closeness(a.handle, part));
+    fitting.sort((a, b) => closeness(b.handle, part) - closeness(a.handle, part) || isOwn(a) - isOwn(b));
     choices.push(...fitting.map((member) => offer(`@${member.handle}`, <Person user={member} />)));
     if (toAll && !account.value.guest && "channel".startsWith(part)) {
       const hint = <span class="muted">{t("all people here", "alle Menschen hier")}</span>;

@@ -30,7 +30,7 @@ export function PageHead({ title, heading, actions }: HeadProps) {
   return (
     <header class="bar">
       <IconButton
-        class="narrow-only"
+        class="narrow-only drawer-button"
         icon={PanelLeft}
         label={t("Open navigation", "Navigation öffnen")}
         onClick={open}

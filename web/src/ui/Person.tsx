@@ -53,7 +53,7 @@ export function Kind({ user }: { user: UserRef }) {
 /** For an agent, whose it is and what it is doing. For a person, their status. */
 export function aboutMember(member: Member | undefined): string {
   const owner = member?.owner && t(`belongs to @${member.owner}`, `gehört @${member.owner}`);
-  return [owner, presenceOf(member), member?.status].filter(Boolean).join(" · ");
+  return [presenceOf(member), owner, member?.status].filter(Boolean).join(" · ");
 }
 
 export function Person({ user, detailed }: { user: UserRef; detailed?: boolean }) {
@@ -61,7 +61,7 @@ export function Person({ user, detailed }: { user: UserRef; detailed?: boolean }
     <span class="person">
       <Avatar user={user} size={detailed ? 34 : 24} presence />
       <span class="grow">
-        <span class="row">
+        <span class="row person-line">
           <bdi class="clip person-name">{nameOf(user)}</bdi>
           <span class="clip muted">@{user.handle}</span>
           <Kind user={user} />
