@@ -10,12 +10,15 @@ import { workspaceName } from "../state/workspaces";
 import { Button } from "../ui/Button";
 import { openDialog } from "../ui/Dialog";
 import { Checkbox } from "../ui/Form";
-import { Empty, Loaded, Page } from "../ui/Page";
+import { Empty, Loaded, More, Page } from "../ui/Page";
 import { NewChannel } from "./ChannelForms";
 import { ChannelMark } from "./ChannelMark";
 
+const AT_ONCE = 50;
+
 export function BrowsePage() {
   const [filter, setFilter] = useState("");
+  const [shown, setShown] = useState(AT_ONCE);
   const [archived, setArchived] = useState(false);
   const listing = useLoad(
     () =>
@@ -54,6 +57,7 @@ export function BrowsePage() {
               {all
                 .filter(fits)
                 .sort((a, b) => a.name.localeCompare(b.name))
+                .slice(0, shown)
                 .map((channel) => (
                   <Row key={channel.id} channel={channels.value.get(channel.id) ?? channel} />
                 ))}
@@ -63,6 +67,7 @@ export function BrowsePage() {
           )
         }
       </Loaded>
+      {(listing.data?.filter(fits).length ?? 0) > shown && <More load={async () => setShown(shown + AT_ONCE)} />}
     </Page>
   );
 }

@@ -15,6 +15,7 @@ import type { Timeline } from "./timeline";
 import { useScroll } from "./useScroll";
 
 const SAME_BREATH = 5 * 60_000;
+const USUAL_ROW_HEIGHT = 48;
 
 interface Props {
   channel: Channel;
@@ -28,8 +29,9 @@ interface Props {
 }
 
 export function MessageList({ channel, timeline, target, firstUnread, unreadThreads, beginning }: Props) {
-  const { scroller, onScroll, atEnd, jumpTo } = useScroll(timeline);
   const messages = timeline.messages.value;
+  const skipped = useFirstPaint(timeline, !target);
+  const { scroller, onScroll, atEnd, jumpTo } = useScroll(timeline, skipped > 0);
   const error = timeline.error.value;
   const outgoing = outbox.value.filter(
     (one) => one.channelId === channel.id && one.threadId === timeline.threadId && !one.arrived,
@@ -70,8 +72,9 @@ export function MessageList({ channel, timeline, target, firstUnread, unreadThre
       >
         <div class="timeline-content">
           {error && <Failed error={error} retry={() => timeline.reload()} />}
-          {!error && (!messages || timeline.olderCursor.value ? <Spinner /> : beginning)}
+          {!error && !skipped && (!messages || timeline.olderCursor.value ? <Spinner /> : beginning)}
           {messages?.map((message, position) => {
+            if (position < skipped) return null;
             const before = messages[position - 1];
             const newDay = !timeline.threadId && (!before || dayOf(before.created_at) !== dayOf(message.created_at));
             const isFirstUnread = message.id === firstUnread;
@@ -111,6 +114,16 @@ export function MessageList({ channel, timeline, target, firstUnread, unreadThre
       )}
     </div>
   );
+}
+
+/** How many of the oldest messages to leave out. The first frame has only those that fill the screen. */
+function useFirstPaint(timeline: Timeline, opensAtEnd: boolean): number {
+  const [painted, setPainted] = useState(!opensAtEnd || timeline.place !== "end");
+  const length = timeline.messages.value?.length;
+  useEffect(() => {
+    if (length !== undefined) setPainted(true);
+  }, [length]);
+  return painted ? 0 : Math.max((length ?? 0) - Math.ceil(innerHeight / USUAL_ROW_HEIGHT), 0);
 }
 
 function continues(before: Message | undefined, message: Pick<Message, "user" | "created_at">): boolean {

@@ -5,11 +5,14 @@ const NEAR_END = 24;
 const LOAD_WITHIN = 900;
 
 /** Keeps the reader's place while messages come, go and change their height, and loads more near either end. */
-export function useScroll(timeline: Timeline) {
+export function useScroll(timeline: Timeline, isPartial: boolean) {
   const scroller = useRef<HTMLDivElement>(null);
   const [atEnd, setAtEnd] = useState(timeline.place === "end");
   // A scroll event that finds this position is the echo of `restore`, and not the reader's doing.
   const restored = useRef(-1);
+
+  const partial = useRef(isPartial);
+  partial.current = isPartial;
 
   const rowOf = (id: string) => scroller.current?.querySelector<HTMLElement>(`[data-message="${CSS.escape(id)}"]`);
   const fromEnd = (box: HTMLElement) => box.scrollHeight - box.scrollTop - box.clientHeight;
@@ -23,7 +26,7 @@ export function useScroll(timeline: Timeline) {
 
   const settle = (box: HTMLElement) => {
     setAtEnd(timeline.place === "end");
-    if (timeline.error.value) return;
+    if (timeline.error.value || partial.current) return;
     if (box.scrollTop < LOAD_WITHIN) timeline.loadOlder();
     if (fromEnd(box) < LOAD_WITHIN) timeline.loadNewer();
   };

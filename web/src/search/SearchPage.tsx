@@ -62,7 +62,12 @@ export function SearchPage() {
             </ul>
           ) : words && !pages.stale ? (
             <Empty icon={SearchX} title={t("Nothing found", "Nichts gefunden")}>
-              <p>{t("Try fewer words, or remove a filter.", "Versuche weniger Wörter oder entferne einen Filter.")}</p>
+              <p>
+                {t(
+                  "Try longer or fewer words, or remove a filter.",
+                  "Versuche längere oder weniger Wörter, oder entferne einen Filter.",
+                )}
+              </p>
             </Empty>
           ) : (
             <Empty icon={Search} title={t("Search all that you can see", "Durchsuche alles, was du sehen kannst")}>
