@@ -28,6 +28,7 @@ from kollege.features.inbox.tables import inbox_items
 
 MAX_JOINED = 1_000
 MAX_UNREAD_THREADS = 50
+FOLLOWED_THREADS = 1_000
 
 
 class Joined(TypedDict):
@@ -56,7 +57,7 @@ class Opened(TypedDict):
     channel: Channel
     first_unread_id: NotRequired[str]
     unread_threads: NotRequired[list[UnreadThread]]
-    """Without `thread_id`: up to 50 that you follow, the most recently answered first."""
+    """Without `thread_id`: up to 50 of the 1,000 newest that you follow, the most recently answered first."""
     following: NotRequired[bool]
     """With `thread_id`."""
 
@@ -151,13 +152,14 @@ def _first_unread(*, in_thread: bool) -> ClauseElement:
 @query
 def _unread_threads() -> ClauseElement:
     root = messages.alias("root")
-    unread = unread_among(messages.c.thread_id == root.c.id, messages.c.id > thread_followers.c.read_up_to)
+    own = select(thread_followers).where(thread_followers.c.user_id == VIEWER, thread_followers.c.following)
+    followed = own.order_by(thread_followers.c.thread_id.desc()).limit(FOLLOWED_THREADS).subquery()
+    unread = unread_among(messages.c.thread_id == root.c.id, messages.c.id > followed.c.read_up_to)
     return (
         select(root.c.public_id, unread.label("unread_count"))
-        .where(thread_followers.c.user_id == VIEWER, thread_followers.c.following)
-        .where(root.c.id == thread_followers.c.thread_id, root.c.last_reply_id > thread_followers.c.read_up_to)
+        .join_from(followed, root, root.c.id == followed.c.thread_id)
         # The sum keeps the planner from starting at the channel's whole history.
-        .where(root.c.channel_id + 0 == integer("channel"))
+        .where(root.c.last_reply_id > followed.c.read_up_to, root.c.channel_id + 0 == integer("channel"))
         .order_by(root.c.last_reply_id.desc())
         .limit(MAX_UNREAD_THREADS)
     )
