@@ -76,6 +76,13 @@ def test_the_line_marks_what_is_new_in_a_channel_and_in_a_thread(world, screens)
     expect(page.get_by_text("has new replies")).to_be_hidden()
     expect(page).to_have_title("#general – Acme")
 
+    page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    for body in ("while away", "still away"):
+        ben.say("#general", body)
+    expect(line.locator("+ article .markdown")).to_have_text("while away")
+    expect(page).to_have_title("• #general – Acme")
+
 
 def test_links_search_and_the_inbox_lead_to_a_message(world, screens):
     ben, other = world.ben, world.ben.channel("other")

@@ -31,7 +31,7 @@ export function ChannelPage() {
 }
 
 function OpenChannel({ channelId, threadId }: { channelId: string; threadId?: string }) {
-  const { channel, opened, error, reload } = useOpened(channelId, null);
+  const { channel, opened, error, reload } = useOpened(channelId, null, threadId);
   useEffect(() => {
     viewing.value = channelId;
     remember(ownKey("channel"), channelId);
@@ -134,7 +134,7 @@ function Thread({ channel, threadId, target }: { channel: Channel; threadId: str
   const uploads = uploadsOf(threadId);
   const root = timeline.root.value;
   const place = { channel_id: channel.id, thread_id: threadId };
-  const { opened, reload } = useOpened(channel.id, threadId);
+  const { opened, reload } = useOpened(channel.id, threadId, root?.reply_count);
   // A page of replies brings only the start of a long root.
   useLoad(async () => {
     if (root?.truncated) timeline.root.value = (await call("chat_get_message", { message_id: threadId })).message;

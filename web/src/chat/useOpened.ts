@@ -1,14 +1,15 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { ApiError, call } from "../api/client";
-import { consistently, inView, onEvent } from "../api/live";
+import { consistently, inView } from "../api/live";
 import type { Output } from "../api/types";
-import { coalesced, useLoad } from "../lib/load";
+import { useLoad } from "../lib/load";
 import { applyToChannels, channels, forgetChannel, noteChannels } from "../state/channels";
 
 type Opened = Output<"chat_get_channel">;
 
-/** What the server knows of the reader's place in a channel or thread, kept current while it is open. */
-export function useOpened(channelId: string, threadId: string | null) {
+/** What the server knows of the reader's place in a channel or thread, asked again when `occasion` changes. */
+export function useOpened(channelId: string, threadId: string | null, occasion: unknown) {
+  const channel = channels.value.get(channelId);
   const [opened, setOpened] = useState<Opened>();
   const store = (fresh: Opened) => {
     noteChannels([fresh.channel]);
@@ -25,18 +26,9 @@ export function useOpened(channelId: string, threadId: string | null) {
       throw error;
     }
   };
-  const { error, reload } = useLoad(load, [], ["workspace.", "channel.gone"]);
-
-  const hasUnreadThreads = useRef(false);
-  hasUnreadThreads.current = !!opened?.unread_threads?.length;
-  const refresh = useMemo(() => coalesced(reload), [reload]);
-  useEffect(
-    () =>
-      onEvent(({ message, channel }) => {
-        const isNews = message?.channel_id === channelId && (message.thread_id || !inView.value);
-        if (isNews || (channel?.id === channelId && hasUnreadThreads.current)) refresh();
-      }),
-    [refresh],
-  );
-  return { channel: channels.value.get(channelId), opened, error, reload };
+  // Not on every message, which would have all who watch a busy channel ask at once.
+  const isAwayWithNews = !inView.value && !!channel?.unread_count;
+  const occasions = [channel?.inbox_count, isAwayWithNews, occasion];
+  const { error, reload } = useLoad(load, occasions, ["workspace.", "channel.gone"]);
+  return { channel, opened, error, reload };
 }

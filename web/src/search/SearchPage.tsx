@@ -3,12 +3,12 @@ import "./search.css";
 import { Search, SearchX, UserRound, X } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import { call } from "../api/client";
-import type { Output } from "../api/types";
+import type { Channel, Output } from "../api/types";
 import { matches, t } from "../lib/i18n";
 import { useDebounced, useLoad, usePages } from "../lib/load";
 import { query, setQuery } from "../lib/router";
 import { fullTime, shortTime } from "../lib/time";
-import { channels, labelOf, loadUnjoined } from "../state/channels";
+import { channels, isDirect, labelOf, loadUnjoined } from "../state/channels";
 import { nameOf } from "../state/members";
 import { workspaces } from "../state/workspaces";
 import { Button } from "../ui/Button";
@@ -86,6 +86,11 @@ export function SearchPage() {
   );
 }
 
+function placeOf(channel: Channel): string {
+  const label = labelOf(channel);
+  return isDirect(channel) ? t(`in your conversation with ${label}`, `im Gespräch mit ${label}`) : `in ${label}`;
+}
+
 function Filters() {
   const [channelId, author] = [query.value.get("channel"), query.value.get("from")];
   const channel = channels.value.get(channelId ?? "");
@@ -105,7 +110,7 @@ function Filters() {
     <div class="row wrap filters">
       {channelId && (
         <Button icon={X} onClick={() => setQuery("channel", "")}>
-          in {channel ? labelOf(channel) : t("one channel", "einem Kanal")}
+          {channel ? placeOf(channel) : t("in one channel", "in einem Kanal")}
         </Button>
       )}
       <Button icon={author ? X : UserRound} onClick={author ? () => setQuery("from", "") : pickAuthor}>
@@ -148,7 +153,7 @@ function Row({ hit, words }: { hit: Hit; words: string }) {
         <div class="feed-head">
           <a class="row-link" href={new URL(hit.url).pathname}>
             <bdi class="feed-name">{nameOf(hit.user)}</bdi> <Kind user={hit.user} />{" "}
-            {channel && <span class="muted">in {labelOf(channel)}</span>}
+            {channel && <span class="muted">{placeOf(channel)}</span>}
             {hit.task && <span class="muted">in {hit.task.key}</span>}
           </a>
           <time dateTime={hit.created_at} title={fullTime(hit.created_at)}>
