@@ -80,6 +80,8 @@ def test_a_member_confirms_an_address_and_resets_their_password(world, mail, scr
     expect(laptop.get_by_text("Not confirmed")).to_be_visible()
     tab = laptop.context.new_page()
     tab.goto(mail.wait()[0].link("/confirm#"))
+    expect(tab.get_by_text("Whoever reads mail to ben@acme.example")).to_be_visible()
+    click(tab, "Confirm address")
     expect_title(tab, "Your address is confirmed")
     click(section(laptop, "E-mail"), "Send a test")
     assert mail.wait()[0].subject == "A test from Kollege"

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MAX_BODY_CHARACTERS = 40_000
+EXCERPT_CHARACTERS = 1_000
 # Some lexers take quadratic time.
 MAX_HIGHLIGHTED_CHARACTERS = 5_000
 
@@ -53,6 +54,20 @@ def render(text: str) -> str:
 def escape(line: str) -> str:
     """Markdown that shows as this line of plain text, and mentions nobody."""
     return _BEFORE_MARKUP.sub(r"\g<0>\\", line)
+
+
+def excerpt(text: str) -> str:
+    """How a text begins, without its markup, for a place that shows none."""
+    blocks = _parser().parse(text[:EXCERPT_CHARACTERS])
+    words = (
+        "".join(" " if token.type.endswith("break") else _shown(token) for token in block.children or [block])
+        for block in blocks
+    )
+    return " ".join(" ".join(words).split()) + "…" * (len(text) > EXCERPT_CHARACTERS)
+
+
+def _shown(token: "Token") -> str:
+    return f"@{token.content}" if token.type == "mention" else token.content
 
 
 def _mentions(text: str) -> Iterator[str]:

@@ -42,6 +42,7 @@ class Settings(BaseSettings):
         """The name and the address that mail comes from."""
         login, host = unquote(urlsplit(self.smtp_url or "").username or ""), urlsplit(self.base_url).hostname
         choices = (self.mail_from or "", login, f"kollege@{host}", "kollege@localhost")
+        # A host that ends in a digit is an IP address, which no mail comes from.
         named = (_NAMED_ADDRESS.fullmatch(choice) for choice in choices if not choice[-1:].isdigit())
         name, address = next(filter(None, named)).groups()
         return name or "Kollege", address

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from datetime import datetime
 from unittest.mock import patch
 from urllib.parse import urlsplit
@@ -16,6 +18,7 @@ from tests.support.chat import tables_holding
 from tests.support.mail import give_confirmed_address, send_due, until
 from tests.support.push import Device, verified_claims
 from tests.support.queries import count_queries
+from tests.support.transports import environment
 
 
 def subscribed(world, client, **where):
@@ -38,12 +41,12 @@ def test_a_mention_while_away_gives_one_push_and_one_mail(world, mail, push):
     world.settings.public_url = "https://kollege.example.com:8443"
     (ben, device), address = subscribed(world, world.ben), give_confirmed_address(world, world.ben)
     ben.user_update(language="de")
-    message = world.anna.say("#general", "@ben Grüße\naus Köln")
+    message = world.anna.say("#general", "@ben **Grüße**\n[aus](https://example.com) `Köln`\n\n> 1 &lt; 2")
     assert "outbox" not in tables_holding(world, "Köln")
     until(lambda: push.requests)
 
     path, title = f"/a/{world.account_id}/m/{message}", "Anna hat dich in #general erwähnt"
-    shown = {"title": title, "text": "@ben Grüße aus Köln", "path": path, "tag": world.ben.inbox()[0]["id"]}
+    shown = {"title": title, "text": "@ben Grüße aus Köln 1 < 2", "path": path, "tag": world.ben.inbox()[0]["id"]}
     headers = push.requests[0][1]
     claims = verified_claims(headers["authorization"], ben.notifications_get()["push_key"])
     assert (claims["aud"], claims["sub"]) == ("https://push.example", "mailto:kollege@kollege.example.com")
@@ -242,3 +245,10 @@ def test_it_costs_one_query_for_each_recipient_and_no_write_when_idle(world, mai
     with patch.object(world.site.database, "write", wraps=world.site.database.write) as write:
         send_due(world, MINUTE)
     assert [call for call in write.call_args_list if call.kwargs["lane"] == "outbox"] == []
+
+
+def test_a_server_starts_without_the_libraries_for_sending():
+    code = "import sys, kollege.features, kollege.interfaces.server; kollege.features.load(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], env=environment(), text=True).split()
+    assert "kollege.features.mail.smtp" in loaded
+    assert not {"pywebpush", "py_vapid", "aiosmtplib", "aiohttp", "requests"} & set(loaded)

@@ -51,11 +51,23 @@ export function ForgottenPassword({ onBack }: { onBack: () => void }) {
   );
 }
 
+/** It names the address and asks, because the link may have been passed on by whoever reads that mailbox. */
 export function ConfirmAddress() {
-  const { data, error } = useLoad(() => knock("confirm_email", { secret }), []);
+  const { data, error } = useLoad(() => knock("read_confirmation_link", { secret }), []);
+  const [done, setDone] = useState(false);
   if (error) return <SpentLink error={error} />;
   if (!data) return <Spinner />;
-  return <Finished title={t("Your address is confirmed", "Deine Adresse ist bestätigt")} />;
+  if (done) return <Finished title={t("Your address is confirmed", "Deine Adresse ist bestätigt")} />;
+  const lead = t(
+    `Whoever reads mail to ${data.email} gets your unread messages, and can reset your password.`,
+    `Wer E-Mails an ${data.email} liest, bekommt deine ungelesenen Nachrichten und kann dein Passwort zurücksetzen.`,
+  );
+  const confirm = () => knock("confirm_email", { secret }).then(() => setDone(true));
+  return (
+    <Card title={t("Is this your address?", "Ist das deine Adresse?")} lead={lead}>
+      <Form submit={t("Confirm address", "Adresse bestätigen")} onSubmit={confirm} />
+    </Card>
+  );
 }
 
 /** By a button, because scanners open the links in a mail. */

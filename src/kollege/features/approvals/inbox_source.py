@@ -11,6 +11,7 @@ from kollege.core.actor import Actor
 from kollege.core.clock import rfc3339
 from kollege.core.effects import INVITED_GUEST
 from kollege.core.fields import Timestamp
+from kollege.core.language import Language, pick
 from kollege.core.operation import Operation, declared_operations
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
@@ -26,7 +27,7 @@ from kollege.features.chat.tables import messages
 from kollege.features.files.attachments import Attachment, describe_attachment
 from kollege.features.files.tables import files
 from kollege.features.inbox.items import Item, add_item
-from kollege.features.inbox.sources import Source, register
+from kollege.features.inbox.sources import Source, Summary, register
 
 QUOTED_CHARACTERS = 300
 
@@ -160,8 +161,18 @@ def _quote(message: Row, request: Row) -> str:
     return f"@{message.handle}: {message.body[:QUOTED_CHARACTERS]}{'…' * (len(message.body) > QUOTED_CHARACTERS)}"
 
 
-REQUESTS = register(Source("approval", None, may_decide_by_id, _describe_requests, needs_decision=True))
-OUTCOMES = register(Source("approval_outcome", None, lambda _: true(), _describe_outcomes))
+def _summarize(item: Any, language: Language) -> Summary:
+    approval = item["approval"]
+    if approval["status"] == "pending":
+        return Summary(pick(language, "asks for your approval", de="bittet um deine Freigabe"), approval["tool"])
+    failure = approval.get("error", {}).get("message", approval["tool"])
+    return Summary(pick(language, "could not make a held call", de="konnte einen Aufruf nicht ausführen"), failure)
+
+
+REQUESTS = register(
+    Source("approval", None, may_decide_by_id, _describe_requests, needs_decision=True, summarize=_summarize)
+)
+OUTCOMES = register(Source("approval_outcome", None, lambda _: true(), _describe_outcomes, summarize=_summarize))
 
 
 @query

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import VIEWER, Actor
 from kollege.core.language import Language, pick
+from kollege.core.markdown import excerpt
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
@@ -89,7 +90,7 @@ def _summarize(item: Any, language: Language) -> Summary:
         "mention": (f"mentioned you{where}", f"hat dich{where} erwähnt"),
         "reply": (f"replied{where}", f"hat{where} geantwortet"),
     }.get(item["kind"], (f"wrote{where}", f"hat{where} geschrieben"))
-    text = message["body"] or ", ".join(file["name"] for file in message.get("files", ()))
+    text = excerpt(message["body"]) or ", ".join(file["name"] for file in message.get("files", ()))
     return Summary(pick(language, en, de=de), text, f"m/{message['id']}")
 
 

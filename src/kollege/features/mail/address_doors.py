@@ -1,5 +1,7 @@
 """Setting, changing and confirming one's own address."""
 
+from typing_extensions import TypedDict
+
 from kollege.core.errors import Invalid
 from kollege.core.fields import Done, Input
 from kollege.core.site import Transaction
@@ -55,6 +57,15 @@ async def send_confirmation(visit: Visit, args: Input) -> Done:
 
     await visit.write(send)
     return {"ok": True}
+
+
+class ToConfirm(TypedDict):
+    email: str
+
+
+@door
+async def read_confirmation_link(visit: Visit, args: OfLink) -> ToConfirm:
+    return {"email": await visit.read(lambda tx: address_in_link(tx, visit.signed_in().user.id, args.secret))}
 
 
 @door

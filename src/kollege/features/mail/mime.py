@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from kollege.core.clock import to_datetime
 from kollege.core.settings import Settings
@@ -31,7 +32,7 @@ def compose(letter: Letter, recipient: str, settings: Settings, now: int) -> byt
     message["Auto-Submitted"] = "auto-generated"
     if letter.unsubscribe:
         # Raw, because folding would turn a long URL into encoded words, which no mail service follows.
-        message.set_raw("List-Unsubscribe", f"<{letter.unsubscribe.url}>")
+        message.set_raw("List-Unsubscribe", f"<{quote(letter.unsubscribe.url, safe=':/[]')}>")
         message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     message.set_content(_plain_text(letter), cte="quoted-printable")
     message.add_alternative(_template().render(letter=letter), subtype="html", cte="quoted-printable")

@@ -1,0 +1,20 @@
+"""Everyone has confirmed their address, and two keep quiet hours. The demo itself sends no mail."""
+
+from kollege.features.accounts.tables import users
+from kollege.features.mail.addresses import confirm_address
+from kollege.features.notifications.tables import notification_settings
+from kollege.interfaces.demo.scenes.accounts import STAFF
+from kollege.interfaces.demo.stage import Scene, Stage
+
+QUIET_HOURS = {"anna": ("23:00", "06:00"), "mira": ("18:00", "09:00")}
+
+
+def play(stage: Stage) -> Scene:
+    yield stage.workdays_ago(29, "12:00")
+    with stage.site.operate("demo") as tx:
+        for handle in ("anna", *STAFF, "greta"):
+            person = tx.get(users, handle=handle)
+            confirm_address(tx, person, person.email)
+        for handle, (start, end) in QUIET_HOURS.items():
+            user_id = tx.get(users, handle=handle).id
+            tx.insert(notification_settings, user_id=user_id, quiet_from=start, quiet_until=end)
