@@ -233,6 +233,21 @@ def test_a_source_without_words_gets_the_default(world, push):
 
 
 @pytest.mark.one_database
+def test_other_sources_word_their_own_items(world, push):
+    _, device = subscribed(world, world.anna)
+    key = world.ben.task_create(workspace_id="General", title="Offer", assignee="anna")["task"]["key"]
+    world.ben.task_comment(task_id=key, body="*Today*, @anna")
+    world.anna.account_update_member(user_id=world.scout.id, roles=["admin"])
+    world.scout.refused("approval_pending", "account_invite")
+    send_due(world)
+    assert {(each["title"], each["text"], each["path"].split("/", 3)[3]) for each in push.shown_on(device)} == {
+        (f"Ben assigned {key} to you", "Offer", f"tasks/{key}"),
+        (f"Ben mentioned you in {key}", "Offer: Today, @anna", f"tasks/{key}"),
+        ("Scout asks for your approval", "account_invite", "inbox"),
+    }
+
+
+@pytest.mark.one_database
 def test_it_costs_one_query_for_each_recipient_and_no_write_when_idle(world, mail):
     direct = world.anna.dm(world.ben)
     _, with_queueing = count_queries(world.anna, "chat_send_message", channel_id=direct, body="One")

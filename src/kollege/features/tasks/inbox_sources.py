@@ -2,18 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import ClauseElement, ColumnElement, exists, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.language import Language, pick
+from kollege.core.markdown import excerpt
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, among_rows, integer, string
 from kollege.features.accounts.standing import standing_of
 from kollege.features.inbox.items import Item, close_item
-from kollege.features.inbox.sources import ReplyCall, Source, register
+from kollege.features.inbox.sources import ReplyCall, Source, Summary, register
 from kollege.features.inbox.tables import inbox_items
 from kollege.features.tasks.comments import Comment, comment_rows, describe_comments, visible_comments
 from kollege.features.tasks.tables import task_comments, task_history, tasks
@@ -73,13 +76,27 @@ def _reply(tx: Transaction, item: Row) -> ReplyCall:
     return {"tool": "task_comment", "arguments": arguments, "text_argument": "body"}
 
 
+def _summarize(item: Any, language: Language) -> Summary:
+    key, title = item["task"]["key"], item["task"]["title"]
+    en, de = {
+        "assigned": (f"assigned {key} to you", f"hat dir {key} zugewiesen"),
+        "mention": (f"mentioned you in {key}", f"hat dich in {key} erwähnt"),
+        "shared": (f"shared {key} with you", f"hat {key} mit dir geteilt"),
+        "unblocked": (f"unblocked {key}", f"hat {key} freigegeben"),
+        "due": (f"· {key} is due", f"· {key} ist fällig"),
+        "lease_lapsed": (f"stopped working on {key}", f"arbeitet nicht mehr an {key}"),
+    }.get(item["kind"], (f"commented on {key}", f"hat {key} kommentiert"))
+    comment = excerpt(item.get("comment", {}).get("body", ""))
+    return Summary(pick(language, en, de=de), f"{title}: {comment}" if comment else title, f"tasks/{key}")
+
+
 def _entry_visible(entry_id: ColumnElement[int]) -> Condition:
     entry = task_history.alias()
     return exists().where(entry.c.id == entry_id, task_visible_by_id(entry.c.task_id)).correlate_except(entry)
 
 
-CHANGES = register(Source("task", "tasks", _entry_visible, _describe, _reply))
-COMMENTS = register(Source("task_comment", "tasks", comment_visible_by_id, _describe, _reply))
+CHANGES = register(Source("task", "tasks", _entry_visible, _describe, _reply, summarize=_summarize))
+COMMENTS = register(Source("task_comment", "tasks", comment_visible_by_id, _describe, _reply, summarize=_summarize))
 
 
 @query
