@@ -122,3 +122,12 @@ def test_the_export_has_every_entry_and_stays_text(world):
     assert len(pages) > 1
     assert [row["tool"] for row in rows[::-1]] == [entry["tool"] for entry in log(world.anna, user_id="ben")]
     assert (rows[0]["user"], rows[0]["token_name"], rows[0]["target"]) == ("ben", f"'{formula}", "#general")
+
+
+@pytest.mark.one_database
+def test_a_module_that_discloses_nothing_is_listed_by_its_tools_alone(world):
+    ben = world.ben
+    task = ben.task_create(workspace_id="General", title="Dismissal", assignee=world.cleo.handle)["task"]
+    entries = log(world.anna, user_id="ben", tool="task_create")
+    assert told(entries, "user", "outcome") == [("ben", "done")]
+    assert not [word for word in ("Dismissal", "cleo", task["id"], task["key"]) if word in json.dumps(entries)]
