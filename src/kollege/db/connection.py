@@ -32,6 +32,9 @@ class Connection(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def prepare_for_bulk(self) -> None:  # noqa: B027
+        """For a connection that is about to write a great many rows."""
+
     def command(self, sql: str) -> None:
         self.execute(sql, {})
 

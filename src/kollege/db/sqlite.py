@@ -64,6 +64,11 @@ class SqliteConnection(Connection):
         except sqlite3.Error as error:
             raise _translated(error) from None
 
+    def prepare_for_bulk(self) -> None:
+        """Random public ids touch pages all over their index, which each commit would read and copy anew."""
+        self.command("PRAGMA cache_size = -65536")
+        self.command("PRAGMA wal_autocheckpoint = 20000")
+
     def roll_back(self) -> None:
         if self.driver.in_transaction:
             self.command("ROLLBACK")

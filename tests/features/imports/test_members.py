@@ -98,6 +98,8 @@ def test_each_bad_row_is_named_and_nothing_is_imported(world, kollege, command):
         assert words in problem
     assert "no header" in kollege.refused("invalid", *command("Anna,a@b.de"))
     assert "two columns" in kollege.refused("invalid", *command("Name,Mail,E-Mail\nA,a@b.de,c@d.de"))
+    assert "line 2 is never closed" in kollege.refused("invalid", *command('name,mail,note\nA,a@b.de,"x\nB,b@b.de,'))
+    assert "column Guest" in kollege.refused("invalid", *command("Name,Mail,Guest account\nA,a@b.de,yes"))
     assert "cannot be read" in kollege.refused("invalid", *command(b"PK\3\4 broken"))
     assert "neither CSV nor XLSX" in kollege.refused("invalid", *command(b"\xd0\xcf\x11\xe0" + bytes(100)))
     assert "5 MiB" in kollege.refused("too_large", *command(b" " * 6_000_000))

@@ -237,6 +237,28 @@ def test_a_later_and_larger_export_adds_what_is_new_in_order(world, run, client)
     assert conversations(jan) == public | used
 
 
+def test_a_message_sent_during_the_import_leaves_the_order_intact(world, run, monkeypatch):
+    export = SlackExport("ida")
+    export.channel("general", "ida")
+    for second in range(4):
+        export.say("general", second, "ida", f"old {second}", root=0)
+    imported_before = history.imported_before
+
+    def send_between_batches(tx, account_id, keys):
+        if any(ts(2) in key for key in keys):
+            world.anna.say("#general", "new")
+        return imported_before(tx, account_id, keys)
+
+    monkeypatch.setattr(importing, "MESSAGES_A_BATCH", 2)
+    monkeypatch.setattr(history, "imported_before", send_between_batches)
+    run(export)
+
+    assert conversations(world.anna) == {
+        "general": ["old 0", "old 1", "new"],
+        "general-slack (archived)": ["old 2", "old 3"],
+    }
+
+
 @pytest.mark.one_database
 def test_a_restricted_workspace_takes_the_channels_and_their_members(world, run, client):
     world.anna.workspace_create(name="Old Slack", restricted=True)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -55,15 +56,21 @@ class Roster:
 def read_roster(path: Path) -> Roster:
     """From the first table that has a header. Whatever stands above that is a title."""
     for sheet in sheets_in(path):
-        for line, cells in sheet:
-            columns = _columns(cells)
-            if "email" in columns and {"name", "last_name"}.intersection(columns):
-                return _read(sheet, line, cells)
+        if header := _header(sheet):
+            return _read(sheet, *header)
     raise Invalid(
         "file",
         "has no header with the columns Name and E-mail. It may also have Handle, Roles and Guest.",
         de="hat keine Kopfzeile mit den Spalten Name und E-Mail. Möglich sind außerdem Handle, Rollen und Gast.",
     )
+
+
+def _header(sheet: Sheet) -> tuple[int, list[str]] | None:
+    with suppress(Invalid):  # Cut at the wrong separator, even a good file has quotes that do not match.
+        for line, cells in sheet:
+            if "email" in (columns := _columns(cells)) and {"name", "last_name"}.intersection(columns):
+                return line, cells
+    return None
 
 
 def _columns(cells: list[str]) -> list[str | None]:
@@ -76,6 +83,11 @@ def _read(sheet: Sheet, header_line: int, header: list[str]) -> Roster:
     if twice := next((column for column in _HEADERS if columns.count(column) > 1), None):
         roster.problems[header_line] = Invalid(twice, "has two columns.", de="hat zwei Spalten.")
         return roster
+    if "guest" not in columns and any(re.search(r"\b(guest|gae?st)", fold(name)) for name in roster.ignored_columns):
+        # Passing over it would let clients in as colleagues.
+        roster.problems[header_line] = Invalid(
+            "guest", "name its column Guest, with yes or no.", de="Nenne die Spalte Gast, mit ja oder nein."
+        )
     for line, cells in sheet:
         if not any(cells := [_tidy(cell) for cell in cells]) or _columns(cells) == columns:
             continue

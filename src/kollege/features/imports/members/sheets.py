@@ -45,13 +45,21 @@ def _text(content: bytes) -> str:
 
 
 def _rows(text: str, separator: str) -> Sheet:
-    reader, line = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True), 1
+    # The empty line at the end comes back as an empty row, unless an open quote has swallowed all the rest.
+    reader = csv.reader(io.StringIO(text + "\n\n", newline=""), delimiter=separator, skipinitialspace=True)
+    line, unclosed = 1, 0
     try:
         for cells in reader:
             yield line, cells
-            line = reader.line_num + 1
+            line, unclosed = reader.line_num + 1, line if cells else 0
     except csv.Error as error:
         raise zips.unreadable(f"line {line}", error) from None
+    if unclosed:
+        raise Invalid(
+            "file",
+            f"a quote in line {unclosed} is never closed.",
+            de=f"Ein Anführungszeichen in Zeile {unclosed} wird nie geschlossen.",
+        )
 
 
 def _workbook(name: str, content: bytes) -> list[list[tuple[int, list[str]]]]:

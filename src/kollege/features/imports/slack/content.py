@@ -28,7 +28,7 @@ def text_of(message: Message) -> str:
     if not text or any(block.get("type") != "rich_text" for block in blocks):
         shown = _lines(*map(_block, blocks))
         text = shown if text in shown else _lines(text, shown)
-    return _lines(text, *(_attachment(part) for part in _objects(message.get("attachments"))))
+    return _lines(text, *map(_attachment, _objects(message["attachments"]))) if "attachments" in message else text
 
 
 def _attachment(attachment: dict[str, Any]) -> str:

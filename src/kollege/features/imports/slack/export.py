@@ -147,7 +147,7 @@ class Export:
 
     def _note_author(self, message: records.Message) -> None:
         if (author := records.author_of(message)) not in self.users and not self.strangers.get(author):
-            self.strangers[author] = message.get("user_profile") or message.get("bot_profile") or {}
+            self.strangers[author] = records.profile_of(message)
         # Old exports name a bot only in the notice that it was added.
         if message.get("subtype") == "bot_add" and (named := re.search(r"\|([^|>]+)>", message.get("text", ""))):
             self._bot_names[message.get("bot_id") or ""] = named[1]

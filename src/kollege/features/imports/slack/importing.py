@@ -1,7 +1,8 @@
 """The import from start to end: check the whole export, plan, and then write in batches."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, islice
@@ -48,7 +49,8 @@ class Order:
 
 def import_slack(site: Site, order: Order, progress: Progress) -> Summary:
     summary = Summary()
-    with open_archive(order.path) as archive, closing(site.database.connect()) as connection:
+    with open_archive(order.path) as archive, closing(site.database.connect()) as connection, _rare_collections():
+        connection.prepare_for_bulk()
         export = Export(archive, site.clock(), summary)
         export.check(partial(progress, "checking"))
         for source in archive.uploads.values():
@@ -56,6 +58,17 @@ def import_slack(site: Site, order: Order, progress: Progress) -> Summary:
                 uploads.check_upload(source)
         _Import(site, Batches(site, connection, order.account_id), order, export, summary).run(progress)
     return summary
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Parsed JSON has no cycles, yet the collector would walk each batch several times."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class _Import:

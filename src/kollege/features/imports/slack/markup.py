@@ -10,6 +10,7 @@ _SLACK_URL = re.compile(r"https?://[\w.-]{0,100}slack(?:-files|-edge)?\.com/[^\s
 _SECRET_PARAMETER = re.compile(r"(?<=[?&;])(?:t|token|pub_secret)=[^&#]*(?:&amp;|&)?")
 _TOKEN = re.compile(r"xox[a-z](?:\.xox[a-z])?-[0-9][\w-]+")
 
+_MAY_BE_MARKED = re.compile(r"[\\*_~`\[<>&@#:=|\t\r\n]")
 _ENTITY = re.compile(r"<([^<>\s|][^<>|\n]*)(?:\|([^<>]*))?>")
 _LITERAL = re.compile(
     rf"```(?P<block>.+?)```|`(?P<code>[^`\n]+)`|{_ENTITY.pattern}|https?://[^\s<>`]*[\w/=]", re.DOTALL
@@ -56,6 +57,8 @@ class Markup:
         self._pieces: list[str] = []
 
     def markdown(self, text: str) -> str:
+        if not (_MAY_BE_MARKED.search(text) or "xox" in text or text.startswith((" ", "-"))):
+            return text.strip()
         self._pieces = []
         text = _LITERAL.sub(self._literal, without_tokens(text).replace("\r\n", "\n").replace("\r", "\n"))
         if ":" in text:

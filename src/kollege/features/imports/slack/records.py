@@ -8,10 +8,18 @@ from typing_extensions import TypedDict
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
+
+def storable(value: object) -> str:
+    """Slack cuts long texts in the middle of an emoji, and neither database holds the half that is left."""
+    if isinstance(value, str):
+        return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value)
+    return str(value) if isinstance(value, int | float) else ""
+
+
 SlackId = Annotated[str, StringConstraints(pattern=r"^[\w.:-]{0,100}$")]
 # Seconds and microseconds. With its conversation it identifies a message.
 Ts = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,11}(\.[0-9]{1,9})?$")]
-Text = Annotated[Any, AfterValidator(lambda value: storable(value))]
+Text = Annotated[Any, AfterValidator(storable)]
 
 
 class Profile(TypedDict, total=False):
@@ -77,9 +85,10 @@ class Message(TypedDict, total=False):
     thread_ts: Ts | None
     subtype: Text
     user: SlackId | None
-    user_profile: Profile | None
+    # Read only for an author whom the export does not list, by `profile_of`.
+    user_profile: Any
     bot_id: SlackId | None
-    bot_profile: Profile | None
+    bot_profile: Any
     username: Text
     text: Text
     edited: Edit | None
@@ -98,13 +107,6 @@ LISTINGS = TypeAdapter(list[Listing], config=_LENIENT)
 MESSAGES = TypeAdapter(list[Message], config=_LENIENT)
 
 
-def storable(value: object) -> str:
-    """Slack cuts long texts in the middle of an emoji, and neither database holds the half that is left."""
-    if isinstance(value, str):
-        return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value)
-    return str(value) if isinstance(value, int | float) else ""
-
-
 def microseconds(ts: str) -> int:
     seconds, _, fraction = ts.partition(".")
     return int(seconds + fraction[:6].ljust(6, "0"))
@@ -115,3 +117,11 @@ def author_of(message: Message) -> str:
     if user := (message.get("comment") or {}).get("user") or message.get("user"):
         return user
     return f"bot {message.get('username', '')[:80] or message.get('bot_id') or 'unknown'}"
+
+
+def profile_of(message: Message) -> Profile:
+    found = message.get("user_profile") or message.get("bot_profile")
+    if not isinstance(found, dict):
+        return {}
+    name, real_name, display_name = (storable(found.get(key)) for key in ("name", "real_name", "display_name"))
+    return {"name": name, "real_name": real_name, "display_name": display_name}
