@@ -19,7 +19,7 @@ from kollege.features.chat import threads
 from kollege.features.chat.tables import messages
 from kollege.features.inbox.tables import inbox_items
 
-TINY = Size("tiny", members=10, workspaces=3, channels=6, messages=300)
+TINY = Size("tiny", members=10, workspaces=3, channels=6, messages=300, tasks=30)
 RANDOM_COLUMNS = {"public_id", "account_public_id", "subject", "digest"}
 
 

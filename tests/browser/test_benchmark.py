@@ -8,7 +8,7 @@ from benchmarks.installation import Backend
 def test_the_benchmark_opens_every_screen_and_the_first_load_is_light(chromium, tmp_path, monkeypatch):
     monkeypatch.setattr(web, "PAUSE_MILLISECONDS", 0)
     monkeypatch.setattr(web, "CHANNELS_A_ROUND", 2)
-    tiny = Size("tiny", members=10, workspaces=3, channels=6, messages=300)
+    tiny = Size("tiny", members=10, workspaces=3, channels=6, messages=300, tasks=30)
     _, weight, _, table = web.time_web(chromium, tmp_path, Backend.sqlite, tiny, rounds=1)
 
     assert 20 < float(re.search(r"([\d.]+) kB", weight)[1]) <= 120
