@@ -66,7 +66,7 @@ class SqliteConnection(Connection):
 
     def prepare_for_bulk(self) -> None:
         """Random public ids touch pages all over their index, which each commit would read and copy anew."""
-        self.command("PRAGMA cache_size = -65536")
+        self.command("PRAGMA cache_size = -32768")
         self.command("PRAGMA wal_autocheckpoint = 20000")
 
     def roll_back(self) -> None:

@@ -3,16 +3,16 @@
 import json
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
-from typing import IO, NamedTuple, TypeVar
+from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from kollege.core.errors import Invalid
 from kollege.features.imports import zips
+from kollege.features.imports.slack.sources import File, Folder, Zip
 
 T = TypeVar("T")
 
@@ -21,32 +21,15 @@ USER_LISTS = ("users.json", "org_users.json")
 UPLOADS = "__uploads"
 
 
-class File(NamedTuple):
-    name: str
-    size: int
-    open: Callable[[], IO[bytes]]
-
-    def parse(self, shape: TypeAdapter[T]) -> T:
-        try:
-            with self.open() as stream:
-                return shape.validate_python(json.loads(zips.read_at_most(stream, MAX_JSON_BYTES, self.name)))
-        except ValidationError as failure:
-            problem = failure.errors(include_input=False)[0]
-            where = " ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in problem["loc"])
-            raise zips.unreadable(self.name, ValueError(f"{where or 'its content'}: {problem['msg']}")) from None
-        except (*zips.DAMAGE, OSError, RecursionError) as error:
-            raise zips.unreadable(self.name, error) from None
-
-
 class Archive:
     def __init__(self, files: list[File]) -> None:
         self.lists: dict[str, File] = {}
         self.folders: dict[str, list[File]] = {}
         # By Slack's id of the file.
         self.uploads: dict[str, File] = {}
-        paths = [(_parts(file.name), file) for file in files]
-        root = _root([parts for parts, _ in paths])
-        for parts, file in paths:
+        root = _root([_parts(file.name) for file in files if file.name.endswith(USER_LISTS)])
+        for file in files:
+            parts = _parts(file.name)
             if parts[: len(root)] == root and not parts[-1].startswith(("._", ".DS_Store")):
                 self._place(parts[len(root) :], file)
 
@@ -66,39 +49,37 @@ def open_archive(path: Path) -> Iterator[Archive]:
     with ExitStack() as stack:
         try:
             if path.is_dir():
-                files = list(_in_folder(path.resolve()))
+                files = list(Folder(path).files())
             else:
                 # Slack writes UTF-8 names without the flag that says so.
                 packed = stack.enter_context(zipfile.ZipFile(path, metadata_encoding="utf-8"))
-                entries = zips.checked_entries(packed, path.stat().st_size)
-                files = [File(entry.filename, entry.file_size, partial(packed.open, entry)) for entry in entries]
+                files = list(Zip(packed, path.stat().st_size).files())
         except UnicodeDecodeError:
             raise Invalid(
                 "file",
                 "the names in this zip are not UTF-8. Give Slack's own zip, or the unpacked folder.",
                 de="Die Namen in diesem Zip sind nicht UTF-8. Gib Slacks eigenes Zip oder den entpackten Ordner an.",
             ) from None
-        except (*zips.DAMAGE, OSError) as error:
+        except (*zips.DAMAGE, OSError, OverflowError) as error:
             raise zips.unreadable(path.name, error) from None
         yield Archive(files)
+
+
+def parse(file: File, shape: TypeAdapter[T]) -> T:
+    try:
+        with file.open() as stream:
+            return shape.validate_python(json.loads(zips.read_at_most(stream, MAX_JSON_BYTES, file.name)))
+    except ValidationError as failure:
+        problem = failure.errors(include_input=False)[0]
+        where = " ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in problem["loc"])
+        raise zips.unreadable(file.name, ValueError(f"{where or 'its content'}: {problem['msg']}")) from None
+    except (*zips.DAMAGE, OSError, RecursionError) as error:
+        raise zips.unreadable(file.name, error) from None
 
 
 def folder_name(name: str) -> str:
     """macOS stores umlauts as two characters."""
     return unicodedata.normalize("NFC", name)
-
-
-def _in_folder(folder: Path) -> Iterator[File]:
-    for path in folder.rglob("*"):
-        name = path.relative_to(folder).as_posix()
-        if path.is_symlink() and not path.resolve().is_relative_to(folder):
-            raise zips.leads_outside(name)
-        if path.is_file():
-            yield File(name, path.stat().st_size, partial(_open_bytes, path))
-
-
-def _open_bytes(path: Path) -> IO[bytes]:
-    return path.open("rb")
 
 
 def _parts(name: str) -> list[str]:

@@ -7,12 +7,12 @@ from kollege.core.markdown import MAX_BODY_CHARACTERS
 from kollege.features.chat.message_tools import MAX_EMOJI
 from kollege.features.files.transfer import MAX_FILE_BYTES
 from kollege.features.imports.slack import records
-from kollege.features.imports.slack.archive import File
 from kollege.features.imports.slack.content import text_of
 from kollege.features.imports.slack.emojis import emoji_named
 from kollege.features.imports.slack.export import Post
 from kollege.features.imports.slack.markup import Markup, escaped, link, without_tokens
 from kollege.features.imports.slack.people import Person
+from kollege.features.imports.slack.sources import File
 from kollege.features.imports.slack.summary import Summary
 
 

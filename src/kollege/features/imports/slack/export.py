@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 from kollege.core.clock import DAY
 from kollege.core.errors import Invalid
 from kollege.features.imports.slack import records
-from kollege.features.imports.slack.archive import USER_LISTS, Archive, File, folder_name
+from kollege.features.imports.slack.archive import USER_LISTS, Archive, folder_name, parse
+from kollege.features.imports.slack.sources import File
 from kollege.features.imports.slack.summary import Summary
 
 Kind = Literal["public", "private", "direct"]
@@ -69,7 +70,7 @@ class Export:
             user["id"]: user
             for name in USER_LISTS
             if name in archive.lists
-            for user in archive.lists[name].parse(records.USERS)
+            for user in parse(archive.lists[name], records.USERS)
         }
         self.conversations = self._listed()
         # Authors whom `users` lacks, with what their messages say about them.
@@ -80,10 +81,12 @@ class Export:
         self.instant = 0
 
     def check(self, progress: Callable[[int, int], None]) -> None:
-        days = [(conversation, file) for conversation, files in self._folders() for file in files]
+        folders = list(self._folders())
+        total = sum(len(files) for _, files in folders)
+        days = ((conversation, file) for conversation, files in folders for file in files)
         for number, (conversation, file) in enumerate(days, 1):
             times = []
-            for message in file.parse(records.MESSAGES):
+            for message in parse(file, records.MESSAGES):
                 if reason := self._reason_to_skip(message):
                     self._summary.skip("messages", reason)
                 else:
@@ -93,7 +96,7 @@ class Export:
                 conversation.days.append((min(times), file))
                 self.instant = max(self.instant, max(times) // 1000)
             self.message_count += len(times)
-            progress(number, len(days))
+            progress(number, total)
         for author, profile in self.strangers.items():
             if author.startswith("bot ") and not profile.get("name"):
                 profile["name"] = self._bot_names.get(author[4:], author[4:])
@@ -107,7 +110,7 @@ class Export:
         while days or waiting:
             if days and not (waiting and waiting[0][0] < days[-1][0]):
                 _, conversation_id, file = days.pop()
-                for message in file.parse(records.MESSAGES):
+                for message in parse(file, records.MESSAGES):
                     if not self._reason_to_skip(message):
                         time = records.microseconds(message["ts"])
                         heapq.heappush(waiting, (time, next(order), conversation_id, message))
@@ -124,7 +127,7 @@ class Export:
             )
         found: dict[str, Conversation] = {}
         for name, kind in _LISTS.items():  # The most private first, for one that is listed twice.
-            for listing in self.archive.lists[name].parse(records.LISTINGS) if name in self.archive.lists else ():
+            for listing in parse(self.archive.lists[name], records.LISTINGS) if name in self.archive.lists else ():
                 is_private = kind == "public" and listing.get("is_private")
                 found.setdefault(listing["id"], Conversation(listing, "private" if is_private else kind))
         return sorted(found.values(), key=lambda conversation: conversation.kind != "public")

@@ -13,8 +13,8 @@ from kollege.features.files.store import CHUNK_BYTES, store_for
 from kollege.features.files.tables import files
 from kollege.features.files.transfer import new_storage_key
 from kollege.features.imports import zips
-from kollege.features.imports.slack.archive import File
 from kollege.features.imports.slack.drafts import Draft
+from kollege.features.imports.slack.sources import File
 
 
 def check_upload(source: File) -> None:
