@@ -6,7 +6,7 @@ from benchmarks.installation import Backend
 from benchmarks.tools import time_tools
 from kollege import features
 
-TINY = Size("tiny", members=10, workspaces=3, channels=6, messages=300, tasks=30)
+TINY = Size("tiny", members=10, workspaces=3, channels=6, messages=300, tasks=200)
 
 
 def test_every_tool_is_timed_and_passes_its_checks(tmp_path):
