@@ -11,9 +11,11 @@ from sqlalchemy import (
     ColumnElement,
     Dialect,
     Select,
+    TableValuedAlias,
     Text,
     TypeDecorator,
     bindparam,
+    literal_column,
 )
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -53,6 +55,34 @@ def contains(text: ColumnElement[str], part: ColumnElement[str] | str) -> Condit
 def contains_all(text: ColumnElement[str], name: str) -> Condition:
     """Whether `text` contains each of the strings in the list given as parameter `name`."""
     return _ContainsAll(text, bindparam(name, type_=_List())).as_comparison(1, 2)
+
+
+def integer_rows(name: str, *columns: str) -> TableValuedAlias:
+    """A table of the tuples of whole numbers that are given as parameter `name`."""
+    rows = _IntegerRows(bindparam(name, type_=_Json()), *map(literal_column, columns))
+    return rows.table_valued(*columns)
+
+
+class _Json(TypeDecorator[Any]):
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str:
+        return json.dumps(value)
+
+
+class _IntegerRows(FunctionElement[Any]):
+    inherit_cache = True
+
+
+@compiles(_IntegerRows)
+def _compile_integer_rows(element: _IntegerRows, compiler: SQLCompiler, **options: Any) -> str:
+    rows, *names = (compiler.process(clause, **options) for clause in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        source, cell = f"json_each({rows})", "json_extract(value, '$[{}]')"
+    else:
+        source, cell = f"jsonb_array_elements({rows}::jsonb)", "(value ->> {})::bigint"
+    return f"(SELECT {', '.join(f'{cell.format(n)} AS {name}' for n, name in enumerate(names))} FROM {source})"
 
 
 class _List(TypeDecorator[Iterable[Any]]):

@@ -14,6 +14,8 @@ export class ApiError extends Error {
     readonly code: string,
     private readonly given: string,
     readonly field?: string,
+    /** What an ambiguous value could mean. */
+    readonly candidates?: string[],
   ) {
     super();
     this.message = this.about(t("Your input", "Deine Eingabe"));
@@ -102,6 +104,6 @@ async function post<Result>(path: string, input: object): Promise<Result> {
     .catch(() => {
       throw offline(); // Also for a proxy's own error page.
     });
-  if (reply.error) throw new ApiError(reply.error.code, reply.error.message, reply.error.field);
+  if (reply.error) throw new ApiError(reply.error.code, reply.error.message, reply.error.field, reply.error.candidates);
   return reply;
 }

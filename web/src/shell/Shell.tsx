@@ -11,6 +11,8 @@ import { remember } from "../lib/storage";
 import { joined } from "../state/channels";
 import { inboxCount } from "../state/inbox";
 import { account } from "../state/session";
+import { CornerClock } from "../time/Clock";
+import { hasClock } from "../time/status";
 import { hasDialog, openDialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { capped } from "../ui/NavItem";
@@ -54,6 +56,7 @@ export function Shell() {
       />
       <main id="content" class="content" tabIndex={-1}>
         <Section />
+        {hasClock() && <CornerClock />}
         {!connected.value && (
           <p class="note warning connection" role="status">
             <Icon of={WifiOff} />

@@ -4,6 +4,8 @@ import { t } from "../lib/i18n";
 import { href, navigate, route } from "../lib/router";
 import { memberOf } from "../state/members";
 import { account, hasModule, me, signOut } from "../state/session";
+import { SidebarClock } from "../time/Clock";
+import { hasClock } from "../time/status";
 import { openDialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Menu, MenuItem, openPopover } from "../ui/Menu";
@@ -51,6 +53,7 @@ export function Sidebar() {
         </ul>
         {hasModule("chat") && <ChannelList />}
       </div>
+      {hasClock() && <SidebarClock />}
       <button
         type="button"
         class="sidebar-button"

@@ -1,10 +1,11 @@
-import { CircleUserRound, Hash, type IconNode, Inbox, Search, Settings, SquareKanban, Sunrise } from "lucide";
+import { CircleUserRound, Hash, type IconNode, Inbox, Search, Settings, SquareKanban, Sunrise, Timer } from "lucide";
 import type { ComponentType } from "preact";
 import { ChannelPage } from "../chat/ChannelPage";
 import { Permalink } from "../chat/Permalink";
 import { t } from "../lib/i18n";
 import { inboxCount } from "../state/inbox";
 import { account, hasModule } from "../state/session";
+import { hasClock, status as timeStatus } from "../time/status";
 import { lazy } from "../ui/Page";
 
 /** A part of the app under `/a/<account>/<path>`. Its page reads the rest of the path from `route`. */
@@ -61,6 +62,15 @@ const SECTIONS: Section[] = [
     label: () => "Standups",
     icon: Sunrise,
     inSidebar: true,
+  },
+  {
+    path: "time",
+    Page: lazy(async () => (await import("../time/TimePage")).TimePage),
+    available: hasClock,
+    label: () => t("Time", "Arbeitszeit"),
+    icon: Timer,
+    inSidebar: true,
+    count: () => timeStatus.value?.open_requests ?? 0,
   },
   { path: "c", Page: ChannelPage, available: chat },
   { path: "m", Page: Permalink, available: chat },

@@ -20,12 +20,14 @@ from kollege.features.time_clock.tables import time_gaps, time_half_days, time_r
 
 
 def plans_of(tx: Transaction, account_id: int, user_ids: Collection[int]) -> dict[int, Plan]:
-    half_days, defaults = frozenset(half_days_of(tx, account_id)), default_schedules(tx, account_id)
+    half_days = frozenset(half_days_of(tx, account_id))
+    defaults = [schedule_from(row) for row in schedule_rows(tx, account_id, None)]
     own, gaps = defaultdict(list), defaultdict(list)
     for row in tx.rows(_schedules(), account=account_id, ids=user_ids):
         own[row.user_id].append(schedule_from(row))
     for row in tx.rows(_gaps(), account=account_id, ids=user_ids):
-        gaps[row.user_id].append((row.first_day, row.last_day or FOREVER))
+        if row.first_day <= (last := row.last_day or FOREVER):
+            gaps[row.user_id].append((row.first_day, last))
     return {
         member.id: Plan(_with_defaults(own[member.id], defaults, member), half_days, gaps[member.id], member.time_zone)
         for member in tx.rows(_members(), account=account_id, ids=user_ids)
@@ -36,12 +38,9 @@ def plan_of(tx: Transaction, account_id: int, user_id: int) -> Plan:
     return plans_of(tx, account_id, [user_id])[user_id]
 
 
-def own_schedules(tx: Transaction, account_id: int, user_id: int) -> list[Schedule]:
-    return [schedule_from(row) for row in tx.rows(_schedules(), account=account_id, ids=[user_id])]
-
-
-def default_schedules(tx: Transaction, account_id: int) -> list[Schedule]:
-    return [schedule_from(row) for row in tx.rows(_defaults(), account=account_id)]
+def schedule_rows(tx: Transaction, account_id: int, user_id: int | None) -> list[Row]:
+    """Someone's own schedules, or with None the defaults. Oldest first."""
+    return tx.rows(_schedules() if user_id else _defaults(), account=account_id, ids=[user_id])
 
 
 def half_days_of(tx: Transaction, account_id: int) -> list[Day]:

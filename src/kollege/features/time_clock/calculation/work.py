@@ -74,6 +74,6 @@ def minutes_inside(spans: Iterable[Span], first: Minute, last: Minute) -> int:
 
 def booking_day(start: Minute, zone: str, continued: Day | None = None) -> Day:
     """The day on which work starts. A switch does not start it anew, unless it comes after the next day's noon."""
-    if continued is not None and day_at(start - 12 * 60, zone) <= continued:
+    if continued is not None and day_at(start - 12 * 60, zone) <= continued <= day_at(start, zone):
         return continued
     return day_at(start, zone)

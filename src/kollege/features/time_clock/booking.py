@@ -1,0 +1,106 @@
+"""Storing entries: on which day they are booked, and that none overlaps another or touches a locked month."""
+
+from collections.abc import Collection
+from typing import Any
+
+from pydantic_core import to_json
+
+from kollege.core.actor import Actor
+from kollege.core.clock import MINUTE
+from kollege.core.errors import Conflict
+from kollege.core.ids import new_id
+from kollege.core.site import Transaction
+from kollege.db.query import Row
+from kollege.features.time_clock.calculation.days import FOREVER, Day, local_time
+from kollege.features.time_clock.calculation.work import Times, booking_day
+from kollege.features.time_clock.entries import Content, entries_between, times_of
+from kollege.features.time_clock.history import keep_change
+from kollege.features.time_clock.locks import require_unlocked
+from kollege.features.time_clock.notices import stop_asking
+from kollege.features.time_clock.plans import plan_of, plans_of
+from kollege.features.time_clock.tables import time_entries
+
+# How far from its own day an entry can reach: by its length, a switch, and a change of zone.
+REACH = 3
+
+
+def add_entry(
+    tx: Transaction, account_id: int, user_id: int, content: Content, day: Day, zone: str, *, continues: bool = False
+) -> str:
+    public_id = new_id("time")
+    place = {"day": day, "zone": zone, "continues": continues}
+    tx.insert(time_entries, public_id=public_id, account_id=account_id, user_id=user_id, **place, **columns(content))
+    return public_id
+
+
+def columns(content: Content) -> dict[str, Any]:
+    times = content.times
+    return {
+        "clock_in": times.clock_in,
+        "clock_out": times.clock_out,
+        "breaks": to_json(times.breaks).decode(),
+        "running": times.clock_out is None,
+        "minutes": times.minutes,
+        **content.label._asdict(),
+    }
+
+
+def place_for(tx: Transaction, account_id: int, user_id: int, times: Times, entry: Row = None) -> tuple[Day, str]:
+    """The day and zone in which these times would be booked, in place of `entry`. Refuses if they cannot be."""
+    start = times.clock_in // MINUTE
+    if entry and entry.clock_in // MINUTE == start:
+        day, zone = entry.day, entry.zone
+    else:
+        zone = plan_of(tx, account_id, user_id).zone_at(start)
+        day = booking_day(start, zone, entry.day if entry and entry.continues else None)
+    for touched in {day, entry.day if entry else day}:
+        require_unlocked(tx, account_id, touched)
+    for other in entries_between(tx, account_id, [user_id], day - REACH, day + REACH):
+        if not (entry and entry.id == other.id) and times.overlaps(times_of(other), tx.now):
+            began = local_time(other.clock_in // MINUTE, other.zone)
+            raise Conflict(
+                f"This overlaps the entry {other.public_id}, begun {began:%Y-%m-%d %H:%M}. Entries may only touch.",
+                de=f"Das überschneidet sich mit dem Eintrag, der am {began:%d.%m.%Y um %H:%M} beginnt.",
+            )
+    return day, zone
+
+
+def write_entry(tx: Transaction, actor: Actor, user_id: int, entry: Row, content: Content, reason: str | None) -> str:
+    """Add a closed entry, or replace `entry`, and keep what was there. Gives the public id."""
+    day, zone = place_for(tx, actor.account.id, user_id, content.times, entry)
+    if entry is None:
+        entry_id = add_entry(tx, actor.account.id, user_id, content, day, zone)
+        keep_change(tx, actor, user_id, "entry_added", entry_id, after=content.stored(), reason=reason)
+        return entry_id
+    tx.update(time_entries, {"id": entry.id}, day=day, zone=zone, **columns(content))
+    stop_asking(tx, entry)
+    keep_entry_change(tx, actor, entry, content, reason)
+    return str(entry.public_id)
+
+
+def keep_entry_change(tx: Transaction, actor: Actor, entry: Row, content: Content, reason: str | None = None) -> None:
+    values = {"before": Content.of(entry).stored(), "after": content.stored()}
+    keep_change(tx, actor, entry.user_id, "entry_changed", entry.public_id, **values, reason=reason)
+
+
+def delete_entry(tx: Transaction, actor: Actor, entry: Row, reason: str) -> None:
+    require_unlocked(tx, actor.account.id, entry.day)
+    tx.delete(time_entries, id=entry.id)
+    stop_asking(tx, entry)
+    before = Content.of(entry).stored()
+    keep_change(tx, actor, entry.user_id, "entry_deleted", entry.public_id, before=before, reason=reason)
+
+
+def rebook(tx: Transaction, account_id: int, user_ids: Collection[int], since: Day) -> None:
+    """After a change of schedules, move entries to the days that they have in the new work zone."""
+    plans = plans_of(tx, account_id, user_ids)
+    # (user, when an entry ended) -> its day
+    ended: dict[tuple[int, int], Day] = {}
+    for entry in entries_between(tx, account_id, user_ids, since - REACH, FOREVER):
+        start, plan, day = entry.clock_in // MINUTE, plans[entry.user_id], entry.day
+        if plan.schedule_on(plan.day_at(start)) and (zone := plan.zone_at(start)) != entry.zone:
+            day = booking_day(start, zone, ended.get((entry.user_id, entry.clock_in)) if entry.continues else None)
+            if day != entry.day:
+                require_unlocked(tx, account_id, *sorted((day, entry.day)))
+            tx.update(time_entries, {"id": entry.id}, day=day, zone=zone)
+        ended[entry.user_id, entry.clock_out] = day

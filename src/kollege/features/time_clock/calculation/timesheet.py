@@ -1,0 +1,96 @@
+"""One person's plan, absences and work, put together. Balance = worked + credited - target."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from kollege.features.time_clock.calculation import german_law
+from kollege.features.time_clock.calculation.absences import Absence, credit_between, credit_on, within
+from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.calculation.german_law import Workday
+from kollege.features.time_clock.calculation.plan import Plan
+from kollege.features.time_clock.calculation.regions import is_german
+from kollege.features.time_clock.calculation.work import Span, length
+
+# The checks of a day look this far at its neighbours.
+LOOK_BACK, LOOK_AHEAD = 2, 1
+
+
+@dataclass
+class Timesheet:
+    plan: Plan
+    absences: Sequence[Absence]
+    first: Day
+    last: Day
+    # The work booked on each day, in order. It includes the neighbours of `first` and `last`.
+    work: Mapping[Day, Sequence[Span]]
+
+    @cached_property
+    def absences_inside(self) -> list[Absence]:
+        return within(self.absences, self.first, self.last)
+
+    @cached_property
+    def target(self) -> int:
+        return self.plan.target_between(self.first, self.last)
+
+    @cached_property
+    def credited(self) -> int:
+        return credit_between(self.plan, self.absences_inside, self.first, self.last)
+
+    @cached_property
+    def worked(self) -> int:
+        return sum(length(pieces) for day, pieces in self.work.items() if self.first <= day <= self.last)
+
+    @cached_property
+    def checked_days(self) -> dict[Day, Workday]:
+        """The days with work to which the German act applies."""
+        checked, last_end = {}, None
+        for day in sorted(day for day, pieces in self.work.items() if pieces):
+            schedule = self.plan.schedule_on(day)
+            if self.first <= day <= self.last and schedule and is_german(schedule.region):
+                following = self.work.get(day + 1, ())
+                checked[day] = german_law.measure(
+                    day, self.work[day], schedule.zone, schedule.region, last_end=last_end, following=following
+                )
+            last_end = self.work[day][-1][1]
+        return checked
+
+    def worked_on(self, day: Day) -> int:
+        return length(self.work.get(day, ()))
+
+    def break_on(self, day: Day) -> int:
+        """Stamped breaks, and the gaps between the day's entries."""
+        pieces = self.work.get(day)
+        return pieces[-1][1] - pieces[0][0] - length(pieces) if pieces else 0
+
+    def still_owed(self, day: Day) -> int:
+        """The day's target, less what absences credit."""
+        return self.plan.target(day) - credit_on(self.plan, self.absences_inside, day)
+
+    def sums_needed(self, today: Day) -> list[tuple[Day, Day]]:
+        """The spans of days whose worked minutes the next two methods will ask for."""
+        until = min(self.last, today)
+        if (opening := self.plan.opening(until)) is None:
+            return []
+        return [(opening[0], min(until, today - 1)), (today, today), german_law.averaging_window(until)]
+
+    def running_balance(self, today: Day, worked: Callable[[Day, Day], int]) -> int | None:
+        """At the end of `last`, or now. Today counts only with what exceeds its target, since it is not over."""
+        until = min(self.last, today)
+        if (opening := self.plan.opening(until)) is None:
+            return None
+
+        def change(first: Day, last: Day) -> int:
+            credited = credit_between(self.plan, self.absences, first, last)
+            return worked(first, last) + credited - self.plan.target_between(first, last)
+
+        since, balance = opening
+        return balance + change(since, min(until, today - 1)) + (max(change(today, today), 0) if until == today else 0)
+
+    def exceeds_average(self, today: Day, worked: Callable[[Day, Day], int]) -> bool:
+        """Over the 24 weeks that end with `last`, or today."""
+        first, last = german_law.averaging_window(min(self.last, today))
+        schedule = self.plan.schedule_on(last)
+        if schedule is None or not is_german(schedule.region):
+            return False
+        return worked(first, last) > german_law.allowed_minutes(schedule.region, first, last, self.absences)

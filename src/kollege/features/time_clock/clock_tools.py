@@ -1,0 +1,218 @@
+"""Stamping, and the state of the clock."""
+
+from typing import Literal, NotRequired
+
+from sqlalchemy import ClauseElement, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.clock import MINUTE, rfc3339
+from kollege.core.errors import Conflict
+from kollege.core.fields import AccountInput, KeyedInput, Timestamp
+from kollege.core.operation import Replay, operation
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer
+from kollege.features.accounts.standing import can_act
+from kollege.features.accounts.tables import memberships, users
+from kollege.features.accounts.users import UserRef, ref_columns, user_ref
+from kollege.features.time_clock.access import is_employer, may_see, require_own_time
+from kollege.features.time_clock.booking import add_entry, columns, keep_entry_change, place_for
+from kollege.features.time_clock.calculation.days import iso, year_of
+from kollege.features.time_clock.calculation.work import STALE_AFTER, Times, booking_day
+from kollege.features.time_clock.entries import (
+    Content,
+    Entry,
+    EntryResult,
+    describe_entries,
+    entry_result,
+    open_entries,
+    times_of,
+)
+from kollege.features.time_clock.history import announce
+from kollege.features.time_clock.labels import Label, LabelInput, relabelled
+from kollege.features.time_clock.locks import require_unlocked
+from kollege.features.time_clock.notices import give_up
+from kollege.features.time_clock.plans import plan_of
+from kollege.features.time_clock.requests import count_pending
+from kollege.features.time_clock.sheets import Sheets, Vacation, vacation_in
+from kollege.features.time_clock.tables import time_entries
+
+MAX_LISTED = 200
+MAX_BREAKS = 50
+
+ENTRY_REPLAY = Replay(lambda result: result["entry"]["id"], lambda tx, actor, _, kept: entry_result(tx, actor, kept))
+
+
+class Stamp(LabelInput, KeyedInput):
+    action: Literal["in", "out", "break_start", "break_end", "switch"]
+    """switch ends the entry and starts the next."""
+
+
+@operation("Stamp the Clock", module="time_clock", writes=True, replay=ENTRY_REPLAY)
+def time_clock(tx: Transaction, actor: Actor, args: Stamp) -> EntryResult:
+    """Clock yourself in or out, now."""
+    require_own_time(actor)
+    account_id, user_id = actor.account.id, actor.user.id
+    running = tx.row(_running(), account=account_id, user=user_id)
+    if running and times_of(running).is_stale(tx.now):
+        give_up(tx, running)
+        running = None
+    if args.action == "in":
+        entry_id = _clock_in(tx, actor, running, relabelled(tx, actor, Label(), args))
+    elif running is None:
+        raise _not_clocked_in(tx, actor)
+    elif args.action == "switch":
+        entry_id = _switch(tx, actor, running, relabelled(tx, actor, Label(), args))
+    else:
+        entry_id = _stamp(tx, actor, running, args)
+    announce(tx, account_id, user_id)
+    return entry_result(tx, actor, entry_id)
+
+
+def _clock_in(tx: Transaction, actor: Actor, running: Row, label: Label) -> str:
+    if running:
+        raise Conflict(
+            f"You are already clocked in, since {rfc3339(running.clock_in)}. Use switch or out.",
+            de="Du bist schon eingestempelt. Du kannst wechseln oder ausstempeln.",
+        )
+    times = Times(tx.now, None)
+    day, zone = place_for(tx, actor.account.id, actor.user.id, times)
+    return add_entry(tx, actor.account.id, actor.user.id, Content(times, label), day, zone)
+
+
+def _switch(tx: Transaction, actor: Actor, running: Row, label: Label) -> str:
+    times, old_label = Content.of(running)
+    now = _now(tx, times)
+    tx.update(time_entries, {"id": running.id}, **columns(Content(times.closed(now), old_label)))
+    day = booking_day(now // MINUTE, running.zone, running.day)
+    require_unlocked(tx, actor.account.id, day)
+    content = Content(Times(now, None), label)
+    return add_entry(tx, actor.account.id, actor.user.id, content, day, running.zone, continues=True)
+
+
+def _stamp(tx: Transaction, actor: Actor, running: Row, args: Stamp) -> str:
+    times, old_label = Content.of(running)
+    now = _now(tx, times)
+    if args.action == "out":
+        times = times.closed(now)
+    elif args.action == "break_end":
+        if not times.on_break:
+            raise Conflict("You are not on a break. Use break_start first.", de="Du bist gerade nicht in der Pause.")
+        times = times.closed(now)._replace(clock_out=None)
+    elif times.on_break:
+        raise Conflict("You are already on a break. Use break_end or out.", de="Du bist schon in der Pause.")
+    elif len(times.breaks) >= MAX_BREAKS:
+        raise Conflict(
+            f"An entry holds at most {MAX_BREAKS} breaks. Clock out, and in again after this one.",
+            de=f"Ein Eintrag fasst höchstens {MAX_BREAKS} Pausen. Stemple für diese aus und wieder ein.",
+        )
+    else:
+        times = times._replace(breaks=[*times.breaks, (now, None)])
+    content = Content(times, relabelled(tx, actor, old_label, args))
+    tx.update(time_entries, {"id": running.id}, **columns(content))
+    if content.label != old_label and old_label != Label():
+        keep_entry_change(tx, actor, running, content)
+    return str(running.public_id)
+
+
+def _now(tx: Transaction, times: Times) -> int:
+    """Never before the entry's last stamp, even if the server's clock has been set back."""
+    return max(tx.now, times.clock_in, *(end or start for start, end in times.breaks))
+
+
+def _not_clocked_in(tx: Transaction, actor: Actor) -> Conflict:
+    if forgotten := open_entries(tx, actor.account.id, [actor.user.id]):
+        return Conflict(
+            f"You are not clocked in. The entry {forgotten[-1].public_id} has been open for more than 16 hours: "
+            "give its end with time_request_correction. You can clock in meanwhile.",
+            de="Du bist nicht eingestempelt. Ein Eintrag ist seit über 16 Stunden offen und braucht eine Korrektur.",
+        )
+    return Conflict("You are not clocked in. Use the action in first.", de="Du bist nicht eingestempelt.")
+
+
+class Today(TypedDict):
+    date: str
+    worked_minutes: int
+    """With the running entry, up to `now`."""
+    target_minutes: int
+    """Less what an absence credits."""
+
+
+class Status(TypedDict):
+    state: NotRequired[Literal["in", "break", "out"]]
+    """Missing, like all your own figures, in a run that someone else woke."""
+    now: Timestamp
+    entry: NotRequired[Entry]
+    today: NotRequired[Today]
+    time_zone: NotRequired[str]
+    balance_minutes: NotRequired[int]
+    """Your overtime. Today counts only with what exceeds its target. 0 without a schedule."""
+    vacation: NotRequired[Vacation]
+    needs_correction: NotRequired[list[Entry]]
+    open_requests: NotRequired[int]
+    """For an employer: how many wait for a decision."""
+    clocked_in: list[UserRef]
+    """Everyone else is away."""
+    more_clocked_in: NotRequired[int]
+    """How many were cut from that list."""
+
+
+@operation("Get Time Status", module="time_clock", slow=True)
+def time_status(tx: Transaction, actor: Actor, args: AccountInput) -> Status:
+    """Your clock, hours today, overtime and vacation left; who is in."""
+    present = tx.rows(_clocked_in(), account=actor.account.id, since=tx.now - STALE_AFTER)
+    status: Status = {"now": rfc3339(tx.now), "clocked_in": [user_ref(row) for row in present[:MAX_LISTED]]}
+    if len(present) > MAX_LISTED:
+        status["more_clocked_in"] = len(present) - MAX_LISTED
+    if is_employer(actor):
+        status["open_requests"] = count_pending(tx, actor.account.id)
+    if may_see(actor, actor.user.id):
+        _add_own_state(tx, actor, status)
+    return status
+
+
+def _add_own_state(tx: Transaction, actor: Actor, status: Status) -> None:
+    account_id, user_id = actor.account.id, actor.user.id
+    plan = plan_of(tx, account_id, user_id)
+    today = shown = plan.day_at(tx.now // MINUTE)
+    rows, running_minutes = open_entries(tx, account_id, [user_id])[-20:], 0
+    status["state"] = "out"
+    for row, entry in zip(rows, describe_entries(tx, actor, rows), strict=True):
+        if "needs_correction" in entry:
+            status.setdefault("needs_correction", []).append(entry)
+        else:
+            times = times_of(row)
+            status["state"], status["entry"] = "break" if times.on_break else "in", entry
+            # A night shift goes on showing the day on which it began.
+            shown, running_minutes = min(row.day, today), times.closed(tx.now).minutes
+    sheets = Sheets(tx, account_id, [user_id], shown, today)
+    sheet = sheets[user_id]
+    worked = sheet.worked_on(shown) + running_minutes
+    status["today"] = {"date": iso(shown), "worked_minutes": worked, "target_minutes": sheet.still_owed(shown)}
+    status["time_zone"] = plan.zone_on(today)
+    status["balance_minutes"] = sheets.running_balance(user_id) or 0
+    if vacation := vacation_in(plan, sheet.absences, year_of(today)):
+        status["vacation"] = vacation
+
+
+@query
+def _running() -> ClauseElement:
+    entries = time_entries.c
+    return select(time_entries).where(
+        entries.account_id == ACCOUNT, entries.user_id == integer("user"), entries.running
+    )
+
+
+@query
+def _clocked_in() -> ClauseElement:
+    """By handle: the order of arrival would tell something of the hours."""
+    entries, member = time_entries.c, memberships.c
+    return (
+        select(*ref_columns())
+        .join_from(time_entries, users)
+        .join(memberships, (member.user_id == entries.user_id) & (member.account_id == entries.account_id))
+        .where(entries.account_id == ACCOUNT, entries.running, entries.clock_in >= integer("since"))
+        .where(can_act(), ~member.guest)
+        .order_by(users.c.handle)
+    )

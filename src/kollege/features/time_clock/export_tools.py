@@ -1,0 +1,91 @@
+"""Exports. The tool gives a link, and the file is made when that is followed, with the rights that hold then."""
+
+from dataclasses import replace
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor
+from kollege.core.clock import rfc3339
+from kollege.core.errors import NotFound
+from kollege.core.fields import Timestamp
+from kollege.core.language import Language
+from kollege.core.offload import read_elsewhere
+from kollege.core.operation import operation
+from kollege.core.pipeline import Pipeline
+from kollege.core.site import Origin, Transaction
+from kollege.features.auth.tokens import caller_with
+from kollege.features.files.links import LIFETIME
+from kollege.features.time_clock import export_tables
+from kollege.features.time_clock.calculation.days import iso
+from kollege.features.time_clock.export_formats import as_csv, as_xlsx
+from kollege.features.time_clock.figures import Figures
+from kollege.features.time_clock.printing import as_html
+from kollege.features.time_clock.selection import Selection, SelectionInput, select_time
+from kollege.features.time_clock.wording import speaking
+
+
+class Export(SelectionInput):
+    format: Literal["csv", "xlsx", "html"]
+    """xlsx has entries, days and totals. csv has one table: the entries, or what group_by names. html is the
+    printable sheet."""
+    language: Language | None = None
+    """Of the headings. Default yours."""
+
+
+class Link(TypedDict):
+    url: str
+    """GET it, without a token."""
+    name: str
+    expires_at: Timestamp
+
+
+@operation("Export Working Time", module="time_clock", profile="full", slow=True)
+def time_export(tx: Transaction, actor: Actor, args: Export) -> Link:
+    """Get a link to a complete export of what time_report would give. It lasts 15 minutes."""
+    select_time(tx, actor, args)
+    name, expires_at = f"time_{iso(args.start_date)}_{iso(args.end_date)}.{args.format}", tx.now + LIFETIME
+    grant = tx.site.seal("exports", [actor.token.digest, expires_at, dict(args)])
+    return {
+        "url": f"{tx.site.settings.base_url}/exports/{grant}/{name}",
+        "name": name,
+        "expires_at": rfc3339(expires_at),
+    }
+
+
+async def follow_export_link(pipeline: Pipeline, sealed: str) -> tuple[str, bytes]:
+    """The file's name and content."""
+    grant = pipeline.site.unseal("exports", sealed)
+    if grant is None or grant[1] <= pipeline.site.clock():
+        raise NotFound(
+            "This link is not valid, or has expired. Call time_export for a new one.",
+            de="Dieser Link ist ungültig oder abgelaufen. Starte den Export noch einmal.",
+        )
+    origin, args = Origin("time_export"), Export.model_construct(**grant[2])
+    caller = await pipeline.read(origin, lambda tx: caller_with(tx, grant[0]))
+    actor, link = await pipeline.look(caller, pipeline.operations["time_export"], args)
+    assert isinstance(actor, Actor)
+    selection = await pipeline.read(origin, lambda tx: select_time(tx, actor, args), slow=True)
+    if selection.is_big:
+        return link["name"], await read_elsewhere(pipeline.site, _render, actor, args, selection)
+    return link["name"], await pipeline.read(origin, lambda tx: _render(tx, actor, args, selection), slow=True)
+
+
+def _render(tx: Transaction, actor: Actor, args: Export, selection: Selection) -> bytes:
+    language = args.language or actor.user.language or "en"
+    figures, say = (
+        Figures(tx, replace(actor, user=replace(actor.user, language=language)), selection),
+        speaking(language),
+    )
+    if args.format == "html":
+        return as_html(figures, language)
+    tables = {
+        None: export_tables.entries_table(figures, say),
+        "day": export_tables.days_table(figures, say),
+        "user": export_tables.totals_table(figures, say),
+    }
+    if args.group_by in ("workspace", "task"):
+        tables[args.group_by] = export_tables.groups_table(figures, say, args.group_by)
+    if args.format == "csv":
+        return as_csv(tables[None if args.include_entries else args.group_by])
+    return as_xlsx(list(tables.values()))

@@ -1,0 +1,64 @@
+"""Someone who is deactivated or made a guest keeps their records, and owes no time until they are back."""
+
+from sqlalchemy import ClauseElement, and_, select
+
+from kollege.core.actor import ACCOUNT
+from kollege.core.clock import MINUTE
+from kollege.core.site import Transaction
+from kollege.db.query import query
+from kollege.db.sql import integer
+from kollege.features.accounts import hooks
+from kollege.features.accounts.tables import memberships
+from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.plans import plan_of
+from kollege.features.time_clock.tables import time_gaps
+
+
+@hooks.standing_changed.listen
+def _follow_deactivations(tx: Transaction, account_id: int) -> None:
+    for member in tx.rows(_out_of_step(), account=account_id):
+        if member.gap_id is None:
+            _begin_gap(tx, account_id, member.user_id)
+        else:  # A gap that ends before it begins is empty. It stays, to show that they did not join as a guest.
+            tx.update(time_gaps, {"id": member.gap_id}, last_day=_day(tx, account_id, member.user_id, tx.now) - 1)
+
+
+@hooks.became_guest.listen
+def _begin_gap(tx: Transaction, account_id: int, user_id: int) -> None:
+    if not tx.value(_open_gap(), account=account_id, user=user_id):
+        tx.insert(
+            time_gaps, account_id=account_id, user_id=user_id, first_day=_day(tx, account_id, user_id, tx.now) + 1
+        )
+
+
+@hooks.became_internal.listen
+def _excuse_time_as_guest(tx: Transaction, account_id: int, user_id: int) -> None:
+    """For someone who joined as a guest, since the default schedule would count from that day."""
+    key = {"account_id": account_id, "user_id": user_id}
+    joined_at = tx.get(memberships, **key).joined_at
+    if joined_at < tx.now and not tx.get(time_gaps, **key):
+        first, today = (_day(tx, account_id, user_id, instant) for instant in (joined_at, tx.now))
+        if first < today:
+            tx.insert(time_gaps, **key, first_day=first, last_day=today - 1)
+
+
+def _day(tx: Transaction, account_id: int, user_id: int, instant: int) -> Day:
+    return plan_of(tx, account_id, user_id).day_at(instant // MINUTE)
+
+
+@query
+def _open_gap() -> ClauseElement:
+    gap = time_gaps.c
+    return select(gap.id).where(gap.account_id == ACCOUNT, gap.user_id == integer("user"), gap.last_day.is_(None))
+
+
+@query
+def _out_of_step() -> ClauseElement:
+    """Internal members who are deactivated without an open gap, or active with one."""
+    member, gap = memberships.c, time_gaps.c
+    is_open = and_(gap.account_id == member.account_id, gap.user_id == member.user_id, gap.last_day.is_(None))
+    return (
+        select(member.user_id, gap.id.label("gap_id"))
+        .outerjoin_from(memberships, time_gaps, is_open)
+        .where(member.account_id == ACCOUNT, ~member.guest, member.active == gap.id.is_not(None))
+    )

@@ -1,0 +1,121 @@
+"""The report: totals, groups, days and entries, in that order and as far as they fit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, NotRequired, cast
+
+from pydantic import Field
+from pydantic_core import to_json
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor
+from kollege.core.errors import Invalid
+from kollege.core.offload import read_elsewhere
+from kollege.core.operation import operation
+from kollege.core.paging import RESULT_CHARACTERS
+from kollege.core.pipeline import Pipeline
+from kollege.core.site import Transaction
+from kollege.features.time_clock.entries import Entry, describe_entries, entry_key
+from kollege.features.time_clock.figures import DayRow, Figures, Group, Total
+from kollege.features.time_clock.selection import Selection, SelectionInput, select_time
+from kollege.features.time_clock.wording import BOOKING
+
+PARTS = ("totals", "groups", "days", "entries")
+# For the fields around the rows.
+FRAME_CHARACTERS = 500
+
+# The index of a part, and then a row's sort key in it.
+Position = tuple[int, ...]
+
+
+class GetReport(SelectionInput):
+    include_days: bool = True
+    """False for sums only."""
+    max_chars: Annotated[int, Field(ge=2_000, le=400_000)] | None = None
+    """Default 40000."""
+    cursor: str | None = None
+    """Last next_cursor."""
+
+
+class Report(TypedDict):
+    totals: list[Total]
+    groups: NotRequired[list[Group]]
+    days: list[DayRow]
+    """Those with work or an absence."""
+    entries: NotRequired[list[Entry]]
+    booking: str
+    next_cursor: str | None
+    cut: NotRequired[list[str]]
+    """The lists that go on, or only begin, on later pages."""
+
+
+@dataclass(frozen=True)
+class Postponed:
+    """What the handler gives in place of a big report."""
+
+    selection: Selection
+    after: Position
+
+
+async def _complete(pipeline: Pipeline, actor: Actor, args: GetReport, result: Report | Postponed) -> Report:
+    if isinstance(result, Postponed):
+        return await read_elsewhere(pipeline.site, _page, actor, args, result.selection, result.after)
+    return result
+
+
+@operation("Report Working Time", module="time_clock", slow=True, then=_complete)
+def time_report(tx: Transaction, actor: Actor, args: GetReport) -> Report:
+    """Sum hours against targets. Work counts on the day it starts."""
+    selection = select_time(tx, actor, args)
+    after = tx.site.unseal(_purpose(args), args.cursor) if args.cursor else []
+    if after is None:
+        raise Invalid(
+            "cursor",
+            "is not a next_cursor of this report. Pass it unchanged, with the same other arguments.",
+            de="ist kein next_cursor dieses Berichts. Gib ihn unverändert an, mit denselben übrigen Argumenten.",
+        )
+    if selection.is_big:
+        return cast(Report, Postponed(selection, tuple(after)))
+    return _page(tx, actor, args, selection, tuple(after))
+
+
+def _page(tx: Transaction, actor: Actor, args: GetReport, selection: Selection, after: Position) -> Report:
+    wanted = {"totals": True, "groups": args.group_by, "days": args.include_days, "entries": args.include_entries}
+    parts = [part for part in PARTS if wanted[part]]
+    report: dict[str, Any] = {part: [] for part in PARTS if part in parts or part == "days"}
+    report |= {"booking": BOOKING[actor.user.language or "en"], "next_cursor": None}
+    room, last = (args.max_chars or RESULT_CHARACTERS) - FRAME_CHARACTERS, after
+    figures = Figures(tx, actor, selection)
+    for index, part in enumerate(parts):
+        if after and index < after[0]:
+            continue
+        for key, row in _rows(figures, args, part, after[1] if after and index == after[0] else 0):
+            if (position := (index, *key)) <= after:
+                continue
+            room -= len(to_json(row).decode()) + 1
+            if room < 0 and last != after:
+                return cast(Report, report | {"next_cursor": tx.site.seal(_purpose(args), last), "cut": parts[index:]})
+            report[part].append(row)
+            last = position
+    return cast(Report, report)
+
+
+def _rows(figures: Figures, args: GetReport, part: str, from_user: int) -> Iterator[tuple[Position, Any]]:
+    if args.group_by and part == "groups":
+        yield from (((key,), group) for key, group in figures.groups(args.group_by))
+        return
+    for people in figures.batches(from_user):
+        if part == "totals":
+            yield from (((total["user"]["db_id"],), total) for total in figures.totals(people))
+        elif part == "days":
+            sheets = figures.sheets(people)
+            for person in people:
+                days = figures.days(person, sheets[person.id], every_day=False)
+                yield from (((person.id, day), row) for day, row in days)
+        else:
+            rows = figures.entries(people)
+            yield from zip(map(entry_key, rows), describe_entries(figures.tx, figures.actor, rows), strict=True)
+
+
+def _purpose(args: GetReport) -> str:
+    return f"time report {args.model_dump_json(exclude={'cursor', 'max_chars'}, warnings=False)}"

@@ -1,0 +1,232 @@
+"""Finding and describing requests, and getting them to those who decide."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NotRequired, cast
+
+from sqlalchemy import ClauseElement, ColumnElement, Select, and_, exists, func, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ACCOUNT, VIEWER, Actor, Role
+from kollege.core.clock import rfc3339
+from kollege.core.errors import NotFound
+from kollege.core.fields import Timestamp
+from kollege.core.schemas import Extends
+from kollege.core.site import Transaction
+from kollege.core.text import quoted
+from kollege.db.query import Row, query
+from kollege.db.sql import Condition, among, string
+from kollege.features.accounts import hooks
+from kollege.features.accounts.tables import memberships, users
+from kollege.features.accounts.users import UserRef, ref_columns, user_ref
+from kollege.features.inbox.items import Item, add_item
+from kollege.features.inbox.sources import Source, register
+from kollege.features.inbox.tables import inbox_items
+from kollege.features.time_clock.access import is_employer, time_scope, time_visible
+from kollege.features.time_clock.calculation.absences import days_taken
+from kollege.features.time_clock.calculation.days import iso, year_of
+from kollege.features.time_clock.entries import Content, ContentFields, describe_content
+from kollege.features.time_clock.labels import Names
+from kollege.features.time_clock.plans import absence_from, absences_of, plans_of
+from kollege.features.time_clock.sheets import Vacation, vacation_in
+from kollege.features.time_clock.tables import time_requests
+
+Status = Literal["pending", "approved", "rejected", "cancelled"]
+
+
+class Request(TypedDict):
+    id: str
+    user: UserRef
+    type: Literal["correction", "vacation", "sick", "time_off_in_lieu"]
+    status: Status
+    start_date: str
+    end_date: str
+    half_day: NotRequired[bool]
+    days: NotRequired[float]
+    """The working days that an absence covers."""
+    vacation: NotRequired[Vacation]
+    """While vacation is pending: what is left without it."""
+    entry_id: NotRequired[str]
+    before: NotRequired[ContentFields]
+    after: NotRequired[ContentFields]
+    """Missing if the entry is to be deleted."""
+    time_zone: NotRequired[str]
+    """The work zone, for a correction."""
+    reason: NotRequired[str]
+    created_at: Timestamp
+    can_decide: NotRequired[bool]
+    decided_by: NotRequired[str]
+    """A handle."""
+    decided_at: NotRequired[Timestamp]
+    decision_note: NotRequired[str]
+
+
+@Extends(Item)
+class RequestFields(TypedDict):
+    time_request: Request
+    """Decide it with time_decide_request."""
+
+
+def request_rows() -> Select[*tuple[Any, ...]]:
+    """All of the account. Add `time_visible` to it."""
+    requests, decider = time_requests.c, users.alias("decider")
+    columns = [column for column in requests if column.key != "user_id"]
+    return (
+        select(*columns, *ref_columns(), decider.c.handle.label("decider"))
+        .join_from(time_requests, users, users.c.id == requests.user_id)
+        .outerjoin(decider, decider.c.id == requests.decided_by)
+        .where(requests.account_id == ACCOUNT)
+    )
+
+
+def find_request(tx: Transaction, actor: Actor, request_id: str) -> Row:
+    if request := tx.row(_by_public_id(), **time_scope(actor), request=request_id):
+        return request
+    raise NotFound(
+        f"There is no request {quoted(request_id)} that you can see. Call time_list_requests.",
+        de=f"Es gibt keinen Antrag {quoted(request_id)}, den du sehen kannst.",
+    )
+
+
+def count_pending(tx: Transaction, account_id: int) -> int:
+    return int(tx.value(_count_pending(), account=account_id))
+
+
+def employers_of(tx: Transaction, account_id: int) -> dict[int, str]:
+    """The handles of the active people with that role, by user."""
+    return dict(tx.rows(_employers(), account=account_id))
+
+
+def deciders(employers: dict[int, str], request: Row) -> dict[int, str]:
+    """An employer decides their own request only if there is nobody else to do it."""
+    return {user_id: handle for user_id, handle in employers.items() if user_id != request.user_id} or employers
+
+
+def may_decide(actor: Actor, employers: dict[int, str], request: Row) -> bool:
+    """Neither by way of an agent that they own or have woken."""
+    involved = request.user_id in (actor.user.id, actor.user.owner_id, actor.acts_for)
+    return is_employer(actor) and (not involved or request.user_id in deciders(employers, request))
+
+
+def hand_out(tx: Transaction, account_id: int, requests: Sequence[Row]) -> None:
+    """Put these into the inbox of each decider who has not had them yet."""
+    employers = employers_of(tx, account_id)
+    handed = set(tx.rows(_handed_out(), ids=[request.id for request in requests]))
+    for request in requests:
+        for user_id in deciders(employers, request):
+            if (request.id, user_id) not in handed:
+                add_item(
+                    tx,
+                    account_id,
+                    user_id,
+                    "time_request",
+                    source=REQUESTS,
+                    source_id=request.id,
+                    conversation=f"time:{request.user_id}/0",
+                    sender_id=request.user_id,
+                    waker_id=request.user_id,
+                )
+
+
+@hooks.standing_changed.listen
+def _hand_out_pending(tx: Transaction, account_id: int) -> None:
+    if pending := tx.rows(_pending(), account=account_id):
+        hand_out(tx, account_id, pending)
+
+
+@hooks.role_granted.listen
+def _greet_employer(tx: Transaction, account_id: int, user_id: int, role: Role) -> None:
+    if role == "employer":
+        _hand_out_pending(tx, account_id)
+
+
+def describe_requests(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[Request]:
+    account_id, user_ids = actor.account.id, {row.user_id for row in rows}
+    plans, employers = plans_of(tx, account_id, user_ids), employers_of(tx, account_id)
+    absences = absences_of(tx, account_id, {row.user_id for row in rows if row.status == "pending"})
+    contents = {stored: Content.read(stored) for row in rows for stored in (row.before, row.after) if stored}
+    names, described = Names(tx, actor, (content.label for content in contents.values())), []
+    for row in rows:
+        plan, waits = plans[row.user_id], row.status == "pending"
+        optional = {
+            "half_day": row.half_day,
+            "entry_id": row.entry,
+            "before": row.before and describe_content(contents[row.before], names),
+            "after": row.after and describe_content(contents[row.after], names),
+            "reason": row.reason,
+            "can_decide": waits and may_decide(actor, employers, row),
+            "decided_by": row.decider,
+            "decided_at": row.decided_at and rfc3339(row.decided_at),
+            "decision_note": row.decision_note,
+        }
+        if row.type == "correction":
+            optional["time_zone"] = plan.zone_on(row.first_day)
+        else:
+            optional["days"] = days_taken(plan, [absence_from(row)], row.type, row.first_day, row.last_day)
+        if row.type == "vacation" and waits:
+            optional["vacation"] = vacation_in(plan, absences[row.user_id], year_of(row.first_day))
+        request = {
+            "id": row.public_id,
+            "user": user_ref(row),
+            "type": row.type,
+            "status": row.status,
+            "start_date": iso(row.first_day),
+            "end_date": iso(row.last_day),
+            "created_at": rfc3339(row.created_at),
+        }
+        described.append(cast(Request, request | {name: value for name, value in optional.items() if value}))
+    return described
+
+
+def _viewer_is_employer(request_id: ColumnElement[int]) -> Condition:
+    """Only people get these items, and a person's role does not depend on anyone else's."""
+    own = memberships.alias()
+    return exists().where(own.c.account_id == ACCOUNT, own.c.user_id == VIEWER, own.c.employer).correlate_except(own)
+
+
+def _describe_items(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[RequestFields]:
+    rows = {row.id: row for row in tx.rows(_by_ids(), **actor.scope, ids=[item.source_id for item in items])}
+    return [{"time_request": each} for each in describe_requests(tx, actor, [rows[item.source_id] for item in items])]
+
+
+REQUESTS = register(Source("time_request", "time_clock", _viewer_is_employer, _describe_items))
+
+
+def is_pending() -> Condition:
+    return and_(time_requests.c.account_id == ACCOUNT, time_requests.c.status == "pending")
+
+
+@query
+def _by_public_id() -> ClauseElement:
+    return request_rows().where(time_requests.c.public_id == string("request"), time_visible(time_requests.c.user_id))
+
+
+@query
+def _by_ids() -> ClauseElement:
+    return request_rows().where(among(time_requests.c.id, "ids"))
+
+
+@query
+def _pending() -> ClauseElement:
+    return select(time_requests.c.id, time_requests.c.user_id).where(is_pending())
+
+
+@query
+def _count_pending() -> ClauseElement:
+    return select(func.count()).where(is_pending())
+
+
+@query
+def _handed_out() -> ClauseElement:
+    items = inbox_items.c
+    return select(items.source_id, items.user_id).where(items.source == REQUESTS.name, among(items.source_id, "ids"))
+
+
+@query
+def _employers() -> ClauseElement:
+    member = memberships.c
+    return (
+        select(users.c.id, users.c.handle)
+        .join_from(memberships, users)
+        .where(member.account_id == ACCOUNT, member.employer, member.active, users.c.owner_id.is_(None))
+        .order_by(users.c.handle)
+    )

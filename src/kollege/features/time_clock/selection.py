@@ -1,0 +1,107 @@
+"""What a report or an export is about, once the caller's right to it has been checked."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from sqlalchemy import ClauseElement, and_, exists, or_, select
+
+from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.errors import TooLarge
+from kollege.core.fields import AccountInput
+from kollege.core.site import Transaction
+from kollege.db.query import query
+from kollege.db.sql import integer
+from kollege.features.accounts.tables import memberships, users
+from kollege.features.accounts.users import UserRef, ref_columns, user_ref
+from kollege.features.accounts.workspaces import find_workspace
+from kollege.features.time_clock.access import find_worker, is_employer
+from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.fields import Date, require_span
+from kollege.features.time_clock.tables import time_entries, time_gaps, time_requests, time_schedules
+
+Grouping = Literal["day", "user", "workspace", "task"]
+
+MAX_DAYS = 3_660
+MAX_PERSON_DAYS = 400_000
+# Up to here a report takes some tens of milliseconds. A running balance weighs as much as a month.
+SMALL_PERSON_DAYS, BALANCE_DAYS = 2_000, 30
+
+
+class SelectionInput(AccountInput):
+    start_date: Date
+    """YYYY-MM-DD."""
+    end_date: Date
+    """Last day."""
+    user_id: str | None = None
+    """Default you; for employers, all."""
+    workspace_id: str | None = None
+    """Only its hours."""
+    group_by: Grouping | None = None
+    """Adds groups."""
+    include_entries: bool = False
+    """With their ids."""
+
+
+class Person(NamedTuple):
+    id: int
+    name: str
+    ref: UserRef
+
+
+@dataclass(frozen=True)
+class Selection:
+    # In the order of their ids.
+    people: list[Person]
+    first: Day
+    last: Day
+    workspace_id: int | None = None
+
+    @property
+    def is_big(self) -> bool:
+        return len(self.people) * (self.last - self.first + BALANCE_DAYS) > SMALL_PERSON_DAYS
+
+
+def select_time(tx: Transaction, actor: Actor, args: SelectionInput) -> Selection:
+    first, last = args.start_date, args.end_date
+    if is_employer(actor) and not args.user_id:
+        rows = tx.rows(_with_time(), account=actor.account.id, first=first, last=last)
+    else:
+        rows = [find_worker(tx, actor, args.user_id)]
+    require_span(first, last, longest=MAX_DAYS)
+    if len(rows) * (last - first + 1) > MAX_PERSON_DAYS:
+        days = MAX_PERSON_DAYS // len(rows)
+        raise TooLarge(
+            f"For {len(rows)} people, one call covers at most {days} days. Shorten the period or name a user_id.",
+            de=f"Für {len(rows)} Personen umfasst ein Aufruf höchstens {days} Tage. Wähle einen kürzeren Zeitraum.",
+        )
+    workspace_id = find_workspace(tx, actor, args.workspace_id).id if args.workspace_id else None
+    return Selection([Person(row.user_id, row.name, user_ref(row)) for row in rows], first, last, workspace_id)
+
+
+@query
+def _with_time() -> ClauseElement:
+    """Members with work or an absence in the period, or with a schedule unless they had left by then."""
+    member, first, last = memberships.c, integer("first"), integer("last")
+    entries, requests, schedules, gaps = time_entries.c, time_requests.c, time_schedules.c, time_gaps.c
+    worked = exists().where(
+        entries.user_id == member.user_id, entries.account_id == ACCOUNT, entries.day.between(first, last)
+    )
+    absent = exists().where(
+        requests.user_id == member.user_id,
+        requests.account_id == ACCOUNT,
+        requests.last_day >= first,
+        requests.first_day <= last,
+        requests.status == "approved",
+    )
+    begun = exists().where(schedules.account_id == ACCOUNT, schedules.valid_from <= last)
+    by_default = and_(users.c.owner_id.is_(None), ~member.guest, begun.where(schedules.user_id.is_(None)))
+    gone = exists().where(
+        gaps.account_id == ACCOUNT, gaps.user_id == member.user_id, gaps.first_day <= first, gaps.last_day.is_(None)
+    )
+    scheduled = and_(or_(begun.where(schedules.user_id == member.user_id), by_default), ~gone)
+    return (
+        select(*ref_columns(), users.c.name)
+        .join_from(memberships, users)
+        .where(member.account_id == ACCOUNT, or_(worked, absent, scheduled))
+        .order_by(member.user_id)
+    )

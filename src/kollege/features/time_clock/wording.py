@@ -1,0 +1,53 @@
+"""The words of reports, exports and the printed sheet."""
+
+from collections.abc import Callable, Iterable
+
+from kollege.core.language import Language
+from kollege.features.time_clock.figures import DayRow
+from kollege.features.time_clock.labels import LabelFields
+
+# (English, German) -> the reader's
+Say = Callable[[str, str], str]
+
+BOOKING: dict[Language, str] = {
+    "en": "Work is booked on the day it starts, in each person's work zone.",
+    "de": "Arbeit zählt zu dem Tag, an dem sie beginnt, in der Zeitzone des jeweiligen Arbeitsorts.",
+}
+
+TERMS = {
+    "vacation": ("Vacation", "Urlaub"),
+    "sick": ("Sick", "Krank"),
+    "time_off_in_lieu": ("Time off in lieu", "Freizeitausgleich"),
+    "break_too_short": ("Break too short", "Pause zu kurz"),
+    "over_6h_in_a_row": ("Over 6 hours without a break", "Über 6 Stunden ohne Pause"),
+    "over_10h": ("Over 10 hours", "Über 10 Stunden"),
+    "rest_under_11h": ("Under 11 hours of rest", "Unter 11 Stunden Ruhezeit"),
+    "sunday_or_holiday_work": ("Work on a Sunday or holiday", "Sonn- oder Feiertagsarbeit"),
+    "average_over_8h": ("Over 8 hours on the 24-week average", "Über 8 Stunden im 24-Wochen-Schnitt"),
+}
+
+
+def speaking(language: Language) -> Say:
+    return lambda en, de: de if language == "de" else en
+
+
+def kind_of_day(day: DayRow, say: Say) -> str:
+    parts = [day.get("holiday"), day.get("half_day") and say("Half day", "Halber Tag")]
+    parts += [say(*TERMS[kind]) + (" (½)" if days < 1 else "") for kind, days in day.get("absences", {}).items()]
+    return ", ".join(part for part in parts if isinstance(part, str))
+
+
+def terms(names: Iterable[str], say: Say) -> str:
+    return ", ".join(say(*TERMS[name]) for name in names)
+
+
+def workspace_of(label: LabelFields, say: Say) -> str:
+    return label["workspace"]["name"] if "workspace" in label else _withheld(label, say)
+
+
+def task_of(label: LabelFields, say: Say) -> str:
+    return f"{label['task']['key']} {label['task']['title']}" if "task" in label else _withheld(label, say)
+
+
+def _withheld(label: LabelFields, say: Say) -> str:
+    return say("(restricted)", "(nicht sichtbar)") if "restricted" in label else ""

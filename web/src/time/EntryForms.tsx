@@ -1,0 +1,177 @@
+import { Plus, X } from "lucide";
+import { useState } from "preact/hooks";
+import { ApiError, call, newKey } from "../api/client";
+import type { Output, UserRef } from "../api/types";
+import { t } from "../lib/i18n";
+import { me } from "../state/session";
+import { Button, IconButton } from "../ui/Button";
+import { closeDialog, Dialog } from "../ui/Dialog";
+import { Checkbox, Field, Form, Select, type Values } from "../ui/Form";
+import { toast } from "../ui/Toasts";
+import { ABSENCE_TYPES, addDays, type Entry, term, timeSpan, wallClock } from "./format";
+import { LabelFields, labelChanges } from "./LabelFields";
+
+/** Whose timesheet is open. An employer changes others' directly, and asks for changes to their own. */
+export interface Owner {
+  user: UserRef;
+  time_zone: string;
+}
+
+const isOwn = (user: UserRef) => user.id === me.value.id;
+
+function submitted({ waits_for = [] }: Output<"time_request_absence">): void {
+  const names = waits_for.map((handle) => `@${handle}`).join(", ");
+  toast(
+    names
+      ? t(`Sent to ${names}.`, `An ${names} gesendet.`)
+      : t("Saved. It waits until an admin names an employer.", "Gespeichert. Der Antrag wartet, bis ein Admin einen Arbeitgeber benennt."),
+  );
+}
+
+/** Where the clocks go back, the server names both meanings of a typed time, and the form asks which. */
+function useRepeatedHour() {
+  const [asked, setAsked] = useState<string[][]>([]);
+  const typedOf = (meanings: string[]) => meanings[0]?.slice(0, 16) ?? "";
+  const fields = asked.map((meanings) => (
+    <Select
+      key={typedOf(meanings)}
+      name={typedOf(meanings)}
+      label={t(`Which ${typedOf(meanings).slice(11)}?`, `Welches ${typedOf(meanings).slice(11)}?`)}
+      options={meanings.map((time, index) => [
+        time,
+        index ? t("After the clocks went back", "Nach der Zeitumstellung") : t("Before the clocks went back", "Vor der Zeitumstellung"),
+      ])}
+    />
+  ));
+  const ask = (error: unknown) => {
+    if (error instanceof ApiError && error.candidates) setAsked([...asked, error.candidates]);
+    throw error;
+  };
+  return { fields, ask };
+}
+
+/** A time of day as the first such time from `start` on. */
+function from(start: string, time: string): string {
+  const date = start.slice(0, 10);
+  return `${time < start.slice(11) ? addDays(date, 1) : date}T${time}`;
+}
+
+export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entry; date?: string }) {
+  const { user, time_zone } = owner;
+  const local = (time?: string) => (time ? wallClock(time, time_zone) : "");
+  const [breaks, setBreaks] = useState<{ key: string; start?: string; end?: string }[]>(
+    entry?.breaks?.map((pause) => ({ key: newKey(), ...pause })) ?? [],
+  );
+  const repeated = useRepeatedHour();
+  const save = async (values: Values) => {
+    const start = `${values.text("date")}T${values.text("clock_in")}`;
+    // A time that was left alone goes back as it came, with its offset.
+    const time = (name: string, old?: string) => {
+      const typed = from(start, values.text(name));
+      return old && typed === local(old) ? old : (values.optional(typed) ?? typed);
+    };
+    const change = {
+      entry_id: entry?.id,
+      clock_in: time("clock_in", entry?.clock_in),
+      clock_out: time("clock_out", entry?.clock_out),
+      breaks: breaks.map(({ key, start, end }) => ({ start: time(`start ${key}`, start), end: time(`end ${key}`, end) })),
+      time_zone,
+      reason: values.text("reason"),
+      ...labelChanges(values, entry),
+    };
+    if (isOwn(user)) submitted(await call("time_request_correction", change).catch(repeated.ask));
+    else await call("time_set_entry", { user_id: user.id, ...change }).catch(repeated.ask);
+    closeDialog();
+  };
+  return (
+    <Dialog title={entry ? t("Correct entry", "Eintrag korrigieren") : t("Add time", "Zeit nachtragen")}>
+      <Form submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+        <div class="time-fields">
+          <Field name="date" type="date" required label={t("Date", "Datum")} defaultValue={local(entry?.clock_in).slice(0, 10) || date} hint={time_zone} />
+          <Field name="clock_in" type="time" required label={t("Start", "Beginn")} defaultValue={local(entry?.clock_in).slice(11)} />
+          <Field name="clock_out" type="time" required label={t("End", "Ende")} defaultValue={local(entry?.clock_out).slice(11)} />
+        </div>
+        {breaks.map(({ key, start, end }) => (
+          <div key={key} class="time-break">
+            <Field name={`start ${key}`} type="time" required label={t("Break from", "Pause von")} defaultValue={local(start).slice(11)} />
+            <Field name={`end ${key}`} type="time" required label={t("Break until", "Pause bis")} defaultValue={local(end).slice(11)} />
+            <IconButton icon={X} label={t("Remove break", "Pause entfernen")} onClick={() => setBreaks(breaks.filter((other) => other.key !== key))} />
+          </div>
+        ))}
+        <div>
+          <Button icon={Plus} onClick={() => setBreaks([...breaks, { key: newKey() }])}>{t("Add break", "Pause hinzufügen")}</Button>
+        </div>
+        {repeated.fields}
+        <LabelFields label={entry} />
+        <Field name="reason" required label={t("Reason", "Grund")} autoComplete="off" />
+      </Form>
+    </Dialog>
+  );
+}
+
+export function DeleteDialog({ entry }: { entry: Entry }) {
+  const remove = async (values: Values) => {
+    const input = { entry_id: entry.id, reason: values.text("reason") };
+    if (isOwn(entry.user)) submitted(await call("time_request_correction", { ...input, delete: true }));
+    else await call("time_delete_entry", input);
+    closeDialog();
+  };
+  return (
+    <Dialog title={t("Delete entry", "Eintrag löschen")}>
+      <Form danger submit={isOwn(entry.user) ? t("Request", "Beantragen") : t("Delete", "Löschen")} onSubmit={remove} onCancel={closeDialog}>
+        <Field name="reason" required label={t("Reason", "Grund")} hint={t("Its values stay in the history.", "Seine Werte bleiben im Verlauf.")} />
+      </Form>
+    </Dialog>
+  );
+}
+
+export function LabelDialog({ entry, time_zone, split }: { entry: Entry; time_zone: string; split?: boolean }) {
+  const repeated = useRepeatedHour();
+  const save = async (values: Values) => {
+    const typed = from(wallClock(entry.clock_in, time_zone), values.text("split_at"));
+    const split_at = split ? (values.optional(typed) ?? typed) : undefined;
+    await call("time_label_entry", { entry_id: entry.id, split_at, time_zone, ...labelChanges(values, entry) }).catch(repeated.ask);
+    closeDialog();
+  };
+  const span = timeSpan(entry, time_zone);
+  return (
+    <Dialog title={split ? t("Split entry", "Eintrag teilen") : t("Relabel entry", "Eintrag zuordnen")}>
+      <Form submit={split ? t("Split", "Teilen") : t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+        {split && (
+          <Field name="split_at" type="time" required label={t("Split at", "Teilen um")}
+            hint={t(`Within ${span}. The fields below are for the later part.`, `Innerhalb von ${span}. Die Felder unten gelten für den späteren Teil.`)} />
+        )}
+        {repeated.fields}
+        <LabelFields label={entry} />
+      </Form>
+    </Dialog>
+  );
+}
+
+export function AbsenceDialog({ user }: { user: UserRef }) {
+  const save = async (values: Values) => {
+    const absence = {
+      type: values.text("type") as (typeof ABSENCE_TYPES)[number],
+      start_date: values.text("start_date"),
+      end_date: values.optional("end_date"),
+      half_day: values.checked("half_day"),
+      note: values.optional("note"),
+    };
+    if (isOwn(user)) submitted(await call("time_request_absence", absence));
+    else await call("time_set_absence", { user_id: user.id, ...absence });
+    closeDialog();
+  };
+  return (
+    <Dialog title={t("Absence", "Abwesenheit")}>
+      <Form submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+        <Select name="type" label={t("Type", "Art")} options={ABSENCE_TYPES.map((type) => [type, term(type)])} />
+        <div class="time-fields">
+          <Field name="start_date" type="date" required label={t("First day", "Erster Tag")} />
+          <Field name="end_date" type="date" label={t("Last day", "Letzter Tag")} hint={t("Empty for one day.", "Leer für einen Tag.")} />
+        </div>
+        <Checkbox name="half_day" label={t("Half days only", "Nur halbtags")} />
+        <Field name="note" label={t("Note", "Notiz")} autoComplete="off" hint={t("Only employers see the type and the note.", "Art und Notiz sehen nur Arbeitgeber.")} />
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,65 @@
+import { Download, Printer } from "lucide";
+import { call } from "../api/client";
+import type { Input } from "../api/types";
+import { language, t } from "../lib/i18n";
+import { workspaces } from "../state/workspaces";
+import { IconButton } from "../ui/Button";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Field, Form, Select, type Values } from "../ui/Form";
+import { type Period, periodOf } from "./Period";
+
+type Options = Input<"time_export">;
+
+async function linkTo(options: Options): Promise<string> {
+  // The path alone, since this page may have reached the server under another name.
+  return new URL((await call("time_export", { ...options, language: language.value })).url).pathname;
+}
+
+/** Without `user_id`, for everyone. */
+export function ExportButtons({ period, user_id }: { period: Period; user_id?: string }) {
+  const print = async () => {
+    const tab = window.open(); // At once, or the browser takes it for a pop-up.
+    try {
+      const path = await linkTo({ ...periodOf("month"), user_id, format: "html" });
+      (tab ?? window).location.assign(new URL(path, location.href));
+    } catch (error) {
+      tab?.close();
+      throw error;
+    }
+  };
+  return (
+    <>
+      <IconButton icon={Printer} label={t("Print the monthly sheet", "Monatsblatt drucken")} onClick={print} />
+      <IconButton icon={Download} label={t("Export", "Exportieren")} onClick={() => openDialog(<ExportDialog {...{ period, user_id }} />)} />
+    </>
+  );
+}
+
+function ExportDialog({ period, user_id }: { period: Period; user_id?: string }) {
+  const download = async (values: Values) => {
+    const [format, group_by] = values.text("format").split(" ") as [Options["format"], Options["group_by"]];
+    const [start_date, end_date] = [values.text("start_date"), values.text("end_date")];
+    const href = await linkTo({ start_date, end_date, user_id, format, group_by, workspace_id: values.optional("workspace_id") });
+    Object.assign(document.createElement("a"), { href, download: "" }).click();
+    closeDialog();
+  };
+  return (
+    <Dialog title={t("Export", "Exportieren")}>
+      <Form submit={t("Download", "Herunterladen")} onSubmit={download} onCancel={closeDialog}>
+        <div class="time-fields">
+          <Field name="start_date" type="date" required label={t("From", "Von")} defaultValue={period.start_date} />
+          <Field name="end_date" type="date" required label={t("To", "Bis")} defaultValue={period.end_date} />
+        </div>
+        <Select name="format" label="Format" options={[
+          ["xlsx workspace", t("Excel: entries, days and totals", "Excel: Einträge, Tage und Summen")],
+          ["csv", t("CSV: entries", "CSV: Einträge")],
+          ["csv day", t("CSV: days", "CSV: Tage")],
+          ["csv user", t("CSV: totals by person", "CSV: Summen je Person")],
+          ["csv workspace", t("CSV: totals by workspace", "CSV: Summen je Arbeitsbereich")],
+          ["csv task", t("CSV: totals by task", "CSV: Summen je Aufgabe")],
+        ]} />
+        <Select name="workspace_id" label={t("Workspace", "Arbeitsbereich")} options={[["", t("All", "Alle")], ...workspaces.value.map(({ id, name }): [string, string] => [id, name])]} />
+      </Form>
+    </Dialog>
+  );
+}

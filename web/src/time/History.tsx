@@ -1,0 +1,65 @@
+import { History as HistoryIcon } from "lucide";
+import { call } from "../api/client";
+import type { Output } from "../api/types";
+import { t } from "../lib/i18n";
+import { usePages } from "../lib/load";
+import { fullTime } from "../lib/time";
+import { nameOf } from "../state/members";
+import { Empty, Loaded, More } from "../ui/Page";
+import { formatDate, monthName } from "./format";
+import { absenceText, contentText, Difference } from "./Request";
+import { scheduleText } from "./Schedules";
+
+type Change = Output<"time_list_changes">["changes"][number];
+
+const ACTIONS: Record<Change["action"], [string, string]> = {
+  entry_added: ["Entry added", "Eintrag angelegt"],
+  entry_changed: ["Entry changed", "Eintrag geändert"],
+  entry_deleted: ["Entry deleted", "Eintrag gelöscht"],
+  absence_added: ["Absence approved", "Abwesenheit genehmigt"],
+  absence_cancelled: ["Absence cancelled", "Abwesenheit storniert"],
+  schedule_set: ["Schedule set", "Modell festgelegt"],
+  schedule_deleted: ["Schedule deleted", "Modell gelöscht"],
+  half_days_set: ["Half days changed", "Halbe Tage geändert"],
+  month_locked: ["Month locked", "Monat abgeschlossen"],
+  month_reopened: ["Month reopened", "Monat wieder geöffnet"],
+};
+
+function valueText(value: Change["before"], zone = "UTC"): string | undefined {
+  if (!value) return undefined;
+  if ("clock_in" in value) return contentText(value, zone);
+  if ("valid_from" in value) return `${t("From", "Ab")} ${formatDate(value.valid_from)}: ${scheduleText(value)}`;
+  return "half_days" in value ? value.half_days.map((date) => formatDate(date)).join(" · ") : absenceText(value);
+}
+
+export function History() {
+  const pages = usePages((cursor) => call("time_list_changes", { cursor }), [], ["time."]);
+  const changes = pages.data?.flatMap((page) => page.changes) ?? [];
+  return (
+    <>
+      <Loaded from={pages}>
+        {() =>
+          changes.length ? (
+            <ul class="rows time-list">
+              {changes.map(({ action, user, subject, before, after, time_zone, reason, changed_by, at }) => (
+                <li key={`${at} ${action} ${subject}`}>
+                  <div class="grow time-request">
+                    <span class="time-name">{t(...ACTIONS[action])}{user && ` · ${nameOf(user)}`}</span>
+                    <Difference before={valueText(before, time_zone)} after={action.startsWith("month") && subject ? monthName(subject) : valueText(after, time_zone)} />
+                    {reason && <q class="muted">{reason}</q>}
+                    <span class="hint">@{changed_by} · {fullTime(at)}</span>
+                  </div>
+                </li>
+              ))}
+            </ul>
+          ) : (
+            <Empty icon={HistoryIcon} title={t("Nothing has been changed", "Bisher wurde nichts geändert")}>
+              <p>{t("Every earlier value is kept here, with who changed it and why.", "Hier bleibt jeder frühere Wert erhalten, mit Urheber und Grund der Änderung.")}</p>
+            </Empty>
+          )
+        }
+      </Loaded>
+      <More load={pages.more} />
+    </>
+  );
+}

@@ -1,0 +1,147 @@
+import { Lock, LockOpen, Users } from "lucide";
+import { useEffect, useRef } from "preact/hooks";
+import { call } from "../api/client";
+import type { Output } from "../api/types";
+import { t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { href } from "../lib/router";
+import { nameOf } from "../state/members";
+import { Button } from "../ui/Button";
+import { Empty, Loaded } from "../ui/Page";
+import { Avatar, Person } from "../ui/Person";
+import { ExportButtons } from "./Export";
+import { hours, monthName, signed, term } from "./format";
+import { type Period, PeriodBar, periodOf } from "./Period";
+import { withNote } from "./Request";
+import { RequestList, usePending } from "./Requests";
+import { Shares } from "./SheetView";
+
+type Report = Output<"time_report">;
+
+const SHOWN_REQUESTS = 3;
+// Beyond this, the month is not summed anew for each of the team's stamps.
+const FOLLOWED_PEOPLE = 50;
+
+async function loadSums(period: Period): Promise<Required<Pick<Report, "totals" | "groups">>> {
+  const pages: Report[] = [];
+  do {
+    const cursor = pages.at(-1)?.next_cursor;
+    pages.push(await call("time_report", { ...period, group_by: "workspace", include_days: false, max_chars: 400_000, cursor }));
+  } while (pages.at(-1)?.next_cursor);
+  return { totals: pages.flatMap((page) => page.totals), groups: pages.flatMap((page) => page.groups ?? []) };
+}
+
+export function Team() {
+  const period = periodOf("month");
+  const pending = usePending().data ?? [];
+  const people = useRef(0);
+  const sums = useLoad(() => loadSums(period), [period.start_date, pending.length], [people.current > FOLLOWED_PEOPLE ? "time.own" : "time."]);
+  people.current = sums.data?.totals.length ?? 0;
+  return (
+    <>
+      {pending.length > 0 && (
+        <>
+          <div class="row">
+            <h2 class="grow">{t("Open requests", "Offene Anträge")}</h2>
+            {pending.length > SHOWN_REQUESTS && <a href={href("time", "requests")}>{t(`All ${pending.length}`, `Alle ${pending.length}`)}</a>}
+          </div>
+          <RequestList requests={pending.slice(-SHOWN_REQUESTS)} />
+        </>
+      )}
+      <PeriodBar period={period}>
+        <MonthLock month={period.start_date.slice(0, 7)} />
+        <ExportButtons period={period} />
+      </PeriodBar>
+      <Loaded from={sums}>
+        {({ totals, groups }) =>
+          totals.length ? (
+            <>
+              <Totals totals={totals} period={period} />
+              <Shares groups={groups} />
+            </>
+          ) : (
+            <Empty icon={Users} title={t("No working time in this month", "Keine Arbeitszeit in diesem Monat")}>
+              <p>{t("People appear here once they clock in or have a schedule.", "Hier erscheint, wer stempelt oder ein Arbeitszeitmodell hat.")}</p>
+              <a class="button" href={href("time", "settings")}>{t("Set up schedules", "Modelle einrichten")}</a>
+            </Empty>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+function MonthLock({ month }: { month: string }) {
+  const locked = useLoad(() => call("time_get_settings", {}), [], ["time.own"]).data?.locked_months.includes(month);
+  const action = locked ? t("Reopen month", "Monat wieder öffnen") : t("Lock month", "Monat abschließen");
+  const explanation = locked
+    ? t(`${monthName(month)} can then be changed again. This is recorded.`, `${monthName(month)} lässt sich dann wieder ändern. Das wird festgehalten.`)
+    : t(`Nobody can then stamp or change anything in ${monthName(month)}.`, `Im ${monthName(month)} kann dann niemand mehr stempeln oder etwas ändern.`);
+  const change = (reason?: string) => call("time_lock_month", { month, locked: !locked, reason });
+  return <Button icon={locked ? LockOpen : Lock} onClick={() => withNote(action, change, explanation)}>{action}</Button>;
+}
+
+function Totals({ totals, period }: { totals: Report["totals"]; period: Period }) {
+  return (
+    <div class="time-frame">
+      <table class="time-table">
+        <thead>
+          <tr>
+            <th scope="col">Person</th>
+            <th scope="col">{t("Worked", "Gearbeitet")}</th>
+            <th scope="col" class="time-wide">{t("Credited", "Gutschrift")}</th>
+            <th scope="col" class="time-wide">{t("Target", "Soll")}</th>
+            <th scope="col">{t("Overtime", "Zeitkonto")}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {[...totals].sort((a, b) => a.user.handle.localeCompare(b.user.handle)).map(({ user, closing_balance_minutes: balance, ...total }) => (
+            <tr key={user.id}>
+              <th scope="row">
+                <div class="row wrap time-tags">
+                  <a class="row row-link" href={`${href("time", "team", user.id)}?span=month&date=${period.start_date}`}>
+                    <Avatar user={user} size={24} />
+                    <bdi class="clip time-name">{nameOf(user)}</bdi>
+                  </a>
+                  {total.needs_correction && <span class="tag warning">{total.needs_correction} × {t("No end", "Ohne Ende")}</span>}
+                  {Object.entries(total.violations ?? {}).map(([name, times]) => (
+                    <span key={name} class="tag danger">{times > 1 && `${times} × `}{term(name)}</span>
+                  ))}
+                </div>
+              </th>
+              <td>{hours(total.worked_minutes)}</td>
+              <td class="time-wide">{total.credited_minutes ? hours(total.credited_minutes) : "–"}</td>
+              <td class="time-wide">{hours(total.target_minutes ?? 0)}</td>
+              <td>{balance === undefined ? "–" : signed(balance)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+/** All that colleagues learn of each other. No event tells of it, so it is asked for. */
+export function WhoIsIn() {
+  const present = useLoad(() => call("time_status", {}), [], ["time.own"]);
+  useEffect(() => {
+    const timer = setInterval(present.reload, 60_000);
+    return () => clearInterval(timer);
+  }, []);
+  return (
+    <Loaded from={present}>
+      {({ clocked_in, more_clocked_in: more }) =>
+        clocked_in.length ? (
+          <>
+            <ul class="rows">
+              {clocked_in.map((user) => <li key={user.id}><Person user={user} /></li>)}
+            </ul>
+            <p class="hint">{more ? t(`And ${more} more.`, `Und ${more} weitere.`) : t("Everyone else is away.", "Alle anderen sind abwesend.")}</p>
+          </>
+        ) : (
+          <Empty icon={Users} title={t("Nobody is clocked in", "Niemand ist eingestempelt")} />
+        )
+      }
+    </Loaded>
+  );
+}

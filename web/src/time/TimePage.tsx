@@ -1,0 +1,44 @@
+import "./time.css";
+import { t } from "../lib/i18n";
+import { href, route } from "../lib/router";
+import { hasRole } from "../state/session";
+import { capped } from "../ui/NavItem";
+import { PageHead } from "../ui/Page";
+import { Calendar } from "./Calendar";
+import { History } from "./History";
+import { Requests } from "./Requests";
+import { Settings } from "./Settings";
+import { SheetView } from "./SheetView";
+import { status } from "./status";
+import { Team, WhoIsIn } from "./Team";
+
+export function TimePage() {
+  const [, path = "", userId] = route.value;
+  const tabs = [
+    { path: "", label: t("My time", "Meine Zeit"), view: <SheetView /> },
+    { path: "requests", label: t("Requests", "Anträge"), view: <Requests />, count: status.value?.open_requests },
+    { path: "team", label: "Team", view: userId ? <SheetView userId={userId} /> : <Team />, managing: true },
+    { path: "calendar", label: t("Absences", "Abwesenheiten"), view: <Calendar />, managing: true },
+    { path: "in", label: t("Who is in", "Wer ist da"), view: <WhoIsIn /> },
+    { path: "history", label: t("History", "Verlauf"), view: <History /> },
+    { path: "settings", label: t("Settings", "Einstellungen"), view: <Settings />, managing: true },
+  ].filter((tab) => !tab.managing || hasRole("employer"));
+  const current = tabs.find((tab) => tab.path === path) ?? tabs[0];
+  return (
+    <div class="pane">
+      <PageHead title={t("Time", "Arbeitszeit")} />
+      <nav class="time-tabs" aria-label={t("Time", "Arbeitszeit")}>
+        {tabs.map((tab) => (
+          <a key={tab.path} href={tab.path ? href("time", tab.path) : href("time")} aria-current={tab === current ? "page" : undefined}>
+            {tab.label}
+            {!!tab.count && <span class="badge">{capped(tab.count)}</span>}
+          </a>
+        ))}
+      </nav>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+      <div key={`${path} ${userId}`} class="page-scroll" tabIndex={0}>
+        <div class="page-body stack time-body">{current?.view}</div>
+      </div>
+    </div>
+  );
+}
