@@ -19,5 +19,13 @@ class Size:
 
 SIZES = {
     "small": Size("small", members=20, workspaces=3, channels=10, messages=5_000, tasks=500),
-    "large": Size("large", members=2_000, workspaces=40, channels=500, messages=1_000_000, tasks=100_000, days_of_working_time=5 * 365),
+    "large": Size(
+        "large",
+        members=2_000,
+        workspaces=40,
+        channels=500,
+        messages=1_000_000,
+        tasks=100_000,
+        days_of_working_time=5 * 365,
+    ),
 }

@@ -8,7 +8,7 @@ MARCH = {"start_date": "2026-03-01", "end_date": "2026-03-31"}
 
 
 def woken_by(waker, agent):
-    waker.say("#general", f"@{agent.handle} help")
+    waker.say(waker.dm(agent), "Help")
     return lease(agent)[1]
 
 

@@ -8,6 +8,7 @@ import { usePages } from "../lib/load";
 import { href } from "../lib/router";
 import { fullTime, shortTime } from "../lib/time";
 import { nameOf } from "../state/members";
+import { Request as TimeRequest } from "../time/Request";
 import { Button, IconButton } from "../ui/Button";
 import { Icon } from "../ui/Icon";
 import { Markdown } from "../ui/Markdown";
@@ -95,6 +96,8 @@ function Row({ item }: { item: InboxItem }) {
         </div>
         {item.approval && isRequest(item) ? (
           <Request approval={item.approval} />
+        ) : item.time_request ? (
+          <TimeRequest request={item.time_request} />
         ) : (
           <div class="feed-text">{html ? <Markdown html={html} /> : text}</div>
         )}

@@ -5,6 +5,7 @@ import { href } from "../lib/router";
 import { standupSummary } from "../standups/summary";
 import { channelHref } from "../state/channels";
 import { summaryOfTask } from "../tasks/inboxSummary";
+import { summaryOfTime } from "../time/inboxSummary";
 
 export interface Summary {
   /** Follows the sender's name. */
@@ -16,6 +17,8 @@ export interface Summary {
 /** What an item says in the inbox and in a desktop notification. */
 export function summaryOf(item: InboxItem): Summary {
   const { kind, message, channel_name: name, notice, approval } = item;
+  const aboutTime = summaryOfTime(item);
+  if (aboutTime) return aboutTime;
   if (item.standup) return standupSummary(item, item.standup);
   if (item.task) return summaryOfTask(item, item.task);
   if (approval) return { headline: headlineOf(approval), text: approval.error?.message ?? "", link: href("inbox") };

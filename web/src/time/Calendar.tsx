@@ -16,7 +16,9 @@ export function Calendar() {
   const period = periodOf("month");
   const month = period.start_date.slice(0, 7);
   const calendar = useLoad(() => call("time_get_calendar", { month }), [month], ["time."]);
-  const dates = Array.from({ length: Number(period.end_date.slice(8)) }, (_, index) => addDays(period.start_date, index));
+  const dates = Array.from({ length: Number(period.end_date.slice(8)) }, (_, index) =>
+    addDays(period.start_date, index),
+  );
   return (
     <>
       <PeriodBar period={period} />
@@ -41,9 +43,13 @@ export function Calendar() {
                     {rows.map((row) => (
                       <tr key={row.user.id}>
                         <th scope="row" class="clip">
-                          <a href={`${href("time", "team", row.user.id)}?span=month&date=${period.start_date}`}>{nameOf(row.user)}</a>
+                          <a href={`${href("time", "team", row.user.id)}?span=month&date=${period.start_date}`}>
+                            {nameOf(row.user)}
+                          </a>
                         </th>
-                        {dates.map((date) => <Cell key={date} row={row} date={date} />)}
+                        {dates.map((date) => (
+                          <Cell key={date} row={row} date={date} />
+                        ))}
                       </tr>
                     ))}
                   </tbody>
@@ -51,9 +57,15 @@ export function Calendar() {
               </div>
               <p class="row wrap small muted">
                 {ABSENCE_TYPES.map((type) => (
-                  <span key={type} class="row"><span class={`time-mark ${type}`}>{term(type)[0]}</span>{term(type)}</span>
+                  <span key={type} class="row">
+                    <span class={`time-mark ${type}`}>{term(type)[0]}</span>
+                    {term(type)}
+                  </span>
                 ))}
-                <span class="row"><span class="time-mark vacation pending" />{term("pending")}</span>
+                <span class="row">
+                  <span class="time-mark vacation pending" />
+                  {term("pending")}
+                </span>
               </p>
             </>
           ) : (
@@ -69,10 +81,17 @@ function Cell({ row, date }: { row: Row; date: string }) {
   if (row.days_off.includes(date)) return <td class="off" />;
   const absence = row.absences.filter(({ start_date, end_date }) => start_date <= date && date <= end_date).at(-1);
   if (!absence) return <td />;
-  const label = [term(absence.type), absence.half_day && "½", absence.pending && term("pending")].filter(Boolean).join(", ");
+  const label = [term(absence.type), absence.half_day && "½", absence.pending && term("pending")]
+    .filter(Boolean)
+    .join(", ");
   return (
     <td>
-      <span role="img" aria-label={label} title={label} class={`time-mark ${absence.type} ${absence.pending ? "pending" : ""}`}>
+      <span
+        role="img"
+        aria-label={label}
+        title={label}
+        class={`time-mark ${absence.type} ${absence.pending ? "pending" : ""}`}
+      >
         {absence.half_day ? "½" : label[0]}
       </span>
     </td>

@@ -26,14 +26,36 @@ export function SidebarClock() {
   const state = status.value?.state;
   return (
     <div class={`clock ${state ?? ""}`}>
-      <button type="button" class="clock-face grow" aria-haspopup="dialog" title={t("Time clock", "Stempeluhr")} onClick={open}>
+      <button
+        type="button"
+        class="clock-face grow"
+        aria-haspopup="dialog"
+        title={t("Time clock", "Stempeluhr")}
+        onClick={open}
+      >
         <span class="clock-time">{state ? hours(minutesToday.value) : "–:––"}</span>
         <bdi class="hint clip">{state ? stateText() : t("Time clock", "Stempeluhr")}</bdi>
       </button>
-      {state === "out" && <IconButton icon={Play} label={t("Clock in", "Einstempeln")} onClick={() => stamp({ action: "in" })} />}
-      {state === "in" && <IconButton icon={Coffee} label={t("Start break", "Pause beginnen")} onClick={() => stamp({ action: "break_start" })} />}
-      {state === "break" && <IconButton icon={Play} label={t("End break", "Pause beenden")} onClick={() => stamp({ action: "break_end" })} />}
-      {status.value?.entry && <IconButton icon={Square} label={t("Clock out", "Ausstempeln")} onClick={() => stamp({ action: "out" })} />}
+      {state === "out" && (
+        <IconButton icon={Play} label={t("Clock in", "Einstempeln")} onClick={() => stamp({ action: "in" })} />
+      )}
+      {state === "in" && (
+        <IconButton
+          icon={Coffee}
+          label={t("Start break", "Pause beginnen")}
+          onClick={() => stamp({ action: "break_start" })}
+        />
+      )}
+      {state === "break" && (
+        <IconButton
+          icon={Play}
+          label={t("End break", "Pause beenden")}
+          onClick={() => stamp({ action: "break_end" })}
+        />
+      )}
+      {status.value?.entry && (
+        <IconButton icon={Square} label={t("Clock out", "Ausstempeln")} onClick={() => stamp({ action: "out" })} />
+      )}
     </div>
   );
 }
@@ -42,7 +64,12 @@ export function SidebarClock() {
 export function CornerClock() {
   const state = status.value?.state;
   return (
-    <button type="button" class={`corner-clock ${state ?? ""}`} aria-label={`${t("Time clock", "Stempeluhr")}: ${stateText()}`} onClick={open}>
+    <button
+      type="button"
+      class={`corner-clock ${state ?? ""}`}
+      aria-label={`${t("Time clock", "Stempeluhr")}: ${stateText()}`}
+      onClick={open}
+    >
       <Icon of={state === "break" ? Coffee : Timer} />
       {status.value?.entry && hours(minutesToday.value)}
     </button>
@@ -56,7 +83,8 @@ function ClockDialog() {
     const values = new Values(new FormData((event.currentTarget as HTMLButtonElement).form ?? undefined));
     return call("time_label_entry", { entry_id: entry?.id ?? "", ...labelChanges(values, entry) }).then(closeDialog);
   };
-  const begin = (values: Values) => stamp({ action: entry ? "switch" : "in", ...labelChanges(values) }).then(closeDialog);
+  const begin = (values: Values) =>
+    stamp({ action: entry ? "switch" : "in", ...labelChanges(values) }).then(closeDialog);
   return (
     <Dialog title={t("Time clock", "Stempeluhr")}>
       <div class="stack">
@@ -69,11 +97,17 @@ function ClockDialog() {
           {entry && (
             <div class="row">
               {state === "break" ? (
-                <Button icon={Play} onClick={act("break_end")}>{t("End break", "Pause beenden")}</Button>
+                <Button icon={Play} onClick={act("break_end")}>
+                  {t("End break", "Pause beenden")}
+                </Button>
               ) : (
-                <Button icon={Coffee} onClick={act("break_start")}>{t("Start break", "Pause beginnen")}</Button>
+                <Button icon={Coffee} onClick={act("break_start")}>
+                  {t("Start break", "Pause beginnen")}
+                </Button>
               )}
-              <Button icon={Square} onClick={act("out")}>{t("Clock out", "Ausstempeln")}</Button>
+              <Button icon={Square} onClick={act("out")}>
+                {t("Clock out", "Ausstempeln")}
+              </Button>
             </div>
           )}
         </div>
@@ -82,7 +116,11 @@ function ClockDialog() {
             {t("An earlier entry has no end. Correct it.", "Ein früherer Eintrag hat kein Ende. Korrigiere ihn.")}
           </a>
         )}
-        <Form key={entry?.id} submit={entry ? t("Switch to this", "Dorthin wechseln") : t("Clock in", "Einstempeln")} onSubmit={begin}>
+        <Form
+          key={entry?.id}
+          submit={entry ? t("Switch to this", "Dorthin wechseln") : t("Clock in", "Einstempeln")}
+          onSubmit={begin}
+        >
           <LabelFields label={entry} />
           {entry && (
             <Button look="quiet" class="clock-relabel" onClick={relabel}>

@@ -24,7 +24,10 @@ function submitted({ waits_for = [] }: Output<"time_request_absence">): void {
   toast(
     names
       ? t(`Sent to ${names}.`, `An ${names} gesendet.`)
-      : t("Saved. It waits until an admin names an employer.", "Gespeichert. Der Antrag wartet, bis ein Admin einen Arbeitgeber benennt."),
+      : t(
+          "Saved. It waits until an admin names an employer.",
+          "Gespeichert. Der Antrag wartet, bis ein Admin einen Arbeitgeber benennt.",
+        ),
   );
 }
 
@@ -39,7 +42,9 @@ function useRepeatedHour() {
       label={t(`Which ${typedOf(meanings).slice(11)}?`, `Welches ${typedOf(meanings).slice(11)}?`)}
       options={meanings.map((time, index) => [
         time,
-        index ? t("After the clocks went back", "Nach der Zeitumstellung") : t("Before the clocks went back", "Vor der Zeitumstellung"),
+        index
+          ? t("After the clocks went back", "Nach der Zeitumstellung")
+          : t("Before the clocks went back", "Vor der Zeitumstellung"),
       ])}
     />
   ));
@@ -74,7 +79,10 @@ export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entr
       entry_id: entry?.id,
       clock_in: time("clock_in", entry?.clock_in),
       clock_out: time("clock_out", entry?.clock_out),
-      breaks: breaks.map(({ key, start, end }) => ({ start: time(`start ${key}`, start), end: time(`end ${key}`, end) })),
+      breaks: breaks.map(({ key, start, end }) => ({
+        start: time(`start ${key}`, start),
+        end: time(`end ${key}`, end),
+      })),
       time_zone,
       reason: values.text("reason"),
       ...labelChanges(values, entry),
@@ -85,21 +93,62 @@ export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entr
   };
   return (
     <Dialog title={entry ? t("Correct entry", "Eintrag korrigieren") : t("Add time", "Zeit nachtragen")}>
-      <Form submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+      <Form
+        submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")}
+        onSubmit={save}
+        onCancel={closeDialog}
+      >
         <div class="time-fields">
-          <Field name="date" type="date" required label={t("Date", "Datum")} defaultValue={local(entry?.clock_in).slice(0, 10) || date} hint={time_zone} />
-          <Field name="clock_in" type="time" required label={t("Start", "Beginn")} defaultValue={local(entry?.clock_in).slice(11)} />
-          <Field name="clock_out" type="time" required label={t("End", "Ende")} defaultValue={local(entry?.clock_out).slice(11)} />
+          <Field
+            name="date"
+            type="date"
+            required
+            label={t("Date", "Datum")}
+            defaultValue={local(entry?.clock_in).slice(0, 10) || date}
+            hint={time_zone}
+          />
+          <Field
+            name="clock_in"
+            type="time"
+            required
+            label={t("Start", "Beginn")}
+            defaultValue={local(entry?.clock_in).slice(11)}
+          />
+          <Field
+            name="clock_out"
+            type="time"
+            required
+            label={t("End", "Ende")}
+            defaultValue={local(entry?.clock_out).slice(11)}
+          />
         </div>
         {breaks.map(({ key, start, end }) => (
           <div key={key} class="time-break">
-            <Field name={`start ${key}`} type="time" required label={t("Break from", "Pause von")} defaultValue={local(start).slice(11)} />
-            <Field name={`end ${key}`} type="time" required label={t("Break until", "Pause bis")} defaultValue={local(end).slice(11)} />
-            <IconButton icon={X} label={t("Remove break", "Pause entfernen")} onClick={() => setBreaks(breaks.filter((other) => other.key !== key))} />
+            <Field
+              name={`start ${key}`}
+              type="time"
+              required
+              label={t("Break from", "Pause von")}
+              defaultValue={local(start).slice(11)}
+            />
+            <Field
+              name={`end ${key}`}
+              type="time"
+              required
+              label={t("Break until", "Pause bis")}
+              defaultValue={local(end).slice(11)}
+            />
+            <IconButton
+              icon={X}
+              label={t("Remove break", "Pause entfernen")}
+              onClick={() => setBreaks(breaks.filter((other) => other.key !== key))}
+            />
           </div>
         ))}
         <div>
-          <Button icon={Plus} onClick={() => setBreaks([...breaks, { key: newKey() }])}>{t("Add break", "Pause hinzufügen")}</Button>
+          <Button icon={Plus} onClick={() => setBreaks([...breaks, { key: newKey() }])}>
+            {t("Add break", "Pause hinzufügen")}
+          </Button>
         </div>
         {repeated.fields}
         <LabelFields label={entry} />
@@ -118,8 +167,18 @@ export function DeleteDialog({ entry }: { entry: Entry }) {
   };
   return (
     <Dialog title={t("Delete entry", "Eintrag löschen")}>
-      <Form danger submit={isOwn(entry.user) ? t("Request", "Beantragen") : t("Delete", "Löschen")} onSubmit={remove} onCancel={closeDialog}>
-        <Field name="reason" required label={t("Reason", "Grund")} hint={t("Its values stay in the history.", "Seine Werte bleiben im Verlauf.")} />
+      <Form
+        danger
+        submit={isOwn(entry.user) ? t("Request", "Beantragen") : t("Delete", "Löschen")}
+        onSubmit={remove}
+        onCancel={closeDialog}
+      >
+        <Field
+          name="reason"
+          required
+          label={t("Reason", "Grund")}
+          hint={t("Its values stay in the history.", "Seine Werte bleiben im Verlauf.")}
+        />
       </Form>
     </Dialog>
   );
@@ -130,7 +189,9 @@ export function LabelDialog({ entry, time_zone, split }: { entry: Entry; time_zo
   const save = async (values: Values) => {
     const typed = from(wallClock(entry.clock_in, time_zone), values.text("split_at"));
     const split_at = split ? (values.optional(typed) ?? typed) : undefined;
-    await call("time_label_entry", { entry_id: entry.id, split_at, time_zone, ...labelChanges(values, entry) }).catch(repeated.ask);
+    await call("time_label_entry", { entry_id: entry.id, split_at, time_zone, ...labelChanges(values, entry) }).catch(
+      repeated.ask,
+    );
     closeDialog();
   };
   const span = timeSpan(entry, time_zone);
@@ -138,8 +199,16 @@ export function LabelDialog({ entry, time_zone, split }: { entry: Entry; time_zo
     <Dialog title={split ? t("Split entry", "Eintrag teilen") : t("Relabel entry", "Eintrag zuordnen")}>
       <Form submit={split ? t("Split", "Teilen") : t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
         {split && (
-          <Field name="split_at" type="time" required label={t("Split at", "Teilen um")}
-            hint={t(`Within ${span}. The fields below are for the later part.`, `Innerhalb von ${span}. Die Felder unten gelten für den späteren Teil.`)} />
+          <Field
+            name="split_at"
+            type="time"
+            required
+            label={t("Split at", "Teilen um")}
+            hint={t(
+              `Within ${span}. The fields below are for the later part.`,
+              `Innerhalb von ${span}. Die Felder unten gelten für den späteren Teil.`,
+            )}
+          />
         )}
         {repeated.fields}
         <LabelFields label={entry} />
@@ -163,14 +232,28 @@ export function AbsenceDialog({ user }: { user: UserRef }) {
   };
   return (
     <Dialog title={t("Absence", "Abwesenheit")}>
-      <Form submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+      <Form
+        submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")}
+        onSubmit={save}
+        onCancel={closeDialog}
+      >
         <Select name="type" label={t("Type", "Art")} options={ABSENCE_TYPES.map((type) => [type, term(type)])} />
         <div class="time-fields">
           <Field name="start_date" type="date" required label={t("First day", "Erster Tag")} />
-          <Field name="end_date" type="date" label={t("Last day", "Letzter Tag")} hint={t("Empty for one day.", "Leer für einen Tag.")} />
+          <Field
+            name="end_date"
+            type="date"
+            label={t("Last day", "Letzter Tag")}
+            hint={t("Empty for one day.", "Leer für einen Tag.")}
+          />
         </div>
         <Checkbox name="half_day" label={t("Half days only", "Nur halbtags")} />
-        <Field name="note" label={t("Note", "Notiz")} autoComplete="off" hint={t("Only employers see the type and the note.", "Art und Notiz sehen nur Arbeitgeber.")} />
+        <Field
+          name="note"
+          label={t("Note", "Notiz")}
+          autoComplete="off"
+          hint={t("Only employers see the type and the note.", "Art und Notiz sehen nur Arbeitgeber.")}
+        />
       </Form>
     </Dialog>
   );

@@ -30,7 +30,11 @@ export function ExportButtons({ period, user_id }: { period: Period; user_id?: s
   return (
     <>
       <IconButton icon={Printer} label={t("Print the monthly sheet", "Monatsblatt drucken")} onClick={print} />
-      <IconButton icon={Download} label={t("Export", "Exportieren")} onClick={() => openDialog(<ExportDialog {...{ period, user_id }} />)} />
+      <IconButton
+        icon={Download}
+        label={t("Export", "Exportieren")}
+        onClick={() => openDialog(<ExportDialog {...{ period, user_id }} />)}
+      />
     </>
   );
 }
@@ -39,7 +43,14 @@ function ExportDialog({ period, user_id }: { period: Period; user_id?: string })
   const download = async (values: Values) => {
     const [format, group_by] = values.text("format").split(" ") as [Options["format"], Options["group_by"]];
     const [start_date, end_date] = [values.text("start_date"), values.text("end_date")];
-    const href = await linkTo({ start_date, end_date, user_id, format, group_by, workspace_id: values.optional("workspace_id") });
+    const href = await linkTo({
+      start_date,
+      end_date,
+      user_id,
+      format,
+      group_by,
+      workspace_id: values.optional("workspace_id"),
+    });
     Object.assign(document.createElement("a"), { href, download: "" }).click();
     closeDialog();
   };
@@ -50,15 +61,23 @@ function ExportDialog({ period, user_id }: { period: Period; user_id?: string })
           <Field name="start_date" type="date" required label={t("From", "Von")} defaultValue={period.start_date} />
           <Field name="end_date" type="date" required label={t("To", "Bis")} defaultValue={period.end_date} />
         </div>
-        <Select name="format" label="Format" options={[
-          ["xlsx workspace", t("Excel: entries, days and totals", "Excel: Einträge, Tage und Summen")],
-          ["csv", t("CSV: entries", "CSV: Einträge")],
-          ["csv day", t("CSV: days", "CSV: Tage")],
-          ["csv user", t("CSV: totals by person", "CSV: Summen je Person")],
-          ["csv workspace", t("CSV: totals by workspace", "CSV: Summen je Arbeitsbereich")],
-          ["csv task", t("CSV: totals by task", "CSV: Summen je Aufgabe")],
-        ]} />
-        <Select name="workspace_id" label={t("Workspace", "Arbeitsbereich")} options={[["", t("All", "Alle")], ...workspaces.value.map(({ id, name }): [string, string] => [id, name])]} />
+        <Select
+          name="format"
+          label="Format"
+          options={[
+            ["xlsx workspace", t("Excel: entries, days and totals", "Excel: Einträge, Tage und Summen")],
+            ["csv", t("CSV: entries", "CSV: Einträge")],
+            ["csv day", t("CSV: days", "CSV: Tage")],
+            ["csv user", t("CSV: totals by person", "CSV: Summen je Person")],
+            ["csv workspace", t("CSV: totals by workspace", "CSV: Summen je Arbeitsbereich")],
+            ["csv task", t("CSV: totals by task", "CSV: Summen je Aufgabe")],
+          ]}
+        />
+        <Select
+          name="workspace_id"
+          label={t("Workspace", "Arbeitsbereich")}
+          options={[["", t("All", "Alle")], ...workspaces.value.map(({ id, name }): [string, string] => [id, name])]}
+        />
       </Form>
     </Dialog>
   );

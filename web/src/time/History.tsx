@@ -44,17 +44,30 @@ export function History() {
               {changes.map(({ action, user, subject, before, after, time_zone, reason, changed_by, at }) => (
                 <li key={`${at} ${action} ${subject}`}>
                   <div class="grow time-request">
-                    <span class="time-name">{t(...ACTIONS[action])}{user && ` · ${nameOf(user)}`}</span>
-                    <Difference before={valueText(before, time_zone)} after={action.startsWith("month") && subject ? monthName(subject) : valueText(after, time_zone)} />
+                    <span class="time-name">
+                      {t(...ACTIONS[action])}
+                      {user && ` · ${nameOf(user)}`}
+                    </span>
+                    <Difference
+                      before={valueText(before, time_zone)}
+                      after={action.startsWith("month") && subject ? monthName(subject) : valueText(after, time_zone)}
+                    />
                     {reason && <q class="muted">{reason}</q>}
-                    <span class="hint">@{changed_by} · {fullTime(at)}</span>
+                    <span class="hint">
+                      @{changed_by} · {fullTime(at)}
+                    </span>
                   </div>
                 </li>
               ))}
             </ul>
           ) : (
             <Empty icon={HistoryIcon} title={t("Nothing has been changed", "Bisher wurde nichts geändert")}>
-              <p>{t("Every earlier value is kept here, with who changed it and why.", "Hier bleibt jeder frühere Wert erhalten, mit Urheber und Grund der Änderung.")}</p>
+              <p>
+                {t(
+                  "Every earlier value is kept here, with who changed it and why.",
+                  "Hier bleibt jeder frühere Wert erhalten, mit Urheber und Grund der Änderung.",
+                )}
+              </p>
             </Empty>
           )
         }

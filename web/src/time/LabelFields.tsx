@@ -25,9 +25,20 @@ export function LabelFields({ label }: { label?: Label }) {
   return (
     <>
       <div class="time-fields">
-        <Select name="workspace_id" label={t("Workspace", "Arbeitsbereich")} options={options} initial={initial.workspace_id} />
+        <Select
+          name="workspace_id"
+          label={t("Workspace", "Arbeitsbereich")}
+          options={options}
+          initial={initial.workspace_id}
+        />
         {hasModule("tasks") && (
-          <Field name="task_id" label={t("Task", "Aufgabe")} placeholder="WEB-12" defaultValue={initial.task_id} autoComplete="off" />
+          <Field
+            name="task_id"
+            label={t("Task", "Aufgabe")}
+            placeholder="WEB-12"
+            defaultValue={initial.task_id}
+            autoComplete="off"
+          />
         )}
       </div>
       <Field name="note" label={t("Note", "Notiz")} defaultValue={initial.note} autoComplete="off" />

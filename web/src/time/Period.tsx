@@ -28,11 +28,21 @@ export function PeriodBar({ period, children }: { period: Period; children?: Com
   return (
     <div class="row wrap">
       <div class="row time-period">
-        <IconButton icon={ChevronLeft} label={t("Earlier", "Früher")} onClick={() => setQuery("date", addDays(first, -1))} />
-        <IconButton icon={ChevronRight} label={t("Later", "Später")} onClick={() => setQuery("date", addDays(last, 1))} />
+        <IconButton
+          icon={ChevronLeft}
+          label={t("Earlier", "Früher")}
+          onClick={() => setQuery("date", addDays(first, -1))}
+        />
+        <IconButton
+          icon={ChevronRight}
+          label={t("Later", "Später")}
+          onClick={() => setQuery("date", addDays(last, 1))}
+        />
         <h2 aria-live="polite">{addDays(first, 6) === last ? dateSpan(first, last) : monthName(first.slice(0, 7))}</h2>
         {(today() < first || today() > last) && (
-          <Button look="quiet" onClick={() => setQuery("date", "")}>{t("Today", "Heute")}</Button>
+          <Button look="quiet" onClick={() => setQuery("date", "")}>
+            {t("Today", "Heute")}
+          </Button>
         )}
       </div>
       {children}

@@ -16,7 +16,15 @@ import { Request } from "./Request";
 const LOOKS = { pending: "tag warning", approved: "tag accent", rejected: "tag danger", cancelled: "tag" };
 
 export function usePending() {
-  return useLoad(() => everyPage((paging) => call("time_list_requests", { status: "pending", ...paging }), (page) => page.requests), [], ["time."]);
+  return useLoad(
+    () =>
+      everyPage(
+        (paging) => call("time_list_requests", { status: "pending", ...paging }),
+        (page) => page.requests,
+      ),
+    [],
+    ["time."],
+  );
 }
 
 export function Requests() {
@@ -27,10 +35,18 @@ export function Requests() {
     <>
       <div class="row">
         <h2 class="grow">{t("Waiting for a decision", "Warten auf Entscheidung")}</h2>
-        <Button icon={CalendarOff} onClick={() => openDialog(<AbsenceDialog user={me.value} />)}>{t("Absence", "Abwesenheit")}</Button>
+        <Button icon={CalendarOff} onClick={() => openDialog(<AbsenceDialog user={me.value} />)}>
+          {t("Absence", "Abwesenheit")}
+        </Button>
       </div>
       <Loaded from={pending}>
-        {(requests) => requests.length ? <RequestList requests={requests} /> : <Empty icon={CheckCheck} title={t("No open requests", "Keine offenen Anträge")} />}
+        {(requests) =>
+          requests.length ? (
+            <RequestList requests={requests} />
+          ) : (
+            <Empty icon={CheckCheck} title={t("No open requests", "Keine offenen Anträge")} />
+          )
+        }
       </Loaded>
       {decided.length > 0 && (
         <>
@@ -53,7 +69,9 @@ export function RequestList({ requests }: { requests: TimeRequest[] }) {
             <div class="row">
               <bdi class="clip time-name">{nameOf(request.user)}</bdi>
               <span class={LOOKS[request.status]}>{term(request.status)}</span>
-              <time class="hint" dateTime={request.created_at}>{shortTime(request.created_at)}</time>
+              <time class="hint" dateTime={request.created_at}>
+                {shortTime(request.created_at)}
+              </time>
             </div>
             <Request request={request} />
           </div>

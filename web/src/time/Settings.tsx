@@ -25,9 +25,13 @@ export function Settings() {
       <section class="row wrap time-section">
         <div class="grow">
           <h2>{t("Personal schedules", "Eigene Modelle")}</h2>
-          <p class="muted small">{t("They are set on each person's timesheet.", "Du legst sie im Stundenzettel der Person fest.")}</p>
+          <p class="muted small">
+            {t("They are set on each person's timesheet.", "Du legst sie im Stundenzettel der Person fest.")}
+          </p>
         </div>
-        <Button icon={UserRound} onClick={() => openDialog(<ChoosePerson />)}>{t("Choose person", "Person wählen")}</Button>
+        <Button icon={UserRound} onClick={() => openDialog(<ChoosePerson />)}>
+          {t("Choose person", "Person wählen")}
+        </Button>
       </section>
       <Loaded from={settings}>
         {({ half_days, locked_months }) => (
@@ -36,15 +40,26 @@ export function Settings() {
               <div class="row">
                 <div class="grow">
                   <h2>{t("Half days", "Halbe Tage")}</h2>
-                  <p class="muted small">{t("Everyone owes half their target, and vacation costs half a day.", "Alle haben das halbe Soll, und Urlaub kostet einen halben Tag.")}</p>
+                  <p class="muted small">
+                    {t(
+                      "Everyone owes half their target, and vacation costs half a day.",
+                      "Alle haben das halbe Soll, und Urlaub kostet einen halben Tag.",
+                    )}
+                  </p>
                 </div>
-                <Button icon={Plus} onClick={() => openDialog(<AddHalfDay />)}>{t("Add", "Hinzufügen")}</Button>
+                <Button icon={Plus} onClick={() => openDialog(<AddHalfDay />)}>
+                  {t("Add", "Hinzufügen")}
+                </Button>
               </div>
               <ul class="row wrap">
                 {half_days.map((date) => (
                   <li key={date} class="time-chip">
                     {formatDate(date)}
-                    <IconButton icon={X} label={t(`Remove ${formatDate(date)}`, `${formatDate(date)} entfernen`)} onClick={() => changeHalfDays((dates) => dates.filter((other) => other !== date))} />
+                    <IconButton
+                      icon={X}
+                      label={t(`Remove ${formatDate(date)}`, `${formatDate(date)} entfernen`)}
+                      onClick={() => changeHalfDays((dates) => dates.filter((other) => other !== date))}
+                    />
                   </li>
                 ))}
               </ul>
@@ -52,11 +67,20 @@ export function Settings() {
             <section class="stack time-section">
               <div>
                 <h2>{t("Locked months", "Abgeschlossene Monate")}</h2>
-                <p class="muted small">{t("Lock and reopen a month in the team's overview.", "Einen Monat schließt und öffnest du in der Teamübersicht.")}</p>
+                <p class="muted small">
+                  {t(
+                    "Lock and reopen a month in the team's overview.",
+                    "Einen Monat schließt und öffnest du in der Teamübersicht.",
+                  )}
+                </p>
               </div>
               <ul class="row wrap">
                 {locked_months.map((month) => (
-                  <li key={month}><a class="button" href={`${href("time", "team")}?date=${month}-01`}>{monthName(month)}</a></li>
+                  <li key={month}>
+                    <a class="button" href={`${href("time", "team")}?date=${month}-01`}>
+                      {monthName(month)}
+                    </a>
+                  </li>
                 ))}
               </ul>
             </section>
@@ -82,7 +106,11 @@ function ChoosePerson() {
 function AddHalfDay() {
   return (
     <Dialog title={t("Add a half day", "Halben Tag hinzufügen")}>
-      <Form submit={t("Add", "Hinzufügen")} onCancel={closeDialog} onSubmit={(values) => changeHalfDays((dates) => [...dates, values.text("date")]).then(closeDialog)}>
+      <Form
+        submit={t("Add", "Hinzufügen")}
+        onCancel={closeDialog}
+        onSubmit={(values) => changeHalfDays((dates) => [...dates, values.text("date")]).then(closeDialog)}
+      >
         <Field name="date" type="date" required label={t("Date", "Datum")} />
       </Form>
     </Dialog>

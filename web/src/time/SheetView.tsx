@@ -22,15 +22,23 @@ import { status } from "./status";
 export function SheetView({ userId }: { userId?: string }) {
   const span = query.value.get("span") === "month" ? "month" : "week";
   const [period, user_id] = [periodOf(span), userId ?? me.value.id];
-  const sheet = useLoad(() => call("time_get_sheet", { ...period, user_id }), [period.start_date, span, user_id], [userId ? "time." : "time.own"]);
+  const sheet = useLoad(
+    () => call("time_get_sheet", { ...period, user_id }),
+    [period.start_date, span, user_id],
+    [userId ? "time." : "time.own"],
+  );
   const owner = sheet.data?.total;
   return (
     <>
       {userId && owner && <Person user={owner.user} detailed />}
       <PeriodBar period={period}>
         <div class="time-switch">
-          <button type="button" aria-pressed={span === "week"} onClick={() => setQuery("span", "")}>{t("Week", "Woche")}</button>
-          <button type="button" aria-pressed={span === "month"} onClick={() => setQuery("span", "month")}>{t("Month", "Monat")}</button>
+          <button type="button" aria-pressed={span === "week"} onClick={() => setQuery("span", "")}>
+            {t("Week", "Woche")}
+          </button>
+          <button type="button" aria-pressed={span === "month"} onClick={() => setQuery("span", "month")}>
+            {t("Month", "Monat")}
+          </button>
         </div>
         <ExportButtons period={period} user_id={user_id} />
       </PeriodBar>
@@ -48,13 +56,20 @@ export function SheetView({ userId }: { userId?: string }) {
             <Figures sheet={data} />
             <Chart days={data.days} today={data.today} />
             <div class="row wrap">
-              <Button icon={Plus} onClick={() => openDialog(<EntryDialog owner={data.total} date={data.today} />)}>{t("Add time", "Zeit nachtragen")}</Button>
-              <Button icon={CalendarOff} onClick={() => openDialog(<AbsenceDialog user={data.total.user} />)}>{t("Absence", "Abwesenheit")}</Button>
+              <Button icon={Plus} onClick={() => openDialog(<EntryDialog owner={data.total} date={data.today} />)}>
+                {t("Add time", "Zeit nachtragen")}
+              </Button>
+              <Button icon={CalendarOff} onClick={() => openDialog(<AbsenceDialog user={data.total.user} />)}>
+                {t("Absence", "Abwesenheit")}
+              </Button>
             </div>
             <Days sheet={data} />
             <Shares groups={data.workspaces} />
             <p class="hint">
-              {t(`Work is booked on the day it starts, in ${data.total.time_zone}, once you clock out.`, `Arbeit zählt nach dem Ausstempeln zu dem Tag, an dem sie beginnt (${data.total.time_zone}).`)}
+              {t(
+                `Work is booked on the day it starts, in ${data.total.time_zone}, once you clock out.`,
+                `Arbeit zählt nach dem Ausstempeln zu dem Tag, an dem sie beginnt (${data.total.time_zone}).`,
+              )}
             </p>
             <Schedules userId={user_id} />
           </>
@@ -70,9 +85,14 @@ function Forgotten({ sheet }: { sheet: Sheet }) {
       {status.value?.needs_correction?.map((entry) => (
         <div key={entry.id} class="note warning">
           <span class="grow">
-            {t(`You did not clock out on ${formatDate(entry.date)}. That time counts once a correction is approved.`, `Am ${formatDate(entry.date)} hast du nicht ausgestempelt. Die Zeit zählt, sobald eine Korrektur genehmigt ist.`)}
+            {t(
+              `You did not clock out on ${formatDate(entry.date)}. That time counts once a correction is approved.`,
+              `Am ${formatDate(entry.date)} hast du nicht ausgestempelt. Die Zeit zählt, sobald eine Korrektur genehmigt ist.`,
+            )}
           </span>
-          <Button onClick={() => openDialog(<EntryDialog owner={sheet.total} entry={entry} />)}>{t("Correct", "Korrigieren")}</Button>
+          <Button onClick={() => openDialog(<EntryDialog owner={sheet.total} entry={entry} />)}>
+            {t("Correct", "Korrigieren")}
+          </Button>
         </div>
       ))}
     </>
@@ -83,17 +103,40 @@ function Figures({ sheet: { total, vacation, days: rows, today } }: { sheet: She
   const { credited_minutes: credited, closing_balance_minutes: balance } = total;
   const end = rows.at(-1)?.date ?? today;
   const figures = [
-    [t("Worked", "Gearbeitet"), hours(total.worked_minutes), credited && t(`and ${hours(credited)} credited`, `und ${hours(credited)} gutgeschrieben`)],
+    [
+      t("Worked", "Gearbeitet"),
+      hours(total.worked_minutes),
+      credited && t(`and ${hours(credited)} credited`, `und ${hours(credited)} gutgeschrieben`),
+    ],
     [t("Target", "Soll"), hours(total.target_minutes ?? 0)],
-    [t("Overtime", "Zeitkonto"), balance === undefined ? "–" : signed(balance), balance === undefined ? t("no schedule", "kein Arbeitszeitmodell") : end < today ? formatDate(end) : t("as of today", "Stand heute")],
-    [t("Vacation left", "Resturlaub"), vacation ? days(vacation.left_days) : "–", vacation && t(`of ${days(vacation.allowance_days)} in ${vacation.year}`, `Anspruch ${vacation.year}: ${days(vacation.allowance_days)}`)],
+    [
+      t("Overtime", "Zeitkonto"),
+      balance === undefined ? "–" : signed(balance),
+      balance === undefined
+        ? t("no schedule", "kein Arbeitszeitmodell")
+        : end < today
+          ? formatDate(end)
+          : t("as of today", "Stand heute"),
+    ],
+    [
+      t("Vacation left", "Resturlaub"),
+      vacation ? days(vacation.left_days) : "–",
+      vacation &&
+        t(
+          `of ${days(vacation.allowance_days)} in ${vacation.year}`,
+          `Anspruch ${vacation.year}: ${days(vacation.allowance_days)}`,
+        ),
+    ],
   ];
   return (
     <dl class="time-figures">
       {figures.map(([name, value, hint]) => (
         <div key={name} class="card">
           <dt class="hint">{name}</dt>
-          <dd>{value}{hint && <span class="hint">{hint}</span>}</dd>
+          <dd>
+            {value}
+            {hint && <span class="hint">{hint}</span>}
+          </dd>
         </div>
       ))}
     </dl>

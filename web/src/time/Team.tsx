@@ -26,7 +26,9 @@ async function loadSums(period: Period): Promise<Required<Pick<Report, "totals" 
   const pages: Report[] = [];
   do {
     const cursor = pages.at(-1)?.next_cursor;
-    pages.push(await call("time_report", { ...period, group_by: "workspace", include_days: false, max_chars: 400_000, cursor }));
+    pages.push(
+      await call("time_report", { ...period, group_by: "workspace", include_days: false, max_chars: 400_000, cursor }),
+    );
   } while (pages.at(-1)?.next_cursor);
   return { totals: pages.flatMap((page) => page.totals), groups: pages.flatMap((page) => page.groups ?? []) };
 }
@@ -35,7 +37,11 @@ export function Team() {
   const period = periodOf("month");
   const pending = usePending().data ?? [];
   const people = useRef(0);
-  const sums = useLoad(() => loadSums(period), [period.start_date, pending.length], [people.current > FOLLOWED_PEOPLE ? "time.own" : "time."]);
+  const sums = useLoad(
+    () => loadSums(period),
+    [period.start_date, pending.length],
+    [people.current > FOLLOWED_PEOPLE ? "time.own" : "time."],
+  );
   people.current = sums.data?.totals.length ?? 0;
   return (
     <>
@@ -43,7 +49,9 @@ export function Team() {
         <>
           <div class="row">
             <h2 class="grow">{t("Open requests", "Offene Anträge")}</h2>
-            {pending.length > SHOWN_REQUESTS && <a href={href("time", "requests")}>{t(`All ${pending.length}`, `Alle ${pending.length}`)}</a>}
+            {pending.length > SHOWN_REQUESTS && (
+              <a href={href("time", "requests")}>{t(`All ${pending.length}`, `Alle ${pending.length}`)}</a>
+            )}
           </div>
           <RequestList requests={pending.slice(-SHOWN_REQUESTS)} />
         </>
@@ -61,8 +69,15 @@ export function Team() {
             </>
           ) : (
             <Empty icon={Users} title={t("No working time in this month", "Keine Arbeitszeit in diesem Monat")}>
-              <p>{t("People appear here once they clock in or have a schedule.", "Hier erscheint, wer stempelt oder ein Arbeitszeitmodell hat.")}</p>
-              <a class="button" href={href("time", "settings")}>{t("Set up schedules", "Modelle einrichten")}</a>
+              <p>
+                {t(
+                  "People appear here once they clock in or have a schedule.",
+                  "Hier erscheint, wer stempelt oder ein Arbeitszeitmodell hat.",
+                )}
+              </p>
+              <a class="button" href={href("time", "settings")}>
+                {t("Set up schedules", "Modelle einrichten")}
+              </a>
             </Empty>
           )
         }
@@ -75,10 +90,20 @@ function MonthLock({ month }: { month: string }) {
   const locked = useLoad(() => call("time_get_settings", {}), [], ["time.own"]).data?.locked_months.includes(month);
   const action = locked ? t("Reopen month", "Monat wieder öffnen") : t("Lock month", "Monat abschließen");
   const explanation = locked
-    ? t(`${monthName(month)} can then be changed again. This is recorded.`, `${monthName(month)} lässt sich dann wieder ändern. Das wird festgehalten.`)
-    : t(`Nobody can then stamp or change anything in ${monthName(month)}.`, `Im ${monthName(month)} kann dann niemand mehr stempeln oder etwas ändern.`);
+    ? t(
+        `${monthName(month)} can then be changed again. This is recorded.`,
+        `${monthName(month)} lässt sich dann wieder ändern. Das wird festgehalten.`,
+      )
+    : t(
+        `Nobody can then stamp or change anything in ${monthName(month)}.`,
+        `Im ${monthName(month)} kann dann niemand mehr stempeln oder etwas ändern.`,
+      );
   const change = (reason?: string) => call("time_lock_month", { month, locked: !locked, reason });
-  return <Button icon={locked ? LockOpen : Lock} onClick={() => withNote(action, change, explanation)}>{action}</Button>;
+  return (
+    <Button icon={locked ? LockOpen : Lock} onClick={() => withNote(action, change, explanation)}>
+      {action}
+    </Button>
+  );
 }
 
 function Totals({ totals, period }: { totals: Report["totals"]; period: Period }) {
@@ -89,32 +114,48 @@ function Totals({ totals, period }: { totals: Report["totals"]; period: Period }
           <tr>
             <th scope="col">Person</th>
             <th scope="col">{t("Worked", "Gearbeitet")}</th>
-            <th scope="col" class="time-wide">{t("Credited", "Gutschrift")}</th>
-            <th scope="col" class="time-wide">{t("Target", "Soll")}</th>
+            <th scope="col" class="time-wide">
+              {t("Credited", "Gutschrift")}
+            </th>
+            <th scope="col" class="time-wide">
+              {t("Target", "Soll")}
+            </th>
             <th scope="col">{t("Overtime", "Zeitkonto")}</th>
           </tr>
         </thead>
         <tbody>
-          {[...totals].sort((a, b) => a.user.handle.localeCompare(b.user.handle)).map(({ user, closing_balance_minutes: balance, ...total }) => (
-            <tr key={user.id}>
-              <th scope="row">
-                <div class="row wrap time-tags">
-                  <a class="row row-link" href={`${href("time", "team", user.id)}?span=month&date=${period.start_date}`}>
-                    <Avatar user={user} size={24} />
-                    <bdi class="clip time-name">{nameOf(user)}</bdi>
-                  </a>
-                  {total.needs_correction && <span class="tag warning">{total.needs_correction} × {t("No end", "Ohne Ende")}</span>}
-                  {Object.entries(total.violations ?? {}).map(([name, times]) => (
-                    <span key={name} class="tag danger">{times > 1 && `${times} × `}{term(name)}</span>
-                  ))}
-                </div>
-              </th>
-              <td>{hours(total.worked_minutes)}</td>
-              <td class="time-wide">{total.credited_minutes ? hours(total.credited_minutes) : "–"}</td>
-              <td class="time-wide">{hours(total.target_minutes ?? 0)}</td>
-              <td>{balance === undefined ? "–" : signed(balance)}</td>
-            </tr>
-          ))}
+          {[...totals]
+            .sort((a, b) => a.user.handle.localeCompare(b.user.handle))
+            .map(({ user, closing_balance_minutes: balance, ...total }) => (
+              <tr key={user.id}>
+                <th scope="row">
+                  <div class="row wrap time-tags">
+                    <a
+                      class="row row-link"
+                      href={`${href("time", "team", user.id)}?span=month&date=${period.start_date}`}
+                    >
+                      <Avatar user={user} size={24} />
+                      <bdi class="clip time-name">{nameOf(user)}</bdi>
+                    </a>
+                    {total.needs_correction && (
+                      <span class="tag warning">
+                        {total.needs_correction} × {t("No end", "Ohne Ende")}
+                      </span>
+                    )}
+                    {Object.entries(total.violations ?? {}).map(([name, times]) => (
+                      <span key={name} class="tag danger">
+                        {times > 1 && `${times} × `}
+                        {term(name)}
+                      </span>
+                    ))}
+                  </div>
+                </th>
+                <td>{hours(total.worked_minutes)}</td>
+                <td class="time-wide">{total.credited_minutes ? hours(total.credited_minutes) : "–"}</td>
+                <td class="time-wide">{hours(total.target_minutes ?? 0)}</td>
+                <td>{balance === undefined ? "–" : signed(balance)}</td>
+              </tr>
+            ))}
         </tbody>
       </table>
     </div>
@@ -134,9 +175,17 @@ export function WhoIsIn() {
         clocked_in.length ? (
           <>
             <ul class="rows">
-              {clocked_in.map((user) => <li key={user.id}><Person user={user} /></li>)}
+              {clocked_in.map((user) => (
+                <li key={user.id}>
+                  <Person user={user} />
+                </li>
+              ))}
             </ul>
-            <p class="hint">{more ? t(`And ${more} more.`, `Und ${more} weitere.`) : t("Everyone else is away.", "Alle anderen sind abwesend.")}</p>
+            <p class="hint">
+              {more
+                ? t(`And ${more} more.`, `Und ${more} weitere.`)
+                : t("Everyone else is away.", "Alle anderen sind abwesend.")}
+            </p>
           </>
         ) : (
           <Empty icon={Users} title={t("Nobody is clocked in", "Niemand ist eingestempelt")} />

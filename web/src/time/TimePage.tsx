@@ -29,7 +29,11 @@ export function TimePage() {
       <PageHead title={t("Time", "Arbeitszeit")} />
       <nav class="time-tabs" aria-label={t("Time", "Arbeitszeit")}>
         {tabs.map((tab) => (
-          <a key={tab.path} href={tab.path ? href("time", tab.path) : href("time")} aria-current={tab === current ? "page" : undefined}>
+          <a
+            key={tab.path}
+            href={tab.path ? href("time", tab.path) : href("time")}
+            aria-current={tab === current ? "page" : undefined}
+          >
             {tab.label}
             {!!tab.count && <span class="badge">{capped(tab.count)}</span>}
           </a>

@@ -42,7 +42,12 @@ export function formatDate(date: string, options: Intl.DateTimeFormatOptions = {
 }
 
 export function dateSpan(first: string, last: string): string {
-  const format = new Intl.DateTimeFormat(locale(), { day: "numeric", month: "short", year: "numeric", timeZone: "UTC" });
+  const format = new Intl.DateTimeFormat(locale(), {
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+    timeZone: "UTC",
+  });
   return format.formatRange(new Date(first), new Date(last));
 }
 

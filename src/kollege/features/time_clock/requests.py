@@ -10,6 +10,7 @@ from kollege.core.actor import ACCOUNT, VIEWER, Actor, Role
 from kollege.core.clock import rfc3339
 from kollege.core.errors import NotFound
 from kollege.core.fields import Timestamp
+from kollege.core.language import Language, pick
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
@@ -19,7 +20,7 @@ from kollege.features.accounts import hooks
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
 from kollege.features.inbox.items import Item, add_item
-from kollege.features.inbox.sources import Source, register
+from kollege.features.inbox.sources import Source, Summary, register
 from kollege.features.inbox.tables import inbox_items
 from kollege.features.time_clock.access import is_employer, time_scope, time_visible
 from kollege.features.time_clock.calculation.absences import days_taken
@@ -188,7 +189,12 @@ def _describe_items(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list
     return [{"time_request": each} for each in describe_requests(tx, actor, [rows[item.source_id] for item in items])]
 
 
-REQUESTS = register(Source("time_request", "time_clock", _viewer_is_employer, _describe_items))
+def _summarize(item: Any, language: Language) -> Summary:
+    """A push or a mail names no reason for an absence."""
+    return Summary(pick(language, "has a request for you", de="hat einen Antrag gestellt"), page="time/requests")
+
+
+REQUESTS = register(Source("time_request", "time_clock", _viewer_is_employer, _describe_items, summarize=_summarize))
 
 
 def is_pending() -> Condition:

@@ -1,0 +1,26 @@
+import type { InboxItem } from "../api/types";
+import type { Summary } from "../inbox/summary";
+import { t } from "../lib/i18n";
+import { href } from "../lib/router";
+
+const NOTICES: Record<string, [en: string, de: string, ...path: string[]]> = {
+  time_decided: ["decided on your time", "hat über deine Zeit entschieden", "time", "requests"],
+  time_changed: ["changed your working time", "hat deine Arbeitszeit geändert", "time", "history"],
+  time_entry_open: ["has not clocked out", "hat nicht ausgestempelt", "time"],
+  employer_added: ["is now an employer", "ist jetzt Arbeitgeber", "settings", "members"],
+};
+
+/** It names no reason for an absence, since a desktop notification can be read by anyone nearby. */
+export function summaryOfTime({ kind, time_request: request, notice = "" }: InboxItem): Summary | undefined {
+  if (request) {
+    const headline =
+      request.type === "correction"
+        ? t("requests a correction", "beantragt eine Korrektur")
+        : t("requests an absence", "beantragt eine Abwesenheit");
+    return { headline, text: "", link: href("time", "requests") };
+  }
+  const known = NOTICES[kind];
+  if (!known) return undefined;
+  const [en, de, ...path] = known;
+  return { headline: t(en, de), text: notice, link: href(...path) };
+}
