@@ -123,7 +123,7 @@ function ClockDialog() {
         >
           <LabelFields label={entry} />
           {entry && (
-            <Button look="quiet" class="clock-relabel" onClick={relabel}>
+            <Button class="clock-relabel" onClick={relabel}>
               {t("Apply to the running entry", "Für den laufenden Eintrag übernehmen")}
             </Button>
           )}

@@ -98,7 +98,7 @@ export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entr
         onSubmit={save}
         onCancel={closeDialog}
       >
-        <div class="time-fields">
+        <div class="time-fields time-times">
           <Field
             name="date"
             type="date"

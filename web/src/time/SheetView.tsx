@@ -1,6 +1,6 @@
 import { CalendarOff, Lock, Plus } from "lucide";
 import { call } from "../api/client";
-import { t } from "../lib/i18n";
+import { language, locale, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { query, setQuery } from "../lib/router";
 import { me } from "../state/session";
@@ -23,7 +23,7 @@ export function SheetView({ userId }: { userId?: string }) {
   const span = query.value.get("span") === "month" ? "month" : "week";
   const [period, user_id] = [periodOf(span), userId ?? me.value.id];
   const sheet = useLoad(
-    () => call("time_get_sheet", { ...period, user_id }),
+    () => call("time_get_sheet", { ...period, user_id, language: language.value }),
     [period.start_date, span, user_id],
     [userId ? "time." : "time.own"],
   );
@@ -123,8 +123,8 @@ function Figures({ sheet: { total, vacation, days: rows, today } }: { sheet: She
       vacation ? days(vacation.left_days) : "–",
       vacation &&
         t(
-          `of ${days(vacation.allowance_days)} in ${vacation.year}`,
-          `Anspruch ${vacation.year}: ${days(vacation.allowance_days)}`,
+          `of ${vacation.allowance_days.toLocaleString(locale())} in ${vacation.year}`,
+          `von ${vacation.allowance_days.toLocaleString(locale())} für ${vacation.year}`,
         ),
     ],
   ];

@@ -11,7 +11,7 @@ from kollege.core.fields import AccountInput, Done, Input, KeyedInput, Moment, T
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.db.query import Row
-from kollege.features.time_clock.access import find_employee
+from kollege.features.time_clock.access import find_employee, find_worker
 from kollege.features.time_clock.booking import add_entry, columns, delete_entry, keep_entry_change, write_entry
 from kollege.features.time_clock.calculation.days import local_time
 from kollege.features.time_clock.calculation.work import Times
@@ -91,7 +91,8 @@ def time_set_entry(tx: Transaction, actor: Actor, args: SetEntry) -> EntryResult
     """Add an entry to someone's timesheet, or with entry_id change one. A new one needs clock_in and clock_out. In
     a change, what you leave out stays, and an empty string clears a workspace, task or note. Times without an offset
     are read in time_zone. The earlier values are kept, and the person is told."""
-    user_id = find_employee(tx, actor, args.user_id).user_id
+    # Someone who has become a guest gets no new entries, but their old ones can be mended.
+    user_id = (find_worker if args.entry_id else find_employee)(tx, actor, args.user_id).user_id
     entry = find_entry(tx, actor, args.entry_id, owner_id=user_id) if args.entry_id else None
     entry_id = write_entry(tx, actor, user_id, entry, proposed(tx, actor, entry, args), args.reason)
     _tell_owner(tx, actor, find_entry(tx, actor, entry_id))

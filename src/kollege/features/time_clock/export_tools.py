@@ -1,6 +1,5 @@
 """Exports. The tool gives a link, and the file is made when that is followed, with the rights that hold then."""
 
-from dataclasses import replace
 from typing import Literal
 
 from typing_extensions import TypedDict
@@ -72,13 +71,10 @@ async def follow_export_link(pipeline: Pipeline, sealed: str) -> tuple[str, byte
 
 
 def _render(tx: Transaction, actor: Actor, args: Export, selection: Selection) -> bytes:
-    language = args.language or actor.user.language or "en"
-    figures, say = (
-        Figures(tx, replace(actor, user=replace(actor.user, language=language)), selection),
-        speaking(language),
-    )
+    figures = Figures(tx, actor, selection, args.language)
+    say = speaking(figures.language)
     if args.format == "html":
-        return as_html(figures, language)
+        return as_html(figures)
     tables = {
         None: export_tables.entries_table(figures, say),
         "day": export_tables.days_table(figures, say),

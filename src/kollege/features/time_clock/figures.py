@@ -8,6 +8,7 @@ from sqlalchemy import BigInteger, ClauseElement, func, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.language import Language
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import among, integer
@@ -75,8 +76,9 @@ class Group(LabelFields):
 class Figures:
     """People are loaded in batches, and only as far as the rows are read."""
 
-    def __init__(self, tx: Transaction, actor: Actor, selection: Selection) -> None:
+    def __init__(self, tx: Transaction, actor: Actor, selection: Selection, language: Language | None = None) -> None:
         self.tx, self.actor, self.selection = tx, actor, selection
+        self.language = language or actor.user.language or "en"
         self._loaded: tuple[list[int], Sheets] | None = None
 
     def batches(self, from_user: int = 0) -> Iterator[list[Person]]:
@@ -115,7 +117,7 @@ class Figures:
                     "break_minutes": sheet.break_on(day),
                 }
                 if whole:
-                    _add_plan(row, sheet, day, self.actor.user.language or "en")
+                    _add_plan(row, sheet, day, self.language)
                 yield day, row
 
     def entries(self, people: list[Person]) -> list[Row]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from kollege.core.clock import MINUTE
-from kollege.core.language import Language
 from kollege.core.text import fold
 from kollege.db.query import Row
 from kollege.features.time_clock.calculation.days import Day, local_time, weekday
@@ -19,10 +18,11 @@ TEMPLATE = Path(__file__).with_name("sheet.html.jinja")
 STYLESHEET = Path(__file__).with_name("sheet.css")
 
 
-def as_html(figures: Figures, language: Language) -> bytes:
+def as_html(figures: Figures) -> bytes:
     from jinja2 import StrictUndefined, Template  # Only exports pay for it.
 
-    say, chosen = speaking(language), figures.selection
+    language, chosen = figures.language, figures.selection
+    say = speaking(language)
     weekdays = say("Mon Tue Wed Thu Fri Sat Sun", "Mo Di Mi Do Fr Sa So").split()
     template = Template(TEMPLATE.read_text("utf-8"), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     page = template.render(

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.fields import AccountInput
+from kollege.core.language import Language
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.db.query import query
@@ -33,6 +34,8 @@ class GetSheet(AccountInput):
     """At most 31 days in all."""
     user_id: str | None = None
     """Default you. Only an employer may name someone else."""
+    language: Language | None = None
+    """Of the holidays' names. Default yours."""
 
 
 class Sheet(TypedDict):
@@ -51,7 +54,7 @@ def time_get_sheet(tx: Transaction, actor: Actor, args: GetSheet) -> Sheet:
     member, first, last = find_worker(tx, actor, args.user_id), args.start_date, args.end_date
     require_span(first, last, longest=31)
     person = Person(member.user_id, member.name, user_ref(member))
-    figures = Figures(tx, actor, Selection([person], first, last))
+    figures = Figures(tx, actor, Selection([person], first, last), args.language)
     sheets = figures.sheets([person])
     own = sheets[person.id]
     sheet: Sheet = {
