@@ -36,7 +36,7 @@ from kollege.features.time_clock.notices import give_up
 from kollege.features.time_clock.plans import plan_of
 from kollege.features.time_clock.requests import count_pending
 from kollege.features.time_clock.sheets import Sheets, Vacation, vacation_in
-from kollege.features.time_clock.tables import time_entries
+from kollege.features.time_clock.tables import IS_RUNNING, time_entries
 
 MAX_LISTED = 200
 MAX_BREAKS = 50
@@ -199,9 +199,7 @@ def _add_own_state(tx: Transaction, actor: Actor, status: Status) -> None:
 @query
 def _running() -> ClauseElement:
     entries = time_entries.c
-    return select(time_entries).where(
-        entries.account_id == ACCOUNT, entries.user_id == integer("user"), entries.running
-    )
+    return select(time_entries).where(entries.account_id == ACCOUNT, entries.user_id == integer("user"), IS_RUNNING)
 
 
 @query
@@ -212,7 +210,7 @@ def _clocked_in() -> ClauseElement:
         select(*ref_columns())
         .join_from(time_entries, users)
         .join(memberships, (member.user_id == entries.user_id) & (member.account_id == entries.account_id))
-        .where(entries.account_id == ACCOUNT, entries.running, entries.clock_in >= integer("since"))
+        .where(entries.account_id == ACCOUNT, IS_RUNNING, entries.clock_in >= integer("since"))
         .where(can_act(), ~member.guest)
         .order_by(users.c.handle)
     )

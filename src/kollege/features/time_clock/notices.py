@@ -18,7 +18,7 @@ from kollege.features.inbox.tables import inbox_items
 from kollege.features.time_clock.calculation.days import local_time
 from kollege.features.time_clock.calculation.work import STALE_AFTER
 from kollege.features.time_clock.history import announce
-from kollege.features.time_clock.tables import time_entries, time_requests, time_schedules
+from kollege.features.time_clock.tables import IS_RUNNING, time_entries, time_requests, time_schedules
 
 TIME_NOTICES = register(Source("time_notice", "time_clock", lambda _: true(), NOTICES.describe))
 
@@ -111,7 +111,10 @@ def _add(
 
 @query
 def _running_since() -> ClauseElement:
-    return select(time_entries).where(time_entries.c.running, time_entries.c.clock_in < integer("before"))
+    """In the order of the index of running entries, so that SQLite reads only those."""
+    entries = time_entries.c
+    stale = select(time_entries).where(IS_RUNNING, entries.clock_in < integer("before"))
+    return stale.order_by(entries.account_id, entries.user_id)
 
 
 @query

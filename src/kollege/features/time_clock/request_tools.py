@@ -157,13 +157,13 @@ def time_list_requests(tx: Transaction, actor: Actor, args: ListRequests) -> Req
 @query
 def _page(of_one: bool, status: Status | None) -> ClauseElement:
     requests = time_requests.c
-    found = request_rows().where(requests.id < integer("before"))
+    # Where another index leaves few rows, adding 0 keeps the planner from walking the account's in order.
+    order = requests.id + 0 if of_one or status == "pending" else requests.id
+    found = request_rows().where(order < integer("before"))
     if of_one:
         found = found.where(requests.user_id == integer("user"))
     if status:
         found = found.where(requests.status == status)
-    # Where another index leaves few rows, adding 0 keeps the planner from walking the account's in order.
-    order = requests.id + 0 if of_one or status == "pending" else requests.id
     return found.order_by(order.desc()).limit(integer("limit"))
 
 

@@ -4,7 +4,8 @@ from sqlalchemy import Column, Float, Index, Integer, Table, Text, text
 
 from kollege.db.schema import Id, Instant, Key, flag, metadata, public_id, reference, row_id
 
-_running = text("running")
+# Queries use this too: SQLite would not match their `running = 1` with the index.
+IS_RUNNING = text("running")
 _open = text("clock_out IS NULL")
 _pending = text("status = 'pending'")
 
@@ -31,7 +32,7 @@ time_entries = Table(
     Column("note", Text),
     # With the minutes, so that years of them are summed from the index alone.
     Index(None, "user_id", "account_id", "day", "minutes"),
-    Index(None, "account_id", "user_id", unique=True, sqlite_where=_running, postgresql_where=_running),
+    Index(None, "account_id", "user_id", unique=True, sqlite_where=IS_RUNNING, postgresql_where=IS_RUNNING),
     Index(None, "account_id", "day", sqlite_where=_open, postgresql_where=_open),
 )
 
