@@ -131,3 +131,13 @@ def test_a_module_that_discloses_nothing_is_listed_by_its_tools_alone(world):
     entries = log(world.anna, user_id="ben", tool="task_create")
     assert told(entries, "user", "outcome") == [("ben", "done")]
     assert not [word for word in ("Dismissal", "cleo", task["id"], task["key"]) if word in json.dumps(entries)]
+
+
+def test_it_shows_nobodys_working_time(world):
+    ben, boss = world.ben, world.member("boss", roles=["admin", "employer"])
+    ben.time_clock(action="in")
+    ben.refused("conflict", "time_clock", action="in")
+    ben.time_status()
+    boss.time_update_settings()
+    for admin, shown in ((world.anna, set()), (boss, {"time_update_settings"})):
+        assert {entry["tool"] for entry in log(admin) if entry["tool"].startswith("time_")} == shown
