@@ -16,6 +16,7 @@ from sqlalchemy import (
     TypeDecorator,
     bindparam,
     literal_column,
+    type_coerce,
 )
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -45,6 +46,11 @@ def among(column: ColumnElement[Any], name: str) -> Condition:
 def among_rows(column: ColumnElement[Any], rows: Select[Any]) -> Condition:
     """`column IN` a correlated subquery. Given a plain IN, PostgreSQL runs it for every row of the column's table."""
     return _AmongRows(column, rows.scalar_subquery()).as_comparison(1, 2)
+
+
+def unindexed(column: ColumnElement[Any]) -> ColumnElement[Any]:
+    """Keep SQLite from reaching rows by this column. PostgreSQL has statistics, which a hint would only blur."""
+    return type_coerce(_Unindexed(column), column.type)
 
 
 def contains(text: ColumnElement[str], part: ColumnElement[str] | str) -> Condition:
@@ -126,6 +132,16 @@ class _AmongRows(FunctionElement[bool]):
 def _compile_among_rows(element: _AmongRows, compiler: SQLCompiler, **options: Any) -> str:
     column, rows = (compiler.process(clause, **options) for clause in element.clauses)
     return f"({column} IN {rows})" if compiler.dialect.name == "sqlite" else f"({column} = ANY(ARRAY{rows}))"
+
+
+class _Unindexed(FunctionElement[Any]):
+    inherit_cache = True
+
+
+@compiles(_Unindexed)
+def _compile_unindexed(element: _Unindexed, compiler: SQLCompiler, **options: Any) -> str:
+    column = compiler.process(element.clauses, **options)
+    return f"(+{column})" if compiler.dialect.name == "sqlite" else column
 
 
 class _Position(FunctionElement[int]):

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from kollege.core.clock import DAY, HOUR, MINUTE, to_instant
-from tests.support.tasks import comments, new_task, news
+from tests.support.tasks import comments, new_task, news, titles
 
 
 def test_what_reaches_whose_inbox(world):
@@ -51,6 +51,21 @@ def test_a_due_date_is_told_once_when_its_day_begins_for_the_assignee(world):
     assert after(9 * HOUR) == ([("due", unassigned)], [])
     anna.task_update(task_id=key, due_on="2031-05-05")
     assert after(DAY) == ([], [("due", key)])
+
+
+def test_a_due_date_lends_nobody_an_agents_rights_and_starts_no_loop(world):
+    anna, ben, scout = world.anna, world.ben, world.scout
+    anna.workspace_create(name="Board", restricted=True)
+    anna.workspace_update_members(workspace_id="Board", add=["scout"])
+    new_task(anna, "Secret", "Board")
+    key = new_task(scout, "Open", assignee="scout", due_on="2001-01-01")
+    world.member("pixel", owner=anna).task_update(task_id=key, due_on="2001-01-02")
+    world.tick()
+    assert news(scout) == []
+    ben.task_update(task_id=key, due_on="2001-01-03")
+    world.tick()
+    run = scout.inbox_lease(wait_seconds=0)["run"]
+    assert (run["item"]["kind"], titles(scout.with_token(run["token"]))) == ("due", ["Open"])
 
 
 def test_a_runs_reply_becomes_a_comment_and_its_own_comment_counts_as_the_answer(world):

@@ -3,7 +3,7 @@ import type { HistoryEntry, Priority, Status } from "./types";
 import { dueName, priorityName, statusName } from "./words";
 
 /** Follows the name of whoever did it. */
-export function whatHappened({ field, old, new: now }: HistoryEntry): string {
+export function whatHappened({ field, old, new: now, user }: HistoryEntry): string {
   const either = (set: [string, string], cleared: [string, string]) => t(...(now ? set : cleared));
   switch (field) {
     case "created":
@@ -24,6 +24,7 @@ export function whatHappened({ field, old, new: now }: HistoryEntry): string {
         ? t(`set the due date: ${dueName(now)}`, `hat die Fälligkeit gesetzt: ${dueName(now)}`)
         : t("removed the due date", "hat die Fälligkeit entfernt");
     case "assignee":
+      if (now && now === user?.handle) return t("took it", "hat sie übernommen");
       return either(
         [`assigned it to @${now}`, `hat sie @${now} zugewiesen`],
         [`unassigned @${old}`, `hat die Zuweisung an @${old} aufgehoben`],

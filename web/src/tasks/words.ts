@@ -2,6 +2,8 @@ import { t } from "../lib/i18n";
 import { dayOf, formatTime } from "../lib/time";
 import type { Priority, Status } from "./types";
 
+const HALF_A_YEAR = 180 * 86_400_000;
+
 /** From left to right on a board. */
 export const STATUSES: Status[] = ["backlog", "todo", "in_progress", "in_review", "done", "cancelled"];
 export const PRIORITIES: Priority[] = ["urgent", "high", "normal", "low"];
@@ -30,6 +32,6 @@ export function priorityName(priority: Priority): string {
 export function dueName(day: string): string {
   const today = dayOf(Date.now());
   if (day === today) return t("Today", "Heute");
-  const year = day.slice(0, 4) === today.slice(0, 4) ? undefined : "numeric";
+  const year = Math.abs(Date.parse(day) - Date.parse(today)) < HALF_A_YEAR ? undefined : "numeric";
   return formatTime(day, { day: "numeric", month: "short", year, timeZone: "UTC" });
 }

@@ -83,11 +83,19 @@ class Change:
         if task.status in CLOSED or task.due_on is None:
             self.set(remind_at=None)
         elif self.changes("due_on") or self.changes("assignee_id") or self.before.status in CLOSED:
-            zone = self.tx.get(users, id=task.assignee_id or task.creator_id).time_zone
-            start = to_instant(datetime.fromisoformat(task.due_on), zone)
-            # Who takes over a task that is due already needs no second item to tell them so.
-            if self.changes("due_on") or task.remind_at or start > self.tx.now:
-                self.set(remind_at=start)
+            self.set(remind_at=self._reminder())
+
+    def _reminder(self) -> int | None:
+        tx, task = self.tx, self.task
+        zone = tx.get(users, id=task.assignee_id or task.creator_id).time_zone
+        start = to_instant(datetime.fromisoformat(task.due_on), zone)
+        if start > tx.now:
+            return start
+        if not self.changes("due_on"):
+            return start if task.remind_at else None
+        # Or agents could wake themselves and each other at will, past the loop breaker.
+        is_news = self._user_id != task.assignee_id and tx.get(users, id=self._user_id).owner_id is None
+        return start if is_news else None
 
 
 def add_history(

@@ -65,6 +65,8 @@ def _set_fields(change: Change, actor: Actor, args: Create | Update, given: set[
     if "assignee" in given:
         assignee_id = None if args.assignee is None else find_member(tx, actor, args.assignee).user_id
         assign(change, assignee_id, by=actor.acts_for)
+    if change.task.assignee_id and change.changes("due_on"):
+        change.set(assigned_by=actor.acts_for)
     if "labels" in given:
         relations.set_labels(change, args.labels or ())
     if "parent_id" in given:

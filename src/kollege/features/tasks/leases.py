@@ -7,7 +7,7 @@ from kollege.core.clock import MINUTE
 from kollege.core.due import when_due
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import integer
+from kollege.db.sql import integer, unindexed
 from kollege.features.accounts.standing import standing_of
 from kollege.features.inbox.notices import tell_owner
 from kollege.features.tasks.changes import Change
@@ -54,4 +54,4 @@ def end_lease(tx: Transaction, task: Row) -> None:
 
 @query
 def _lapsed() -> ClauseElement:
-    return select(tasks).where(tasks.c.leased_until <= integer("now"), tasks.c.account_id + 0 == ACCOUNT)
+    return select(tasks).where(tasks.c.leased_until <= integer("now"), unindexed(tasks.c.account_id) == ACCOUNT)

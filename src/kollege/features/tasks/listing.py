@@ -9,7 +9,7 @@ from sqlalchemy import ClauseElement, ColumnElement, exists, select, tuple_
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import Condition, among, among_rows, integer, string
+from kollege.db.sql import Condition, among, among_rows, integer, string, unindexed
 from kollege.features.accounts.tables import workspaces
 from kollege.features.accounts.visibility import workspace_visible
 from kollege.features.tasks.ranks import FIRST_CLOSED, OPEN, PER_STATUS, STATUSES, Status, ranges_of
@@ -83,8 +83,8 @@ def _listing(given: frozenset[str]) -> ClauseElement:
     index = next((name for name in INDEXES if name in given), None)
 
     def column(of: ColumnElement[Any], *indexes: Index | None) -> ColumnElement[Any]:
-        """Neither planner can tell which filter is the rare one, and neither takes an index for a sum."""
-        return of if index in indexes else of + 0
+        """SQLite cannot tell which filter is the rare one."""
+        return of if index in indexes else unindexed(of)
 
     task = tasks.alias("task")
     conditions = {
@@ -93,7 +93,7 @@ def _listing(given: frozenset[str]) -> ClauseElement:
         "assignee": column(task.c.assignee_id, "assignee") == integer("assignee"),
         "unassigned": column(task.c.assignee_id, "unassigned").is_(None),
         "workspace": column(task.c.workspace_id, "workspace") == integer("workspace"),
-        "due_before": (task.c.due_on if index == "due_before" else task.c.due_on + "") < string("due_before"),
+        "due_before": column(task.c.due_on, "due_before") < string("due_before"),
         "priority": task.c.priority == string("priority"),
         "ready": ~_waits_visibly(task.c.id) if index == "guest" else ~task.c.blocked,
     }
@@ -115,7 +115,7 @@ def _listing(given: frozenset[str]) -> ClauseElement:
         where.append(rank < integer("stop"))
     if not given & {"guest", "workspace"}:
         # It follows from the predicate, and costs far less for each task that is passed over.
-        where.append(among_rows(task.c.workspace_id + 0, select(workspaces.c.id).where(workspace_visible())))
+        where.append(among_rows(unindexed(task.c.workspace_id), select(workspaces.c.id).where(workspace_visible())))
     if index in (None, "updated_after", "unassigned", "due_before"):
         where.append(task.c.account_id == ACCOUNT)
     return (

@@ -9,7 +9,7 @@ from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import Condition, integer
+from kollege.db.sql import Condition, integer, unindexed
 from kollege.features.accounts import hooks
 from kollege.features.accounts.directory import Affected, leaving_affects
 from kollege.features.accounts.standing import can_act
@@ -83,7 +83,9 @@ def _unshare_all(tx: Transaction, shares: list[Row]) -> None:
 
 
 def _is_open_and_with(user_ids: Select[Any]) -> Condition:
-    return tasks.c.assignee_id.in_(user_ids) & (tasks.c.rank < FIRST_CLOSED) & (tasks.c.account_id + 0 == ACCOUNT)
+    return (
+        tasks.c.assignee_id.in_(user_ids) & (tasks.c.rank < FIRST_CLOSED) & (unindexed(tasks.c.account_id) == ACCOUNT)
+    )
 
 
 def _with_agents() -> Select[Any]:
@@ -101,7 +103,9 @@ def _outsiders() -> Select[Any]:
 
 
 def _shares() -> Select[*tuple[Any, ...]]:
-    return select(task_shares.c.task_id, task_shares.c.user_id).join(tasks).where(tasks.c.account_id + 0 == ACCOUNT)
+    return (
+        select(task_shares.c.task_id, task_shares.c.user_id).join(tasks).where(unindexed(tasks.c.account_id) == ACCOUNT)
+    )
 
 
 @query
@@ -111,7 +115,7 @@ def _open_count() -> ClauseElement:
 
 @query
 def _open_of_leaver() -> ClauseElement:
-    return task_rows().where(_is_open_and_with(_with_agents())).order_by(tasks.c.id + 0)
+    return task_rows().where(_is_open_and_with(_with_agents())).order_by(unindexed(tasks.c.id))
 
 
 @query
@@ -121,12 +125,14 @@ def _open_of_the_unfit() -> ClauseElement:
 
 @query
 def _open_of_outsiders() -> ClauseElement:
-    return task_rows().where(_is_open_and_with(_outsiders()), tasks.c.workspace_id + 0 == integer("workspace"))
+    return task_rows().where(_is_open_and_with(_outsiders()), unindexed(tasks.c.workspace_id) == integer("workspace"))
 
 
 @query
 def _shares_of_outsiders() -> ClauseElement:
-    return _shares().where(task_shares.c.user_id.in_(_outsiders()), tasks.c.workspace_id + 0 == integer("workspace"))
+    return _shares().where(
+        task_shares.c.user_id.in_(_outsiders()), unindexed(tasks.c.workspace_id) == integer("workspace")
+    )
 
 
 @query

@@ -88,8 +88,6 @@ def tell_unblocked(tx: Transaction, actor: Actor, task: Row, entry_id: int) -> N
 
 
 def tell_by_the_clock(tx: Transaction, task: Row, entry_id: int, user_id: int, kind: str, *, sender_id: int) -> None:
-    """A run that it starts has the rights of the sender, as long as they see the task."""
-    sender = readers_among(tx, task, [sender_id]).get(sender_id)
     add_item(
         tx,
         task.account_id,
@@ -99,5 +97,5 @@ def tell_by_the_clock(tx: Transaction, task: Row, entry_id: int, user_id: int, k
         source_id=entry_id,
         conversation=conversation_of(task.id),
         sender_id=sender_id,
-        waker_id=sender_id if sender else user_id,
+        waker_id=sender_id,
     )

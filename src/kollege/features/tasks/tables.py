@@ -23,7 +23,7 @@ tasks = Table(
     # One of its blockers is open.
     flag("blocked"),
     reference("assignee_id", "users", nullable=True),
-    # Whose rights a run has that the task itself wakes.
+    # Who last set the assignee or the due date. A run that the task itself wakes has their rights.
     Column("assigned_by", Id),
     # YYYY-MM-DD, in no time zone.
     Column("due_on", Key),

@@ -6,7 +6,7 @@ A guest who loses a workspace loses its shares in the same transaction, so a sha
 from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, select, union_all
 
 from kollege.core.actor import ACCOUNT, Actor
-from kollege.db.sql import Condition, contains
+from kollege.db.sql import Condition, contains, unindexed
 from kollege.features.accounts import hooks
 from kollege.features.accounts.tables import accounts, workspaces
 from kollege.features.accounts.visibility import UserId, for_actor, workspace_open_to
@@ -24,8 +24,7 @@ def task_open_to(user: UserId, is_guest: Condition, task: FromClause = tasks) ->
 
 
 def task_visible(task: FromClause = tasks) -> Condition:
-    # A sum, so that no planner walks the account's tasks where it has a better way in.
-    in_account = task.c.account_id + 0 == ACCOUNT
+    in_account = unindexed(task.c.account_id) == ACCOUNT
     return and_(in_account, for_actor(lambda user, is_guest: task_open_to(user, is_guest, task)))
 
 

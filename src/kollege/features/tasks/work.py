@@ -6,7 +6,7 @@ from sqlalchemy import ClauseElement, select, union
 
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import integer
+from kollege.db.sql import integer, unindexed
 from kollege.features.tasks.ranks import FIRST_CLOSED, PER_STATUS
 from kollege.features.tasks.tables import task_history, tasks
 from kollege.features.tasks.tasks import task_rows
@@ -37,7 +37,9 @@ def work_of(tx: Transaction, workspace_id: int, user_id: int, *, since: int) -> 
 
 @query
 def _current() -> ClauseElement:
-    own = task_rows().where(tasks.c.assignee_id == integer("user"), tasks.c.workspace_id + 0 == integer("workspace"))
+    own = task_rows().where(
+        tasks.c.assignee_id == integer("user"), unindexed(tasks.c.workspace_id) == integer("workspace")
+    )
     under_way = (tasks.c.status != "todo") | tasks.c.blocked
     own = own.where(tasks.c.rank < FIRST_CLOSED, tasks.c.status != "backlog", under_way)
     return own.order_by(tasks.c.rank, tasks.c.id).limit(MAX_TASKS)
@@ -54,5 +56,5 @@ def _finished() -> ClauseElement:
             change.user_id == user, change.at > since, change.field == "status", change.new == "done"
         ),
     )
-    done = task_rows().where(tasks.c.id.in_(theirs), tasks.c.workspace_id + 0 == integer("workspace"))
+    done = task_rows().where(tasks.c.id.in_(theirs), unindexed(tasks.c.workspace_id) == integer("workspace"))
     return done.where(tasks.c.status == "done").order_by(tasks.c.rank, tasks.c.id).limit(MAX_TASKS)
