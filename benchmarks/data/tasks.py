@@ -59,7 +59,7 @@ class _Backlog:
         for user_id in sorted({task["creator_id"], task["assignee_id"] or task["creator_id"]}):
             rows[tables.task_followers].append({**of_task, "user_id": user_id})
         for name in dict.fromkeys(random.choices(LABELS, LABEL_WEIGHTS, k=random.randrange(3))):
-            copied = {"account_id": task["account_id"], "rank": task["rank"]}
+            copied = {column: task[column] for column in ("account_id", "workspace_id", "rank")}
             rows[tables.task_labels].append({**of_task, "name_key": name, "name": name, **copied})
         if earlier and random.random() < 0.1:
             task["parent_id"] = earlier["id"]

@@ -79,7 +79,7 @@ def test_cycles_are_refused_and_a_diamond_is_not(world):
 def test_a_key_never_comes_to_mean_another_task(world):
     anna = world.anna
     anna.workspace_create(name="Website", key="WEB")
-    first = task(anna, new_task(anna, "First", "Website"))["id"]
+    first = task(anna, new_task(anna, "First", "Website", labels=["bug"]))["id"]
     anna.workspace_update(workspace_id="Website", key="SITE")
     anna.refused("conflict", "workspace_create", name="Other", key="WEB")
     anna.refused("conflict", "workspace_update", workspace_id="General", key="WEB")
@@ -89,6 +89,7 @@ def test_a_key_never_comes_to_mean_another_task(world):
     anna.workspace_update(workspace_id="Website", key="WEB")
     assert new_task(anna, "Second", "Website") == "WEB-2"
     assert {task(anna, key)["id"] for key in ("WEB-1", "SITE-1", "GEN-1")} == {first}
+    assert titles(anna, workspace_id="General", label="bug") == ["First"]
     found = anna.search(query="Zwetschgen", workspace_id="General")["results"]
     assert [(hit["kind"], hit["url"].rpartition("/tasks/")[2]) for hit in found] == [("comment", "GEN-1")]
 

@@ -1,6 +1,6 @@
 import json
 
-from tests.support.approvals import decide, held
+from tests.support.approvals import approvals, decide, held
 from tests.support.tasks import comments, new_task, news, task, titles
 
 
@@ -130,7 +130,9 @@ def test_what_an_agent_would_show_a_guest_waits_for_a_person(world):
     scout.task_update(task_id=key, comment="Internal", parent_id=new_task(anna, status="backlog"))
     held(scout, "task_comment", task_id=key, body="Hello", to_guests=True)
     held(scout, "task_claim")
-    decide(world, anna, held(scout, "task_update", task_id=key, due_on=None))
+    clearing = held(scout, "task_update", task_id=key, due_on=None, comment=None)
+    assert approvals(anna)[-1]["arguments"] == {"account_id": anna.account_id, "task_id": key, "due_on": None}
+    decide(world, anna, clearing)
     assert (comments(gus, key), task(gus, key)["status"], "due_on" in task(gus, key)) == (
         ["No guest yet"],
         "todo",

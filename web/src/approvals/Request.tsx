@@ -21,9 +21,7 @@ const ID_PREFIXES: Record<string, string> = { channel: "chan_", workspace: "ws_"
 export function Request({ approval }: { approval: Approval }) {
   const [note, setNote] = useState("");
   const { guests, on_behalf_of: waker, expires_at: expiry } = approval;
-  const given = Object.entries(approval.arguments ?? {}).filter(
-    ([name, value]) => !UNSHOWN.test(name) && value !== null,
-  );
+  const given = Object.entries(approval.arguments ?? {}).filter(([name]) => !UNSHOWN.test(name));
   const decide = async (approve: boolean) => {
     const { status, error } = (await call("approval_decide", { approval_id: approval.id, approve, note })).approval;
     if (status === "approved") toast(t("Approved and done.", "Freigegeben und ausgeführt."));
@@ -99,7 +97,7 @@ export function Request({ approval }: { approval: Approval }) {
 
 function shown(approval: Approval, name: string, value: unknown): string {
   if (typeof value === "boolean") return value ? t("yes", "ja") : t("no", "nein");
-  if (value === "" || (Array.isArray(value) && !value.length)) return t("(empty)", "(leer)");
+  if (value === null || value === "" || (Array.isArray(value) && !value.length)) return t("(empty)", "(leer)");
   if (Array.isArray(value)) return value.map((part) => shown(approval, name, part)).join("\n");
   if (typeof value !== "string") return JSON.stringify(value);
   if (FREE_TEXT.test(name)) return value;

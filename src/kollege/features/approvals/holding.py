@@ -71,6 +71,8 @@ def _find_or_make(
 ) -> Row:
     arguments = {name: value for name, value in arguments.items() if name in operation.input.model_fields}
     arguments.pop("idempotency_key", None)
+    # So that a null which the approver reads always clears something.
+    arguments = {name: value for name, value in arguments.items() if value is not None or name in args.cleared}
     names, guests = names_in(arguments, effects), sorted({guest for guest, _ in effects.shown})
     fingerprint = idempotency.fingerprint(operation, args, actor.token.waker_id, sorted(names), guests)
     waiting = pending_of(tx, actor.account.id, actor.user.id)

@@ -65,8 +65,8 @@ class Change:
             if "description" in columns:
                 columns["description"] = str(task.description)  # It may be a `Markdown`.
             tx.update(tasks, {"id": task.id}, **columns)
-        if self.changes("rank"):
-            tx.update(task_labels, {"task_id": task.id}, rank=task.rank)
+        if self.changes("rank") or self.changes("workspace_id"):
+            tx.update(task_labels, {"task_id": task.id}, rank=task.rank, workspace_id=task.workspace_id)
         if self._fields or columns:
             record_event(tx, task, "task.changed" if is_shown else "task.changed_inside")
         if is_shown and self._user_id:

@@ -9,10 +9,10 @@ from sqlalchemy import ClauseElement, ColumnElement, exists, select, tuple_
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import Condition, among, among_rows, integer, string, unindexed
+from kollege.db.sql import Condition, among_rows, integer, string, unindexed
 from kollege.features.accounts.tables import workspaces
 from kollege.features.accounts.visibility import workspace_visible
-from kollege.features.tasks.ranks import FIRST_CLOSED, OPEN, PER_STATUS, STATUSES, Status, ranges_of
+from kollege.features.tasks.ranks import FIRST_CLOSED, OPEN, STATUSES, Status, ranges_of
 from kollege.features.tasks.tables import task_blockers, task_labels, task_shares, tasks
 from kollege.features.tasks.visibility import guests_behind, task_visible
 
@@ -66,15 +66,17 @@ def _read(tx: Transaction, actor: Actor, wanted: Filter, after: Position, limit:
     if actor.is_guest:
         given["guest"] = guests_behind(actor)[0]
     statement, parameters = _listing(frozenset(given)), {**actor.scope, **given}
-    if wanted.updated_after is not None:
-        key, task_id = max(tuple(after), (wanted.updated_after + 1, 0))
-        stages = [STATUSES.index(status) for status in wanted.statuses]
-        return tx.rows(statement, **parameters, key=key, task=task_id, stages=stages, limit=limit)
     rows: list[Row] = []
     for ranks in ranges_of(wanted.statuses):
-        if len(rows) < limit and after[0] < ranks.stop:
-            key, task_id = max(tuple(after), (ranks.start, 0))
-            rows += tx.rows(statement, **parameters, key=key, task=task_id, stop=ranks.stop, limit=limit - len(rows))
+        if wanted.updated_after is not None:
+            first, room = wanted.updated_after + 1, limit
+        else:
+            first, room = ranks.start, limit - len(rows) if after[0] < ranks.stop else 0
+        if room:
+            key, task_id = max(tuple(after), (first, 0))
+            rows += tx.rows(
+                statement, **parameters, key=key, task=task_id, start=ranks.start, stop=ranks.stop, limit=room
+            )
     return rows
 
 
@@ -105,11 +107,15 @@ def _listing(given: frozenset[str]) -> ClauseElement:
         if index == "label":
             rank, task_id = label.rank, label.task_id
             where += [*labelled, label.account_id == ACCOUNT]
+            if "workspace" in given:
+                where.append(label.workspace_id == integer("workspace"))
         else:
             where.append(exists().where(*labelled))
     if "updated_after" in given:
         key = column(task.c.shown_updated_at if index == "guest" else task.c.updated_at, "updated_after")
-        where.append(among(rank // PER_STATUS, "stages"))
+        # Else SQLite would read the ranks, and sort them all.
+        ranked = column(rank, "parent", "assignee")
+        where += [ranked >= integer("start"), ranked < integer("stop")]
     else:
         key = rank
         where.append(rank < integer("stop"))

@@ -28,7 +28,8 @@ def set_labels(change: Change, names: Sequence[str]) -> None:
             tx.delete(task_labels, task_id=task.id, name_key=label.name_key)
             change.note("label", old=label.name)
     for key, name in wanted.items():
-        tx.insert(task_labels, task_id=task.id, name_key=key, name=name, account_id=task.account_id, rank=task.rank)
+        copied = {column: getattr(task, column) for column in ("account_id", "workspace_id", "rank")}
+        tx.insert(task_labels, task_id=task.id, name_key=key, name=name, **copied)
         change.note("label", new=name)
 
 

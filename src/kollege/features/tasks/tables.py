@@ -86,8 +86,9 @@ task_labels = Table(
     Column("name", Text, nullable=False),
     # Copies from the task, so that a label's tasks are read in order from one index.
     reference("account_id", "accounts"),
+    counter("workspace_id"),
     counter("rank"),
-    Index(None, "account_id", "name_key", "rank", "task_id"),
+    Index("task_labels_in_order_ix", "account_id", "name_key", "rank", "task_id", "workspace_id"),
     sqlite_with_rowid=False,
 )
 

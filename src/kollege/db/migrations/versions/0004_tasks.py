@@ -180,6 +180,7 @@ def upgrade() -> None:
         sa.Column("name_key", Key, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("account_id", Id, autoincrement=False, nullable=False),
+        sa.Column("workspace_id", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("rank", sa.BigInteger(), server_default="0", nullable=False),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("task_labels_account_id_fk")),
         sa.ForeignKeyConstraint(["task_id"], ["tasks.id"], name=op.f("task_labels_task_id_fk")),
@@ -188,8 +189,8 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("task_labels", schema=None) as batch_op:
         batch_op.create_index(
-            batch_op.f("task_labels_account_id_name_key_rank_task_id_ix"),
-            ["account_id", "name_key", "rank", "task_id"],
+            "task_labels_in_order_ix",
+            ["account_id", "name_key", "rank", "task_id", "workspace_id"],
             unique=False,
         )
 
