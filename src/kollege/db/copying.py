@@ -6,13 +6,13 @@ from itertools import islice
 from typing import Any
 
 import sqlalchemy
-from sqlalchemy import ClauseElement, MetaData, Table, bindparam, select, tuple_
+from sqlalchemy import MetaData, Select, Table, bindparam, select, tuple_
 from sqlalchemy.schema import AddConstraint, DropConstraint
 
 from kollege.db.connection import Connection
 from kollege.db.database import Database
 from kollege.db.migrate import alembic_config
-from kollege.db.query import Row, query
+from kollege.db.query import Query, Row
 from kollege.db.schema import metadata
 from kollege.db.search_index import COLUMNS, entries
 from kollege.db.session import Session
@@ -22,18 +22,41 @@ BATCH = 2_000
 _UNDECLARED = ("search_entries", "search_terms", "search_pending", "alembic_version")
 
 
+class Walk:
+    """The rows of a query on one table, fetched a batch at a time. It is built anew, so keep it out of hot paths."""
+
+    def __init__(self, table: Table, rows: Select[*tuple[Any, ...]], key: Sequence[str] = ()) -> None:
+        """In the order of `key`, by default the primary one. Its columns are added at the end, unless selected."""
+        columns = list(table.c[tuple(key)] if key else table.primary_key.columns)
+        missing = [column for column in columns if not any(column is chosen for chosen in rows.selected_columns)]
+        labels = {column.key: column.label(f"key_{column.key}") for column in missing}
+        self._key = [labels[column.key].name if column.key in labels else column.key for column in columns]
+        batch = rows.add_columns(*labels.values()).order_by(*columns).limit(BATCH)
+        last = (bindparam(f"last_{name}", type_=column.type) for name, column in zip(self._key, columns, strict=True))
+        self._first, self._next = Query(batch), Query(batch.where(tuple_(*columns) > tuple_(*last)))
+
+    def rows(self, session: Session, **parameters: Any) -> Iterator[Row]:
+        rows = session.rows(self._first, **parameters)
+        yield from rows
+        while len(rows) == BATCH:
+            last = {f"last_{name}": getattr(rows[-1], name) for name in self._key}
+            rows = session.rows(self._next, **parameters, **last)
+            yield from rows
+
+
 def all_rows(session: Session, table: Table) -> Iterator[Row]:
-    return _in_batches(session, table, tuple(table.c.keys()), tuple(table.primary_key.columns.keys()))
+    return Walk(table, select(table)).rows(session)
 
 
 def all_search_entries(session: Session) -> Iterator[Row]:
     """Each account's in the order in which they are found."""
-    return _in_batches(session, entries, COLUMNS, ("id",) if session.dialect_name == "sqlite" else ("account_id", "id"))
+    key = ("id",) if session.dialect_name == "sqlite" else ("account_id", "id")
+    return Walk(entries, select(*entries.c[COLUMNS]), key).rows(session)
 
 
-def batched(rows: Iterable[Any]) -> Iterator[list[Any]]:
+def batched(rows: Iterable[Any], size: int = BATCH) -> Iterator[list[Any]]:
     remaining = iter(rows)
-    while batch := list(islice(remaining, BATCH)):
+    while batch := list(islice(remaining, size)):
         yield batch
 
 
@@ -82,18 +105,3 @@ def refilling(database: Database) -> Iterator[Refill]:
     """One transaction, so that a failure leaves the database as it was."""
     with database.exclusively() as connection:
         yield Refill(connection)
-
-
-def _in_batches(session: Session, table: Table, columns: tuple[str, ...], key: tuple[str, ...]) -> Iterator[Row]:
-    rows: Sequence[Row] = session.rows(_batch(table, columns, key, first=True))
-    while rows:
-        yield from rows
-        last = {f"last_{name}": getattr(rows[-1], name) for name in key}
-        rows = session.rows(_batch(table, columns, key, first=False), **last)
-
-
-@query
-def _batch(table: Table, columns: tuple[str, ...], key: tuple[str, ...], *, first: bool) -> ClauseElement:
-    batch = select(*table.c[columns]).order_by(*table.c[key]).limit(BATCH)
-    last = tuple_(*(bindparam(f"last_{name}", type_=table.c[name].type) for name in key))
-    return batch if first else batch.where(tuple_(*table.c[key]) > last)

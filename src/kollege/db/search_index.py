@@ -49,7 +49,7 @@ entries = Table(
     *(Column(name, Text if name in ("kind", "words") else BigInteger) for name in COLUMNS),
     Column("terms", TSVECTOR),  # Only on PostgreSQL.
 )
-_fts = table("search_terms", column("rowid", BigInteger), column("terms"), column("search_terms", Text))
+_fts = table("search_terms", column("rowid", BigInteger), column("terms"), column("search_terms", Text), column("rank"))
 _pending = Table("search_pending", MetaData(), Column("id", BigInteger), Column("terms", Text))
 
 # Entries -> which of them are wanted.
@@ -73,6 +73,10 @@ class SearchIndex(ABC):
     @abstractmethod
     def remove(self, entry: Row, terms: str) -> None: ...
 
+    def compact(self) -> bool:
+        """Do a short part of dropping what the index remembers of removed entries. Gives whether more is left."""
+        return False
+
     @abstractmethod
     def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
         """The newest `limit` entries of `account` with ids from `lowest` to `highest` that pass both filters.
@@ -94,6 +98,12 @@ class _Fts5(SearchIndex):
     def remove(self, entry: Row, terms: str) -> None:
         self._remove_terms(entry, terms)
         self._session.delete(entries, id=entry.id)
+
+    def compact(self) -> bool:
+        """A removed term stays until its segments are merged. FTS5 counts two changes or more if it did any work."""
+        before = self._session.value(_changes())
+        self._session.run(_merge())
+        return bool(self._session.value(_changes()) - before >= 2)
 
     def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
         expression = " AND ".join(f"({' OR '.join(group)})" for group in terms)
@@ -177,6 +187,17 @@ def _pending_into_fts() -> ClauseElement:
 def _remove_from_fts() -> ClauseElement:
     """The table keeps no copy of a row's terms, and must be told exactly those that it was given."""
     return _fts.insert().values(search_terms="delete", rowid=integer("id"), terms=string("terms"))
+
+
+@query
+def _merge() -> ClauseElement:
+    """A negative number of pages merges segments of every level."""
+    return _fts.insert().values(search_terms="merge", rank=-500)
+
+
+@query
+def _changes() -> ClauseElement:
+    return select(func.total_changes())
 
 
 @query

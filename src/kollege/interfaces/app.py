@@ -37,6 +37,7 @@ from kollege.interfaces.transfers import transfer_routes
 from kollege.interfaces.web.cookies import SessionCookie
 from kollege.interfaces.web.doors import door_routes
 from kollege.interfaces.web.live import LiveEndpoint
+from kollege.interfaces.web.own_data import own_data_route
 from kollege.interfaces.web.pages import page_routes
 from kollege.interfaces.web.unsubscribe import unsubscribe_route
 
@@ -76,6 +77,7 @@ class App:
             WebSocketRoute("/live", LiveEndpoint(self.pipeline, self._guard, self._cookie).connect),
             *door_routes(self.pipeline, self._guard, self._cookie),
             *OAuthRoutes(self.pipeline, self._guard, self.pipeline.site.outbound).all(),
+            own_data_route(self.pipeline, self._guard, self._cookie),
             unsubscribe_route(self.pipeline),
             *page_routes(),
             *reference_routes(self.pipeline),

@@ -60,6 +60,11 @@ export function knock<Name extends keyof Doors>(
   return post(`/auth/${name}`, input);
 }
 
+/** Without a time limit, since the file may be large. */
+export function fetchFile(path: string): Promise<Blob> {
+  return signedIn(send(path, {}, (response) => response.blob()));
+}
+
 /** The rows of every page of a list. */
 export async function everyPage<Page extends { next_cursor: string | null }, Row>(
   fetchPage: (paging: { limit: number; cursor: string | null }) => Promise<Page>,
@@ -93,17 +98,23 @@ async function signedIn<Result>(request: Promise<Result>): Promise<Result> {
   }
 }
 
-async function post<Result>(path: string, input: object): Promise<Result> {
-  const reply = await fetch(path, {
-    method: "POST",
-    headers: { "content-type": "application/json", "accept-language": language.value },
-    body: JSON.stringify(input),
-    signal: AbortSignal.timeout(60_000),
-  })
-    .then((response) => response.json())
-    .catch(() => {
-      throw offline(); // Also for a proxy's own error page.
-    });
-  if (reply.error) throw new ApiError(reply.error.code, reply.error.message, reply.error.field, reply.error.candidates);
-  return reply;
+function post<Result>(path: string, input: object): Promise<Result> {
+  return send(path, input, (response) => response.json(), AbortSignal.timeout(60_000));
+}
+
+async function send<Result>(
+  path: string,
+  input: object,
+  read: (response: Response) => Promise<Result>,
+  signal: AbortSignal | null = null,
+): Promise<Result> {
+  const headers = { "content-type": "application/json", "accept-language": language.value };
+  try {
+    const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(input), signal });
+    if (response.ok) return await read(response);
+    const { error } = await response.json();
+    throw new ApiError(error.code, error.message, error.field, error.candidates);
+  } catch (error) {
+    throw error instanceof ApiError ? error : offline(); // Also for a proxy's own error page.
+  }
 }

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { call, everyPage } from "../api/client";
 import { t } from "../lib/i18n";
 import { useDebounced, useLoad, usePages } from "../lib/load";
+import { save } from "../lib/saving";
 import { dayOf, formatTime, shortTime } from "../lib/time";
 import { Section } from "../settings/Section";
 import { nameOf } from "../state/members";
@@ -30,11 +31,7 @@ async function download(filter: Filter): Promise<void> {
     parts.push(page.csv);
     cursor = page.next_cursor;
   } while (cursor);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob(parts, { type: "text/csv" }));
-  link.download = `audit-${dayOf(Date.now())}.csv`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  save(new Blob(parts, { type: "text/csv" }), `audit-${dayOf(Date.now())}.csv`);
 }
 
 export function AuditLog() {

@@ -16,6 +16,7 @@ export function changeOf({ change, target, target_user: whom, user }: Entry): st
     "standing.employer_revoked": t("No longer employer", "Nicht mehr Arbeitgeber"),
     "standing.deactivated": t("Deactivated", "Deaktiviert"),
     "standing.reactivated": t("Reactivated", "Wieder aktiviert"),
+    "standing.erased": t("Erased", "Gelöscht"),
     "standing.made_guest": t("Made a guest", "Zum Gast gemacht"),
     "standing.made_internal": t("Made internal", "Zum internen Mitglied gemacht"),
     "standing.handed_over": t("Handed over", "Übergeben"),

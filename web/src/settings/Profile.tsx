@@ -5,6 +5,7 @@ import { memberOf } from "../state/members";
 import { loadSession, me } from "../state/session";
 import { Field, Form, Select, type Values } from "../ui/Form";
 import { Spinner } from "../ui/Page";
+import { OwnData } from "./OwnData";
 import { Section, saved } from "./Section";
 
 export function timeZoneOptions(current: string): [string, string][] {
@@ -73,6 +74,7 @@ export function Profile() {
           ]}
         />
       </Section>
+      <OwnData />
     </>
   );
 }

@@ -14,6 +14,7 @@ from kollege.db.sql import integer
 from kollege.features.accounts import hooks
 from kollege.features.accounts.standing import standing_of
 from kollege.features.accounts.tables import accounts, memberships, users, workspace_members, workspaces
+from kollege.features.accounts.users import is_erased
 from kollege.features.accounts.workspaces import create_workspace
 
 
@@ -70,7 +71,12 @@ def update_membership(
 ) -> None:
     """None keeps what is there, except that whoever becomes a guest loses their roles."""
     key = {"account_id": account_id, "user_id": user_id}
-    before = tx.get(memberships, **key)
+    before, user = tx.get(memberships, **key), tx.get(users, id=user_id)
+    if active and is_erased(user.handle):
+        raise Conflict(
+            "This member was erased and cannot return. Invite the person anew.",
+            de="Dieses Mitglied wurde gelöscht und kann nicht zurückkehren. Lade die Person neu ein.",
+        )
     guest = before.guest if guest is None else guest
     active = before.active if active is None else active
     if roles is None:
@@ -84,7 +90,7 @@ def update_membership(
         )
     _record_standing(tx, before, tx.get(memberships, **key))
     # For the whole account to hear: this user's agents and runs gain and lose rights with them.
-    events.record(tx, account_id, "account.member_changed", tx.get(users, id=user_id).public_id, user_id=user_id)
+    events.record(tx, account_id, "account.member_changed", user.public_id, user_id=user_id)
     hooks.standing_changed(tx, account_id)
     if guest and not before.guest:
         # Even a workspace's name can betray another client. Listeners bring back those that hold something of theirs.

@@ -19,6 +19,7 @@ from kollege.features.accounts.tables import users
 
 RESERVED_HANDLES = ("all", "here", "channel")
 
+_ERASED = "_erased"
 _HANDLE = re.compile(r"[a-z0-9][a-z0-9._-]{0,30}[a-z0-9]", re.ASCII | re.IGNORECASE)
 _EMAIL = re.compile(r"[^\s\x00-\x1f@<>,;\"]{1,64}@[^\s\x00-\x1f@<>,;\"]{1,180}\.[^\s\x00-\x1f@<>,;\".]{2,}")
 
@@ -50,6 +51,15 @@ def ref_to(user: User) -> UserRef:
 
 def bare_handle(reference: str) -> str:
     return reference.strip().removeprefix("@").lower()
+
+
+def erased_handle(user_id: int) -> str:
+    """No user can choose it: a handle starts with a letter or digit."""
+    return f"{_ERASED}{user_id}"
+
+
+def is_erased(handle: str) -> bool:
+    return handle.startswith(_ERASED)
 
 
 def _handle(text: str) -> str:

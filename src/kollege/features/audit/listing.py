@@ -33,6 +33,7 @@ from kollege.features.auth.tables import tokens
 DISCLOSED = (
     *(f"standing.{role}_{change}" for role in ("admin", "employer") for change in ("granted", "revoked")),
     *(f"standing.{change}" for change in ("deactivated", "reactivated", "made_guest", "made_internal", "handed_over")),
+    "standing.erased",
     *(f"member.{change}" for change in ("added", "paused", "resumed", "rule_changed")),
     *(f"workspace.{change}" for change in ("created", "changed", "member_added", "member_removed")),
     *(f"approval.{change}" for change in ("approved", "declined", "failed")),
@@ -103,7 +104,9 @@ def _events() -> ClauseElement:
     event = events.c
     is_everyday = among(event.tool, "everyday")
     # An everyday tool's side effects could tell of a private channel, as a guest's joining its workspace does.
-    of_a_run = exists().where(tokens.c.public_id == event.subject, tokens.c.kind == "run")
+    # The token of a run may have been cleaned up.
+    is_lasting = exists().where(tokens.c.public_id == event.subject, tokens.c.kind != "run")
+    of_a_run = and_(event.kind.in_(("token.created", "token.revoked")), ~is_lasting)
     disclosed = and_(~is_everyday, event.kind.in_(DISCLOSED), ~of_a_run)
     in_browser = exists().where(tokens.c.id == event.token_id, tokens.c.kind == "session")
     # When a person writes and reads in the web app is their working day.

@@ -76,8 +76,13 @@ def chat_delete_message(tx: Transaction, actor: Actor, args: OfMessage) -> Done:
             "Only its author can delete a message, or in a channel an admin.",
             de="Eine Nachricht kann nur löschen, wer sie schrieb, oder in einem Kanal ein Admin.",
         )
-    if message.deleted_at:
-        return {"ok": True}
+    if not message.deleted_at:
+        delete_message(tx, channel, message)
+    return {"ok": True}
+
+
+def delete_message(tx: Transaction, channel: Row, message: Row) -> None:
+    """Its row stays, empty, so that its thread does."""
     tx.update(messages, {"id": message.id}, body="", deleted_at=tx.now, has_reactions=False, has_files=False)
     tx.delete(reactions, message_id=message.id)
     attachments.discard_attached(tx, FILES, message.id)
@@ -86,7 +91,6 @@ def chat_delete_message(tx: Transaction, actor: Actor, args: OfMessage) -> Done:
         threads.uncount_reply(tx, root_of(tx, message))
     _record(tx, channel, "message.deleted", message)
     hooks.message_deleted(tx, channel.account_id, message.id)
-    return {"ok": True}
 
 
 def one_emoji(text: str) -> str:

@@ -47,17 +47,19 @@ def open_grant(tx: Transaction, caller: Caller, request: AccessRequest, access: 
 
 
 def grant_of_ticket(tx: Transaction, kind: Ticket, ticket: str) -> Row:
-    """Its row of `tokens`, or None if this server never issued the ticket."""
+    """Its row of `tokens`, or None if this server never issued the ticket or has cleaned up its grant."""
     content = tx.site.unseal(f"oauth {kind}", ticket)
     # Base64 has several spellings of the same bytes, and another spelling must not pass for a replay.
     if content is None or tx.site.seal(f"oauth {kind}", content) != ticket:
         return None
-    return tx.get(tokens, public_id=content[0])
+    token = tx.get(tokens, public_id=content[0])
+    return token if token and tx.get(oauth_grants, token_id=token.id) else None
 
 
 def grant_of_secret(tx: Transaction, secret: str) -> Row:
     """The same, for an access token or a refresh token."""
-    if access := tx.get(tokens, digest=digest(secret), kind="access"):
+    access = tx.get(tokens, digest=digest(secret), kind="access")
+    if access and tx.get(oauth_grants, token_id=access.parent_id):
         return tx.get(tokens, id=access.parent_id)
     return grant_of_ticket(tx, "refresh_token", secret)
 

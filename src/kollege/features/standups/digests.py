@@ -53,7 +53,7 @@ def post_digest(tx: Transaction, standup: Row, held: Row) -> None:
         if _may_show(tx, standup, held, channel):
             message_id = post_bulletin(tx, channel, STAND_IN["en"])
             tx.update(standup_rounds, {"id": held.id}, message_id=message_id)
-            _write(tx, account.public_id, standup, held, message_id)
+            write_digest(tx, account.public_id, standup, held, message_id)
 
 
 def update_digest(tx: Transaction, actor: Actor, standup: Row, held: Row) -> None:
@@ -62,7 +62,7 @@ def update_digest(tx: Transaction, actor: Actor, standup: Row, held: Row) -> Non
     if message and not message.deleted_at:
         channel = tx.get(channels, id=message.channel_id)
         if not channel.archived and _may_show(tx, standup, held, channel):
-            _write(tx, actor.account.public_id, standup, held, message.id)
+            write_digest(tx, actor.account.public_id, standup, held, message.id)
             mark_changed(tx, channel, message)
 
 
@@ -104,7 +104,7 @@ def _people_in_charge(tx: Transaction, standup: Row) -> list[Row]:
     )
 
 
-def _write(tx: Transaction, account_public_id: str, standup: Row, held: Row, message_id: int) -> None:
+def write_digest(tx: Transaction, account_public_id: str, standup: Row, held: Row, message_id: int) -> None:
     day = date.fromisoformat(held.date)
     answers = {row.handle: parts_of(row) for row in answers_on(tx, standup, day)}
     missing, away = ([member.handle for member in members] for members in silent_on(tx, standup, day))

@@ -147,12 +147,17 @@ def task_delete_comment(tx: Transaction, actor: Actor, args: OfComment) -> Done:
             "Only its author or an admin can delete a comment.",
             de="Einen Kommentar kann nur löschen, wer ihn schrieb, oder ein Admin.",
         )
+    delete_comment(tx, comment)
+    return {"ok": True}
+
+
+def delete_comment(tx: Transaction, comment: Row) -> None:
+    task = task_by_id(tx, comment.task_id)
     tx.update(task_comments, {"id": comment.id}, body="", deleted_at=tx.now, has_files=False)
     attachments.discard_attached(tx, FILES, comment.id)
     unindex(tx, search_kinds.COMMENTS, comment.id)
-    withdraw(tx, actor.account.id, COMMENTS, comment.id)
-    _record(tx, task_by_id(tx, comment.task_id), to_guests=comment.to_guests)
-    return {"ok": True}
+    withdraw(tx, task.account_id, COMMENTS, comment.id)
+    _record(tx, task, to_guests=comment.to_guests)
 
 
 def _is_own(actor: Actor, comment: Row) -> bool:

@@ -22,7 +22,7 @@ from kollege.features.time_clock.fields import Date, Month, require_span
 from kollege.features.time_clock.figures import DayRow, Figures, Group, Total
 from kollege.features.time_clock.locks import locked_months
 from kollege.features.time_clock.plans import plans_of
-from kollege.features.time_clock.selection import Person, Selection
+from kollege.features.time_clock.selection import Selection, person_on_record
 from kollege.features.time_clock.sheets import Vacation, vacation_in
 from kollege.features.time_clock.tables import time_requests
 
@@ -53,7 +53,7 @@ def time_get_sheet(tx: Transaction, actor: Actor, args: GetSheet) -> Sheet:
     """Get one person's week or month, with every day and entry."""
     member, first, last = find_worker(tx, actor, args.user_id), args.start_date, args.end_date
     require_span(first, last, longest=31)
-    person = Person(member.user_id, member.name, user_ref(member))
+    person = person_on_record(tx, actor, member)
     figures = Figures(tx, actor, Selection([person], first, last), args.language)
     sheets = figures.sheets([person])
     own = sheets[person.id]

@@ -9,15 +9,15 @@ from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.errors import TooLarge
 from kollege.core.fields import AccountInput
 from kollege.core.site import Transaction
-from kollege.db.query import query
+from kollege.db.query import Row, query
 from kollege.db.sql import integer
 from kollege.features.accounts.tables import memberships, users
-from kollege.features.accounts.users import UserRef, ref_columns, user_ref
+from kollege.features.accounts.users import UserRef, is_erased, ref_columns, user_ref
 from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.time_clock.access import find_worker, is_employer
 from kollege.features.time_clock.calculation.days import Day
 from kollege.features.time_clock.fields import Date, require_span
-from kollege.features.time_clock.tables import time_entries, time_gaps, time_requests, time_schedules
+from kollege.features.time_clock.tables import time_entries, time_gaps, time_names, time_requests, time_schedules
 
 Grouping = Literal["day", "user", "workspace", "task"]
 
@@ -75,7 +75,13 @@ def select_time(tx: Transaction, actor: Actor, args: SelectionInput) -> Selectio
             de=f"Für {len(rows)} Personen umfasst ein Aufruf höchstens {days} Tage. Wähle einen kürzeren Zeitraum.",
         )
     workspace_id = find_workspace(tx, actor, args.workspace_id).id if args.workspace_id else None
-    return Selection([Person(row.user_id, row.name, user_ref(row)) for row in rows], first, last, workspace_id)
+    return Selection([person_on_record(tx, actor, row) for row in rows], first, last, workspace_id)
+
+
+def person_on_record(tx: Transaction, actor: Actor, member: Row) -> Person:
+    """Someone who was erased keeps their name here, and only here."""
+    kept = is_erased(member.handle) and tx.get(time_names, account_id=actor.account.id, user_id=member.user_id)
+    return Person(member.user_id, kept.name if kept else member.name, user_ref(member))
 
 
 @query

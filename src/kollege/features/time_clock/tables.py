@@ -129,3 +129,12 @@ time_changes = Table(
     Index(None, "account_id", "id"),
     Index(None, "user_id", "account_id", "id"),
 )
+
+# Of erased people, so that their records stay attributable.
+time_names = Table(
+    "time_names",
+    metadata,
+    reference("account_id", "accounts", primary_key=True),
+    reference("user_id", "users", primary_key=True),
+    Column("name", Text, nullable=False),
+)

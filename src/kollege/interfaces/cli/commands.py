@@ -10,6 +10,7 @@ from kollege.interfaces.cli.agent import agent
 from kollege.interfaces.cli.backup import backup, restore
 from kollege.interfaces.cli.call import SUMMARY, call
 from kollege.interfaces.cli.imports import imports
+from kollege.interfaces.cli.leaving import erase, export_account, export_person
 from kollege.interfaces.cli.member import member
 from kollege.interfaces.cli.output import Misuse
 from kollege.interfaces.cli.serve import serve
@@ -20,6 +21,9 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(serve)
 app.command()(backup)
 app.command()(restore)
+account.command("export")(export_account)
+member.command("export")(export_person)
+member.command()(erase)
 app.add_typer(account, name="account")
 app.add_typer(member, name="member")
 app.add_typer(token, name="token")

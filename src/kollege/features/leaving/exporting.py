@@ -1,0 +1,48 @@
+"""Write an account's or a person's data to a zip file."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+from sqlalchemy import select
+
+from kollege import __version__
+from kollege.core.archives import new_archive, write_lines
+from kollege.core.clock import rfc3339
+from kollege.core.site import Transaction
+from kollege.db.copying import Walk
+from kollege.db.query import Row
+from kollege.features.files.archiving import copy_into_archive
+from kollege.features.files.tables import files
+from kollege.features.leaving.catalogue import FILES, SHEETS
+from kollege.features.leaving.sheets import Scope
+
+MANIFEST = "kollege-export.json"
+
+
+class Manifest(BaseModel):
+    format: Literal[1] = 1
+    scope: Scope
+    id: str
+    version: str
+    created_at: str
+    rows: dict[str, int]
+
+
+def export(tx: Transaction, scope: Scope, subject: Row, path: Path) -> Manifest:
+    """`subject` is a row of `accounts` or of `users`."""
+    with new_archive(path) as archive:
+        # The bytes go first: those of a file that is deleted meanwhile are kept only a minute.
+        stored = Walk(files, select(files.c.public_id, files.c.storage_key).where(getattr(FILES, scope)))
+        names = {file.storage_key: f"files/{file.public_id}" for file in stored.rows(tx, **{scope: subject.id})}
+        copy_into_archive(tx.site.settings, archive, names)
+        rows = {
+            sheet.table.name: write_lines(archive, f"{sheet.table.name}.jsonl", sheet.rows(tx, scope, subject.id))
+            for sheet in SHEETS
+            if getattr(sheet, scope) is not None
+        }
+        manifest = Manifest(
+            scope=scope, id=subject.public_id, version=__version__, created_at=rfc3339(tx.now), rows=rows
+        )
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
+    return manifest

@@ -1,0 +1,110 @@
+"""The first and the last step of an erasure: a person's access, and their name."""
+
+import secrets
+
+from sqlalchemy import ClauseElement, exists, or_, select
+
+from kollege.core import events
+from kollege.core.errors import Conflict
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import string
+from kollege.features.accounts import hooks
+from kollege.features.accounts.memberships import account_ids_of, update_membership
+from kollege.features.accounts.tables import accounts, memberships, users
+from kollege.features.accounts.users import erased_handle, is_erased, rename_user
+from kollege.features.auth.tables import tokens
+from kollege.features.auth.tokens import revoke_all_tokens
+from kollege.features.invitations.invitation_tools import end_invitation
+from kollege.features.invitations.tables import invitations
+from kollege.features.leaving.sheets import PERSON
+from kollege.features.mail.tables import addresses
+from kollege.features.outbox.tables import outbox
+from kollege.features.sign_in.tables import one_time_links, passwords
+from kollege.features.time_clock.tables import time_changes, time_entries, time_names, time_requests, time_schedules
+
+# In place of a name or title. It is stored, so it has to serve readers of both languages.
+ERASED = "Erased / Gelöscht"
+
+
+def require_no_last_admin(tx: Transaction, person: Row) -> None:
+    if names := tx.values(_teams_without_another_admin(), person=person.id):
+        raise Conflict(
+            f"@{person.handle} is the last active human admin of {', '.join(names)}. Make another person admin first.",
+            de=f"@{person.handle} ist der letzte aktive menschliche Admin von {', '.join(names)}. Mache zuerst eine "
+            "andere Person zum Admin.",
+        )
+
+
+def shut_out(tx: Transaction, person: Row, agents: list[Row]) -> None:
+    """From its commit on, neither they nor their agents can write anything, so nothing new escapes the later steps."""
+    for user in (person, *agents):
+        revoke_all_tokens(tx, user.id)
+    for account_id in account_ids_of(tx, person.id):
+        if tx.get(accounts, id=account_id).personal:  # It has no other admin, and needs none any more.
+            tx.update(memberships, {"account_id": account_id, "user_id": person.id}, active=False, admin=False)
+            tx.update(accounts, {"id": account_id}, name=ERASED, modules="")
+            hooks.standing_changed(tx, account_id)
+        else:
+            update_membership(tx, account_id, person.id, roles=[], active=False)
+    known = tx.get(addresses, user_id=person.id)
+    for address in filter(None, {person.email, known and known.confirmed}):
+        _forget_address(tx, address)
+    for table in (passwords, one_time_links, addresses):
+        tx.delete(table, user_id=person.id)
+    tx.update(users, {"id": person.id}, email=None)
+
+
+def name_stays_in(tx: Transaction, user: Row) -> list[int]:
+    """The accounts whose time records are theirs, or were changed or decided by them."""
+    return tx.values(_accounts_with_time(), person=user.id)
+
+
+def forget_name(tx: Transaction, user: Row) -> None:
+    """The row stays, because other people's threads and the logs refer to it."""
+    for account_id in () if is_erased(user.handle) else name_stays_in(tx, user):
+        tx.insert_if_new(time_names, account_id=account_id, user_id=user.id, name=user.name)
+    rename_user(tx, user.id, ERASED)
+    tx.update(users, {"id": user.id}, handle=erased_handle(user.id), language=None)
+    tx.update(memberships, {"user_id": user.id}, status=None)
+    for account_id in account_ids_of(tx, user.id):
+        events.record(tx, account_id, "standing.erased", user_id=user.id)
+        events.record(tx, account_id, "member.changed", user.public_id, user_id=user.id)
+        events.record(tx, account_id, "account.member_changed", user.public_id, user_id=user.id)
+
+
+def blank_token(tx: Transaction, token: Row, user: Row) -> None:
+    tx.update(tokens, {"id": token.id}, name=None, digest=secrets.token_hex(32), last_used_at=None)
+
+
+def _forget_address(tx: Transaction, address: str) -> None:
+    """Also where another account has invited it."""
+    for invitation in tx.rows(_invitations_to(), address=address):
+        end_invitation(tx, invitation)
+    tx.delete(outbox, batch=address)
+
+
+@query
+def _invitations_to() -> ClauseElement:
+    return select(invitations).where(invitations.c.email == string("address")).order_by(invitations.c.account_id)
+
+
+@query
+def _teams_without_another_admin() -> ClauseElement:
+    other = memberships.alias()
+    is_admin = (other.c.account_id == accounts.c.id, other.c.admin, other.c.active)
+    another = exists().where(*is_admin, users.c.id == other.c.user_id, users.c.id != PERSON, users.c.owner_id.is_(None))
+    joined = select(accounts.c.name).join(memberships).where(memberships.c.user_id == PERSON)
+    return joined.where(~accounts.c.personal, ~another).order_by(accounts.c.id)
+
+
+@query
+def _accounts_with_time() -> ClauseElement:
+    columns = (
+        *(table.c.user_id for table in (time_entries, time_schedules, time_requests, time_changes)),
+        time_requests.c.decided_by,
+        time_changes.c.changed_by,
+    )
+    named = (exists().where(column == PERSON, column.table.c.account_id == accounts.c.id) for column in columns)
+    joined = select(accounts.c.id).join(memberships).where(memberships.c.user_id == PERSON)
+    return joined.where(~accounts.c.personal, or_(*named)).order_by(accounts.c.id)

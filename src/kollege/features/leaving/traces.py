@@ -1,0 +1,125 @@
+"""What an erasure does to each table, in order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sqlalchemy import Table, and_, exists, or_, select
+
+from kollege.core.idempotency import idempotency_keys
+from kollege.core.site import Transaction
+from kollege.db.query import Row
+from kollege.db.sql import Condition, contains, string
+from kollege.features.accounts.tables import memberships, users, workspace_members
+from kollege.features.approvals.tables import approval_requests
+from kollege.features.auth.tables import tokens
+from kollege.features.chat.tables import channel_members, messages, reactions, thread_followers
+from kollege.features.files.tables import files
+from kollege.features.imports.tables import slack_users
+from kollege.features.inbox.tables import inbox_items
+from kollege.features.leaving import removals
+from kollege.features.leaving.authorship import is_own_task_text
+from kollege.features.leaving.identity import blank_token
+from kollege.features.leaving.sheets import PERSON
+from kollege.features.notifications.tables import notification_settings, push_subscriptions
+from kollege.features.oauth.tables import oauth_grants
+from kollege.features.standups.tables import standup_answers, standup_digests, standup_participants, standups
+from kollege.features.tasks.tables import task_comments, task_followers, task_history, task_shares, tasks
+from kollege.features.time_clock.tables import time_changes, time_entries, time_requests
+
+# The tables that have no trace below, and why.
+WITHOUT_TRACE = {
+    **dict.fromkeys(
+        ("users", "memberships", "accounts", "passwords", "one_time_links", "addresses", "invitations", "outbox"),
+        "dealt with in `identity`",
+    ),
+    **dict.fromkeys(("time_names", "time_gaps", "time_schedules"), "time records"),
+    **dict.fromkeys(
+        ("workspaces", "channels", "task_labels", "standups"), "shared names and settings, which have no one author"
+    ),
+    **dict.fromkeys(
+        ("events", "audit_entries", "runs", "agent_wakes", "loop_stops", "standup_rounds"), "only ids and times"
+    ),
+    **dict.fromkeys(("slack_channels", "slack_messages"), "they keep a repeated import from bringing messages back"),
+    **dict.fromkeys(
+        ("task_numbers", "task_prefixes", "task_blockers", "time_half_days", "time_locks", "oauth_clients"),
+        "nothing of a person",
+    ),
+    **dict.fromkeys(("site_secrets", "event_counters", "due_runs"), "nothing of a person"),
+    "attempts": "digests, which are gone within a day",
+}
+
+
+@dataclass(frozen=True)
+class Trace:
+    table: Table
+    # It may use the parameters `person` and `handle`.
+    rows: Condition
+    # (the row, the erased user). None deletes the row.
+    remove: Callable[[Transaction, Row, Row], None] | None = None
+    # Its name in the summary, if it is told there.
+    counted_as: str | None = None
+
+
+def _own(table: Table) -> Condition:
+    return table.c.user_id == PERSON
+
+
+def _in_their_accounts(table: Table) -> Condition:
+    return table.c.account_id.in_(select(memberships.c.account_id).where(_own(memberships)))
+
+
+def _is_about_their_text() -> Condition:
+    entry, other = task_history.c, task_history.alias()
+    changed_it = exists().where(
+        other.c.task_id == entry.task_id, other.c.field == entry.field, other.c.user_id == PERSON
+    )
+    made_it = exists().where(tasks.c.id == entry.task_id, tasks.c.creator_id == PERSON)
+    return and_(or_(entry.field == "title", entry.field == "file"), or_(changed_it, made_it))
+
+
+def _unclaim(tx: Transaction, row: Row, user: Row) -> None:
+    tx.update(slack_users, {"account_id": row.account_id, "slack_id": row.slack_id}, claimable=False)
+
+
+_HANDLE = string("handle")
+_their_tokens = or_(_own(tokens), tokens.c.user_id.in_(select(users.c.id).where(users.c.owner_id == PERSON)))
+_their_standups = standup_digests.c.standup_id.in_(select(standups.c.id).where(_in_their_accounts(standups)))
+_own_task_text = or_(is_own_task_text("title"), is_own_task_text("description"))
+
+TRACES = (
+    Trace(slack_users, _own(slack_users), _unclaim),
+    Trace(push_subscriptions, _own(push_subscriptions)),
+    Trace(oauth_grants, oauth_grants.c.token_id.in_(select(tokens.c.id).where(_their_tokens))),
+    Trace(tokens, _their_tokens, blank_token),
+    Trace(approval_requests, _in_their_accounts(approval_requests), removals.held_request),
+    Trace(files, files.c.uploader_id == PERSON, removals.file, "files"),
+    Trace(messages, and_(_own(messages), messages.c.deleted_at.is_(None)), removals.message, "messages"),
+    Trace(reactions, _own(reactions), removals.reaction, "reactions"),
+    Trace(channel_members, _own(channel_members), removals.channel_membership),
+    Trace(task_comments, and_(_own(task_comments), task_comments.c.deleted_at.is_(None)), removals.comment, "comments"),
+    Trace(tasks, _own_task_text, removals.task, "task_texts"),
+    Trace(task_history, _is_about_their_text(), removals.history_entry),
+    Trace(standup_answers, _own(standup_answers), removals.standup_answer, "standup_answers"),
+    Trace(standup_digests, and_(_their_standups, contains(standup_digests.c.body, _HANDLE)), removals.standup_digest),
+    Trace(time_entries, and_(_own(time_entries), time_entries.c.note.is_not(None)), removals.time_entry),
+    Trace(time_requests, _own(time_requests), removals.time_request),
+    Trace(time_changes, _own(time_changes), removals.time_change),
+    *(
+        Trace(table, _own(table))
+        for table in (
+            workspace_members,
+            thread_followers,
+            task_followers,
+            task_shares,
+            standup_participants,
+            notification_settings,
+            idempotency_keys,
+        )
+    ),
+    Trace(idempotency_keys, contains(idempotency_keys.c.kept, _HANDLE), removals.stored_result),
+    Trace(
+        inbox_items,
+        or_(_own(inbox_items), and_(_in_their_accounts(inbox_items), inbox_items.c.details.is_not(None))),
+        removals.inbox_item,
+    ),
+)
