@@ -21,7 +21,7 @@ def test_spent_rows_go_and_the_audit_log_and_notify_once_stay_as_they_were(world
 
     def run():
         anna.say("#general", "@scout go")
-        return scout.run_lease(wait_seconds=0, max_attempts=1)["run"]
+        return scout.inbox_lease(wait_seconds=0, max_attempts=1)["run"]
 
     used = run()
     scout.with_token(used["token"]).say("#general", "done")

@@ -15,7 +15,7 @@ from tests.support.approvals import approvals
 from tests.support.browser_client import PASSWORD, Visitor
 from tests.support.command import Command
 from tests.support.leaver import HANDLE, NAME, Leaver, marks_in
-from tests.support.time_clock import exported
+from tests.support.time_clock import export
 
 
 def stored(world):
@@ -88,7 +88,7 @@ def test_an_erasure_leaves_only_the_time_records_however_often_it_is_interrupted
 
     march = {"start_date": "2027-03-01", "end_date": "2027-03-01"}
     for whose in ({}, {"user_id": leaver.client.id}):
-        assert NAME in exported(leaver.boss, format="csv", **march, **whose)
+        assert NAME in export(leaver.boss, format="csv", **march, **whose).decode()
     assert leaver.boss.time_report(user_id=leaver.client.id, **march)["totals"][0]["worked_minutes"] == 60
 
     leaver.agent.refused("unauthorized", "whoami")
