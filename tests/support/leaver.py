@@ -87,7 +87,7 @@ class Leaver:
         entry = me.time_clock(action="out")["entry"]
         asked = me.time_request_correction(entry_id=entry["id"], clock_in="2027-03-01T06:30:00Z", reason="Forgot")
         self.boss.time_decide_request(request_id=asked["request"]["id"], approve=True, note="kept decision")
-        me.time_request_absence(type="vacation", start_date="2027-03-20", reason="qzxreason")
+        me.time_request_absence(type="vacation", start_date="2027-03-20", note="qzxreason")
         world.ben.time_clock(action="in", note="kept note")
         world.anna.account_update_member(user_id=HANDLE, roles=["admin", "employer"])
 

@@ -36,6 +36,7 @@ IDS_PER_MILLISECOND = 2**20
 # FTS5 writes a segment at every savepoint, so new terms wait in a plain table and go there together.
 PENDING_ENTRIES = 64
 LONG_TERMS = 5_000
+MERGED_PAGES = 500
 
 # GIN gives all matches at once and unsorted, so PostgreSQL finds common words sooner by reading the newest entries.
 WINDOWS = (500, 5_000, 40_000)
@@ -73,7 +74,7 @@ class SearchIndex(ABC):
     @abstractmethod
     def remove(self, entry: Row, terms: str) -> None: ...
 
-    def compact(self) -> bool:
+    def compact(self, *, begin: bool) -> bool:
         """Do a short part of dropping what the index remembers of removed entries. Gives whether more is left."""
         return False
 
@@ -99,10 +100,11 @@ class _Fts5(SearchIndex):
         self._remove_terms(entry, terms)
         self._session.delete(entries, id=entry.id)
 
-    def compact(self) -> bool:
+    def compact(self, *, begin: bool) -> bool:
         """A removed term stays until its segments are merged. FTS5 counts two changes or more if it did any work."""
         before = self._session.value(_changes())
-        self._session.run(_merge())
+        # A negative number starts a merge of all segments. Given again, it would start over after each new one.
+        self._session.run(_merge(), pages=-MERGED_PAGES if begin else MERGED_PAGES)
         return bool(self._session.value(_changes()) - before >= 2)
 
     def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
@@ -191,8 +193,7 @@ def _remove_from_fts() -> ClauseElement:
 
 @query
 def _merge() -> ClauseElement:
-    """A negative number of pages merges segments of every level."""
-    return _fts.insert().values(search_terms="merge", rank=-500)
+    return _fts.insert().values(search_terms="merge", rank=integer("pages"))
 
 
 @query

@@ -6,6 +6,7 @@ So an erasure that was interrupted goes on when it is repeated with the same han
 import asyncio
 import time
 from collections import Counter
+from itertools import count
 from typing import Any
 
 from sqlalchemy import ClauseElement, select
@@ -66,8 +67,7 @@ def erase(site: Site, person: Row) -> None:
         for trace in TRACES:
             _remove(site, trace, user)
         asyncio.run(_remove_bytes(site, user))
-    while _compact_search_index(site):
-        time.sleep(PAUSE_SECONDS)
+    _compact_search_index(site)
     with site.operate(COMMAND) as tx:
         lock_user(tx, person.id)
         for user in erased:
@@ -115,9 +115,12 @@ async def _remove_bytes(site: Site, user: Row) -> None:
     await site.database.finish_writes()
 
 
-def _compact_search_index(site: Site) -> bool:
-    with site.operate(COMMAND) as tx:
-        return search_index(tx).compact()
+def _compact_search_index(site: Site) -> None:
+    for step in count():
+        with site.operate(COMMAND) as tx:
+            if not search_index(tx).compact(begin=step == 0):
+                return
+        time.sleep(PAUSE_SECONDS)
 
 
 @query
