@@ -7,6 +7,7 @@ from kollege.features.accounts.tables import users
 from tests.support.approvals import decide, held
 from tests.support.browser_client import PASSWORD, Visitor, secret_of
 from tests.support.client import Client
+from tests.support.command import Command
 from tests.support.oauth import OAuthApp
 from tests.support.push import Device
 from tests.support.standups import DAILY, instant
@@ -43,7 +44,9 @@ class Leaver:
         self.app = OAuthApp(world)
         self.app.person = world.browser(self.client)
         self.grant = self.app.connect()
-        world.zoe.account_invite(email=ADDRESS)
+        roster = world.settings.data / "roster.csv"
+        roster.write_text(f"name,email\n{NAME},{ADDRESS}\n")
+        Command(world.settings).json("import", "members", str(roster), "--account", world.zoe.account_id)
 
     def upload(self, word):
         return [self.client.file_upload(name=f"qzx{word}.txt", text=f"qzx{word}bytes")["file"]["id"]]

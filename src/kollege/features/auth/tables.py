@@ -25,4 +25,5 @@ tokens = Table(
     Column("revoked_at", Instant),
     Column("last_used_at", Instant),
     Index(None, "user_id", "kind"),
+    Index(None, "parent_id"),
 )

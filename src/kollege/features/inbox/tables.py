@@ -47,6 +47,7 @@ runs = Table(
     Column("leased_until", Instant, nullable=False),
     Column("ended_at", Instant),
     UniqueConstraint("token_id"),
+    Index(None, "item_id"),
     Index(None, "agent_id", "account_id", "conversation", unique=True, sqlite_where=_open, postgresql_where=_open),
 )
 

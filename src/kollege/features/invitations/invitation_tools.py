@@ -178,7 +178,8 @@ def account_revoke_invitation(tx: Transaction, actor: Actor, args: Revoke) -> Do
 
 
 def end_invitation(tx: Transaction, invitation: Row) -> None:
-    tx.update(invitations, {"id": invitation.id}, ended_at=tx.now, email=None)
+    """It forgets whom it was for."""
+    tx.update(invitations, {"id": invitation.id}, ended_at=tx.now, email=None, offered_name=None, offered_handle=None)
     events.record(tx, invitation.account_id, "invitation.ended", invitation.public_id)
 
 

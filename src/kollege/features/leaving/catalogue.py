@@ -129,7 +129,7 @@ _PEOPLE = (
     Sheet(
         invitations,
         "account_id maker_id email guest roles workspace_ids channel_ids created_at expires_at ended_at",
-        omitted="public_id made_for mailed",
+        omitted="public_id made_for mailed offered_name offered_handle",
         account=_here(invitations),
         person=invitations.c.maker_id == PERSON,
         own_if=_never("email"),

@@ -70,6 +70,7 @@ def erase(site: Site, person: Row) -> None:
     _compact_search_index(site)
     with site.operate(COMMAND) as tx:
         lock_user(tx, person.id)
+        shut_out(tx, tx.get(users, id=person.id), [])  # An admin may have let them in again meanwhile.
         for user in erased:
             forget_name(tx, user)
 
