@@ -327,7 +327,8 @@ _LOGS = (
         events,
         "account_id at tool actor_id waker_id kind subject user_id",
         omitted="number container_id token_id opens_call",
-        account=_here(events),
+        # With a plain comparison, SQLite would start every batch at the account's first event.
+        account=events.c.account_id + 0 == ACCOUNT,
         person=and_(events.c.actor_id == PERSON, events.c.opens_call),
         own_if=_never("kind subject user_id"),
         refers=dict.fromkeys(("actor_id", "waker_id", "user_id"), users),
