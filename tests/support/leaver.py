@@ -44,9 +44,6 @@ class Leaver:
         self.app = OAuthApp(world)
         self.app.person = world.browser(self.client)
         self.grant = self.app.connect()
-        roster = world.settings.data / "roster.csv"
-        roster.write_text(f"name,email\n{NAME},{ADDRESS}\n")
-        Command(world.settings).json("import", "members", str(roster), "--account", world.zoe.account_id)
 
     def upload(self, word):
         return [self.client.file_upload(name=f"qzx{word}.txt", text=f"qzx{word}bytes")["file"]["id"]]
@@ -118,6 +115,9 @@ class Leaver:
 
     def _elsewhere(self):
         world = self.world
+        roster = world.settings.data / "roster.csv"
+        roster.write_text(f"name,email\n{NAME},{ADDRESS}\n")
+        Command(world.settings).json("import", "members", str(roster), "--account", world.zoe.account_id)
         world.member(HANDLE, account_id=world.zoe.account_id).say("#general", "qzxelsewhere")
         world.zoe.say("#general", "foreign message")
         world.zoe.account_update(modules=[])
