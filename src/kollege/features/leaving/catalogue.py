@@ -209,7 +209,7 @@ _TASKS = (
     ),
     Sheet(task_numbers, "workspace_id number task_id", account=_under(task_numbers.c.workspace_id, workspaces)),
     Sheet(task_prefixes, "workspace_id key", omitted="account_id", account=_here(task_prefixes)),
-    Sheet(task_labels, "task_id name", omitted="name_key account_id rank", account=_here(task_labels)),
+    Sheet(task_labels, "task_id name", omitted="name_key account_id workspace_id rank", account=_here(task_labels)),
     Sheet(task_blockers, "task_id blocker_id", account=_under(task_blockers.c.task_id, tasks)),
     Sheet(
         task_shares, "task_id user_id shared_by", account=_under(task_shares.c.task_id, tasks), person=_own(task_shares)
