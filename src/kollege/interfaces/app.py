@@ -104,8 +104,9 @@ class App:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         await self.ticker.catch_up()
-        async with self._mcp.running(), asyncio.TaskGroup() as tasks:
+        async with asyncio.TaskGroup() as tasks:
             background = [
+                tasks.create_task(self._mcp.run()),
                 tasks.create_task(self.pipeline.follower.run()),
                 tasks.create_task(self.ticker.run()),
                 tasks.create_task(self._keep_journal()),
