@@ -36,7 +36,6 @@ IDS_PER_MILLISECOND = 2**20
 # FTS5 writes a segment at every savepoint, so new terms wait in a plain table and go there together.
 PENDING_ENTRIES = 64
 LONG_TERMS = 5_000
-MERGED_PAGES = 500
 
 # GIN gives all matches at once and unsorted, so PostgreSQL finds common words sooner by reading the newest entries.
 WINDOWS = (500, 5_000, 40_000)
@@ -50,7 +49,7 @@ entries = Table(
     *(Column(name, Text if name in ("kind", "words") else BigInteger) for name in COLUMNS),
     Column("terms", TSVECTOR),  # Only on PostgreSQL.
 )
-_fts = table("search_terms", column("rowid", BigInteger), column("terms"), column("search_terms", Text), column("rank"))
+_fts = table("search_terms", column("rowid", BigInteger), column("terms"), column("search_terms", Text))
 _pending = Table("search_pending", MetaData(), Column("id", BigInteger), Column("terms", Text))
 
 # Entries -> which of them are wanted.
@@ -74,10 +73,6 @@ class SearchIndex(ABC):
     @abstractmethod
     def remove(self, entry: Row, terms: str) -> None: ...
 
-    def compact(self, *, begin: bool) -> bool:
-        """Do a short part of dropping what the index remembers of removed entries. Gives whether more is left."""
-        return False
-
     @abstractmethod
     def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
         """The newest `limit` entries of `account` with ids from `lowest` to `highest` that pass both filters.
@@ -99,13 +94,6 @@ class _Fts5(SearchIndex):
     def remove(self, entry: Row, terms: str) -> None:
         self._remove_terms(entry, terms)
         self._session.delete(entries, id=entry.id)
-
-    def compact(self, *, begin: bool) -> bool:
-        """A removed term stays until its segments are merged. FTS5 counts two changes or more if it did any work."""
-        before = self._session.value(_changes())
-        # A negative number starts a merge of all segments. Given again, it would start over after each new one.
-        self._session.run(_merge(), pages=-MERGED_PAGES if begin else MERGED_PAGES)
-        return bool(self._session.value(_changes()) - before >= 2)
 
     def find(self, terms: Sequence[Sequence[str]], matches: Filter, visible: Filter, /, **parameters: Any) -> list[Row]:
         expression = " AND ".join(f"({' OR '.join(group)})" for group in terms)
@@ -189,16 +177,6 @@ def _pending_into_fts() -> ClauseElement:
 def _remove_from_fts() -> ClauseElement:
     """The table keeps no copy of a row's terms, and must be told exactly those that it was given."""
     return _fts.insert().values(search_terms="delete", rowid=integer("id"), terms=string("terms"))
-
-
-@query
-def _merge() -> ClauseElement:
-    return _fts.insert().values(search_terms="merge", rank=integer("pages"))
-
-
-@query
-def _changes() -> ClauseElement:
-    return select(func.total_changes())
 
 
 @query

@@ -1,13 +1,10 @@
 import io
 import json
-import sqlite3
-from contextlib import closing
 from itertools import count
 
 import pytest
 
 from kollege.db.copying import all_rows, all_search_entries
-from kollege.db.migrate import SQLITE_FILE
 from kollege.db.schema import metadata
 from kollege.features.leaving import erasing
 from kollege.features.leaving.identity import ERASED
@@ -15,6 +12,7 @@ from tests.support.approvals import approvals
 from tests.support.browser_client import PASSWORD, Visitor
 from tests.support.command import Command
 from tests.support.leaver import HANDLE, NAME, Leaver, marks_in
+from tests.support.slack import SlackExport
 from tests.support.time_clock import export
 
 
@@ -24,10 +22,6 @@ def stored(world):
         found = {name: repr(list(all_rows(tx, table))) for name, table in metadata.tables.items()}
         found["search"] = repr(list(all_search_entries(tx)))
     found["store"] = repr([path.read_bytes() for path in (world.settings.data / "files").rglob("*") if path.is_file()])
-    if not world.settings.database_url:
-        with closing(sqlite3.connect(world.settings.data / SQLITE_FILE)) as database:
-            for table in ("search_terms_data", "search_pending"):
-                found[table] = repr(database.execute(f"SELECT * FROM {table}").fetchall())
     return found
 
 
@@ -122,3 +116,18 @@ def test_it_asks_first_and_spares_the_last_admin_and_agents(world, monkeypatch):
     ben.whoami()
     assert "Erased." in kollege.text("member", "erase", "ben")
     ben.refused("unauthorized", "whoami")
+
+
+@pytest.mark.one_database
+def test_a_repeated_import_does_not_bring_them_back(world, tmp_path):
+    kollege, slack = Command(world.settings), SlackExport(HANDLE, "ida")
+    slack.channel("plans", HANDLE, "ida")
+    slack.say("plans", 1, HANDLE, "qzximported")
+    slack.say("plans", 2, "ida", "kept")
+    slack.zip(tmp_path / "slack.zip")
+    importing = ("import", "slack", str(tmp_path / "slack.zip"), "--account", world.account_id)
+    assert kollege.json(*importing)["messages"] == 2
+    kollege.json("member", "erase", HANDLE, "--yes")
+    assert kollege.json(*importing)["messages"] == 0
+    assert marked(world).keys() == {"slack_users"}  # This export's ids are made from the names.
+    assert world.anna.read("#plans") == ["kept"]

@@ -6,7 +6,6 @@ So an erasure that was interrupted goes on when it is repeated with the same han
 import asyncio
 import time
 from collections import Counter
-from itertools import count
 from typing import Any
 
 from sqlalchemy import ClauseElement, select
@@ -15,7 +14,6 @@ from kollege.core.errors import Invalid
 from kollege.core.site import Site, Transaction
 from kollege.db.copying import Walk, batched
 from kollege.db.query import Row, query
-from kollege.db.search_index import search_index
 from kollege.features.accounts.memberships import account_ids_of, lock_user
 from kollege.features.accounts.tables import accounts, users
 from kollege.features.files.tables import files
@@ -67,7 +65,6 @@ def erase(site: Site, person: Row) -> None:
         for trace in TRACES:
             _remove(site, trace, user)
         asyncio.run(_remove_bytes(site, user))
-    _compact_search_index(site)
     with site.operate(COMMAND) as tx:
         lock_user(tx, person.id)
         shut_out(tx, tx.get(users, id=person.id), [])  # An admin may have let them in again meanwhile.
@@ -114,14 +111,6 @@ async def _remove_bytes(site: Site, user: Row) -> None:
     while any_left():
         await remove_discarded_files(site)
     await site.database.finish_writes()
-
-
-def _compact_search_index(site: Site) -> None:
-    for step in count():
-        with site.operate(COMMAND) as tx:
-            if not search_index(tx).compact(begin=step == 0):
-                return
-        time.sleep(PAUSE_SECONDS)
 
 
 @query

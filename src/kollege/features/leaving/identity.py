@@ -24,7 +24,7 @@ from kollege.features.sign_in.tables import one_time_links, passwords
 from kollege.features.time_clock.tables import time_changes, time_entries, time_names, time_requests, time_schedules
 
 # In place of a name or title. It is stored, so it has to serve readers of both languages.
-ERASED = "Erased / Gelöscht"
+ERASED = "Erased/Gelöscht"
 
 
 def require_no_last_admin(tx: Transaction, person: Row) -> None:

@@ -14,7 +14,6 @@ from kollege.features.approvals.tables import approval_requests
 from kollege.features.auth.tables import tokens
 from kollege.features.chat.tables import channel_members, messages, reactions, thread_followers
 from kollege.features.files.tables import files
-from kollege.features.imports.tables import slack_users
 from kollege.features.inbox.tables import inbox_items
 from kollege.features.leaving import removals
 from kollege.features.leaving.authorship import is_own_task_text
@@ -39,7 +38,9 @@ WITHOUT_TRACE = {
     **dict.fromkeys(
         ("events", "audit_entries", "runs", "agent_wakes", "loop_stops", "standup_rounds"), "only ids and times"
     ),
-    **dict.fromkeys(("slack_channels", "slack_messages"), "they keep a repeated import from bringing messages back"),
+    **dict.fromkeys(
+        ("slack_users", "slack_channels", "slack_messages"), "they keep a repeated import from undoing this"
+    ),
     **dict.fromkeys(
         ("task_numbers", "task_prefixes", "task_blockers", "time_half_days", "time_locks", "oauth_clients"),
         "nothing of a person",
@@ -77,17 +78,12 @@ def _is_about_their_text() -> Condition:
     return and_(or_(entry.field == "title", entry.field == "file"), or_(changed_it, made_it))
 
 
-def _unclaim(tx: Transaction, row: Row, user: Row) -> None:
-    tx.update(slack_users, {"account_id": row.account_id, "slack_id": row.slack_id}, claimable=False)
-
-
 _HANDLE = string("handle")
 _their_tokens = or_(_own(tokens), tokens.c.user_id.in_(select(users.c.id).where(users.c.owner_id == PERSON)))
 _their_standups = standup_digests.c.standup_id.in_(select(standups.c.id).where(_in_their_accounts(standups)))
 _own_task_text = or_(is_own_task_text("title"), is_own_task_text("description"))
 
 TRACES = (
-    Trace(slack_users, _own(slack_users), _unclaim),
     Trace(push_subscriptions, _own(push_subscriptions)),
     Trace(oauth_grants, oauth_grants.c.token_id.in_(select(tokens.c.id).where(_their_tokens))),
     Trace(tokens, _their_tokens, blank_token),
