@@ -15,10 +15,13 @@ from kollege.core.settings import Settings
 from kollege.core.site import Site
 from kollege.db.copying import all_rows
 from kollege.db.migrate import SQLITE_FILE
-from kollege.features.accounts.tables import accounts, memberships
+from kollege.features.accounts.tables import accounts, memberships, users
 from kollege.features.auth.tokens import issue_token
 from kollege.features.backup.backing_up import back_up
+from kollege.features.sign_in import passwords
+from kollege.features.sign_in.sessions import set_password
 from kollege.interfaces import demo
+from tests.support.browser_client import PASSWORD
 from tests.support.client import OPERATIONS, Client
 from tests.support.transports import InProcess
 
@@ -39,9 +42,14 @@ def store(target):
         made.mkdir()
         settings = Settings(data=data, database_url=None, files_url=None, public_url=None, smtp_url=None, rate_limit=0)
         with closing(Site.open(settings, lambda: NOW)) as site:
-            demo.seed(site)
+            credentials = demo.seed(site)
             account_id, readers = _readers(site)
             with closing(InProcess(site)) as app:
+                # What the demo itself has no rows of.
+                Client(app, credentials.admin_token, account_id).account_invite(idempotency_key="stored")
+                Client(app, credentials.agent_token, account_id).inbox_lease(wait_seconds=0)
+                with site.operate("demo") as tx:
+                    set_password(tx, tx.get(users, handle=demo.ADMIN).id, passwords.hasher.hash(PASSWORD))
                 app.run(app.app.ticker.tick())
                 back_up(site, made / "backup.zip")
                 _pack(data, made / "data.zip")
