@@ -34,6 +34,21 @@ def test_stamping_on_a_phone(world, screens):
     assert ben.time_status()["state"] == "out"
 
 
+def test_correcting_the_start_while_the_clock_runs(world, screens):
+    boss, ben = employer(world), world.ben
+    world.clock.set(at("2026-11-02T09:00"))
+    schedule(boss, ben)
+    ben.time_clock(action="in")
+    page = screens.open(ben, "time?date=2026-11-02")
+    press(page, "Change entry")
+    page.get_by_role("menuitem", name="Correct").click()
+    fill(page, clock_in="08:15", reason="Forgot to stamp")
+    press(page, "Request")
+    expect(page.get_by_text("Sent to @boss.")).to_be_visible()
+    boss.time_decide_request(request_id=boss.time_list_requests()["requests"][0]["id"], approve=True)
+    expect(page.locator(".time-entry", has_text="Running")).to_contain_text("08:15")
+
+
 def test_from_a_schedule_and_a_correction_to_a_locked_month(world, screens):
     boss, ben = employer(world), world.ben
     world.clock.set(at("2026-11-02T12:00"))

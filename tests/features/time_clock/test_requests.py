@@ -144,3 +144,34 @@ def test_schedules_the_default_and_leaving(world):
     assert "ben" not in [total["user"]["handle"] for total in report(boss, "2026-03-10")["totals"]]
     world.anna.account_update_member(user_id="ben", active=True)
     assert target(ben) == 3 * 480
+
+
+def test_correcting_the_start_of_a_running_entry_keeps_later_stamps(world):
+    boss, ben = employer(world), world.ben
+
+    def stamp(time, action):
+        world.clock.set(at(time))
+        return ben.time_clock(action=action)["entry"]["id"]
+
+    def came_at(time):
+        return {"entry_id": entry_id, "clock_in": time, "time_zone": BERLIN, "reason": "Forgot to stamp"}
+
+    entry_id = stamp("2026-03-02T09:00", "in")
+    for impossible in ("2026-03-02T09:30", "2026-03-01T12:00"):
+        assert "16 hours" in ben.refused("invalid", "time_request_correction", **came_at(impossible))
+    asked = ben.time_request_correction(**came_at("2026-03-02T08:00"))["request"]["id"]
+    for time, action in [("12:00", "break_start"), ("12:30", "break_end"), ("16:30", "out")]:
+        stamp(f"2026-03-02T{time}", action)
+    boss.time_decide_request(request_id=asked, approve=True)
+    (day,) = report(ben, "2026-03-02")["days"]
+    assert (day["worked_minutes"], day["break_minutes"]) == (480, 30)
+
+    entry_id = stamp("2026-03-03T09:00", "in")
+    stamp("2026-03-03T10:00", "break_start")
+    boss.time_set_entry(user_id="ben", **came_at("2026-03-03T08:00"))
+    assert (ben.time_status()["state"], ben.time_status()["today"]["worked_minutes"]) == ("break", 120)
+
+    asked = ben.time_request_correction(**came_at("2026-03-03T09:30"))["request"]["id"]
+    stamp("2026-03-04T00:30", "in")
+    assert "Give it an end" in boss.refused("conflict", "time_decide_request", request_id=asked, approve=True)
+    assert "clock_out" in boss.refused("invalid", "time_set_entry", user_id="ben", **came_at("2026-03-03T09:30"))

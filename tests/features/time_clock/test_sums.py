@@ -124,3 +124,16 @@ def test_exports_open_in_a_german_excel_and_text_stays_text(world):
     assert "&lt;b&gt;Jörg" in sheet
     assert "22:30" in sheet
     assert "style=" not in sheet
+
+
+def test_a_report_for_one_workspace_has_no_other_people_and_calls_no_other_work_a_break(world):
+    boss, ben = employer(world), world.ben
+    world.clock.set(at("2026-03-03T12:00"))
+    schedule(boss, world.cleo)
+    entry(boss, world.cleo, "2026-03-02T08:00", "2026-03-02T10:00")
+    for start, end, workspace in [("08", "10", "General"), ("10", "13", None), ("14", "16", "General")]:
+        entry(boss, ben, f"2026-03-02T{start}:00", f"2026-03-02T{end}:00", workspace_id=workspace)
+    found = report(boss, "2026-03-02", workspace_id="General")
+    assert [total["user"]["handle"] for total in found["totals"]] == ["ben"]
+    assert [(day["worked_minutes"], day["break_minutes"]) for day in found["days"]] == [(240, 60)]
+    assert b"cleo" not in export(boss, "2026-03-01", "2026-03-31", "html", workspace_id="General")

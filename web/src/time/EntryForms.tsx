@@ -64,6 +64,9 @@ function from(start: string, time: string): string {
 export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entry; date?: string }) {
   const { user, time_zone } = owner;
   const local = (time?: string) => (time ? wallClock(time, time_zone) : "");
+  // Without an end, only the start of a running entry moves.
+  const running = !!entry && !entry.clock_out && !entry.needs_correction;
+  const [ends, setEnds] = useState(!running);
   const [breaks, setBreaks] = useState<{ key: string; start?: string; end?: string }[]>(
     entry?.breaks?.map((pause) => ({ key: newKey(), ...pause })) ?? [],
   );
@@ -78,11 +81,13 @@ export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entr
     const change = {
       entry_id: entry?.id,
       clock_in: time("clock_in", entry?.clock_in),
-      clock_out: time("clock_out", entry?.clock_out),
-      breaks: breaks.map(({ key, start, end }) => ({
-        start: time(`start ${key}`, start),
-        end: time(`end ${key}`, end),
-      })),
+      ...(ends && {
+        clock_out: time("clock_out", entry?.clock_out),
+        breaks: breaks.map(({ key, start, end }) => ({
+          start: time(`start ${key}`, start),
+          end: time(`end ${key}`, end),
+        })),
+      }),
       time_zone,
       reason: values.text("reason"),
       ...labelChanges(values, entry),
@@ -117,12 +122,14 @@ export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entr
           <Field
             name="clock_out"
             type="time"
-            required
+            required={!running}
             label={t("End", "Ende")}
+            hint={running ? t("Empty if it runs on.", "Leer, wenn er weiterläuft.") : undefined}
+            onInput={(event) => setEnds(!running || !!event.currentTarget.value)}
             defaultValue={local(entry?.clock_out).slice(11)}
           />
         </div>
-        {breaks.map(({ key, start, end }) => (
+        {(ends ? breaks : []).map(({ key, start, end }) => (
           <div key={key} class="time-break">
             <Field
               name={`start ${key}`}
@@ -145,11 +152,13 @@ export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entr
             />
           </div>
         ))}
-        <div>
-          <Button icon={Plus} onClick={() => setBreaks([...breaks, { key: newKey() }])}>
-            {t("Add break", "Pause hinzufügen")}
-          </Button>
-        </div>
+        {ends && (
+          <div>
+            <Button icon={Plus} onClick={() => setBreaks([...breaks, { key: newKey() }])}>
+              {t("Add break", "Pause hinzufügen")}
+            </Button>
+          </div>
+        )}
         {repeated.fields}
         <LabelFields label={entry} />
         <Field name="reason" required label={t("Reason", "Grund")} autoComplete="off" />

@@ -15,7 +15,9 @@ from kollege.features.inbox.items import withdraw
 from kollege.features.time_clock.access import find_employee, is_employer
 from kollege.features.time_clock.booking import delete_entry, write_entry
 from kollege.features.time_clock.calculation.days import iso
-from kollege.features.time_clock.entries import Content, find_entry
+from kollege.features.time_clock.calculation.work import Times
+from kollege.features.time_clock.entries import Content, find_entry, times_of
+from kollege.features.time_clock.entry_tools import require_possible
 from kollege.features.time_clock.fields import Note
 from kollege.features.time_clock.history import announce, keep_change
 from kollege.features.time_clock.locks import require_unlocked
@@ -110,8 +112,7 @@ def _correct(tx: Transaction, actor: Actor, request: Row) -> None:
         return
     before = Content.read(request.before)
     entry = tx.get(time_entries, public_id=request.entry) and find_entry(tx, actor, request.entry)
-    # Stamps on an entry that was still open are what such a request is about.
-    if entry is None or (before.times.clock_out and Content.of(entry).times != before.times):
+    if entry is None or _is_outdated(before.times, times_of(entry)):
         raise Conflict(
             "The entry has been changed or deleted since this was requested. Reject the request.",
             de="Der Eintrag wurde seit dem Antrag geändert oder gelöscht. Lehne den Antrag ab.",
@@ -121,7 +122,25 @@ def _correct(tx: Transaction, actor: Actor, request: Row) -> None:
     else:
         after = Content.read(request.after)
         label = Content.of(entry).label if after.label == before.label else after.label
-        write_entry(tx, actor, request.user_id, entry, Content(after.times, label), request.reason)
+        times = after.times
+        if times.clock_out is None:  # Only the start was asked for. All that has been stamped since stays.
+            times = times_of(entry)._replace(clock_in=times.clock_in)
+            _require_still_possible(entry, times, tx.now)
+        write_entry(tx, actor, request.user_id, entry, Content(times, label), request.reason)
+
+
+def _require_still_possible(entry: Row, times: Times, now: int) -> None:
+    if times.is_stale(now) or times_of(entry).is_stale(now):
+        raise Conflict(
+            "The entry has been open for more than 16 hours. Give it an end with time_set_entry first.",
+            de="Der Eintrag ist seit über 16 Stunden offen. Gib ihm zuerst ein Ende.",
+        )
+    require_possible(times, now)
+
+
+def _is_outdated(before: Times, current: Times) -> bool:
+    """An entry that was still open may have been stamped since."""
+    return before != current if before.clock_out else before.clock_in != current.clock_in
 
 
 def _grant(tx: Transaction, actor: Actor, request: Row, note: str | None) -> None:

@@ -1,5 +1,6 @@
 """Changing entries without a request: their owners split and relabel them, and employers set them."""
 
+from itertools import chain
 from typing import Annotated
 
 from pydantic import ConfigDict, Field
@@ -50,35 +51,47 @@ class ContentInput(LabelInput):
 
 
 def proposed(tx: Transaction, actor: Actor, entry: Row, args: ContentInput) -> Content:
-    """What `entry` would become, or a new one. Whatever the arguments leave out stays as it is."""
+    """What `entry` would become, or a new one. Whatever the arguments leave out stays, also that it is running."""
     zone = args.time_zone or actor.user.time_zone
     old = times_of(entry) if entry else None
     start = exact_instant("clock_in", args.clock_in, zone) if args.clock_in else old and old.clock_in
     end = exact_instant("clock_out", args.clock_out, zone) if args.clock_out else old and old.clock_out
-    if not start or not end:
-        raise Invalid("clock_out" if start else "clock_in", "is required.", de="fehlt.")
-    if end <= start:
-        raise Invalid("clock_out", "must be after clock_in.", de="muss nach dem Beginn liegen.")
-    if end - start > DAY:
-        raise Invalid("clock_out", "must be within 24 hours of clock_in.", de="darf höchstens 24 Stunden später sein.")
-    if end > tx.now:
-        raise Invalid("clock_out", "must not be in the future.", de="darf nicht in der Zukunft liegen.")
-    if args.breaks is None:
-        breaks = [(pause, resume or end) for pause, resume in old.breaks] if old else []
+    if not start:
+        raise Invalid("clock_in", "is required.", de="fehlt.")
+    if args.breaks is not None:
+        typed = ((exact_instant("breaks", b.start, zone), exact_instant("breaks", b.end, zone)) for b in args.breaks)
+        times = Times(start, end, sorted(typed))
     else:
-        breaks = sorted(
-            (exact_instant("breaks", b.start, zone), exact_instant("breaks", b.end, zone)) for b in args.breaks
-        )
-    stamps = [instant // MINUTE for instant in (start, *(instant for pair in breaks for instant in pair), end)]
+        times = Times(start, None, old.breaks if old else [])
+        times = times.closed(end) if end else times
+    if not end and (not old or old.is_stale(tx.now) or args.breaks is not None):
+        raise Invalid("clock_out", "is required.", de="fehlt.")
+    require_possible(times, tx.now)
+    return Content(times, relabelled(tx, actor, Content.of(entry).label if entry else Label(), args))
+
+
+def require_possible(times: Times, now: int) -> None:
+    start, end, _ = times
+    if end is None:
+        if start > now or times.is_stale(now):
+            raise Invalid(
+                "clock_in",
+                "must lie in the last 16 hours while the entry has no clock_out.",
+                de="muss in den letzten 16 Stunden liegen, solange der Eintrag kein Ende hat.",
+            )
+    elif end <= start:
+        raise Invalid("clock_out", "must be after clock_in.", de="muss nach dem Beginn liegen.")
+    elif end - start > DAY:
+        raise Invalid("clock_out", "must be within 24 hours of clock_in.", de="darf höchstens 24 Stunden später sein.")
+    elif end > now:
+        raise Invalid("clock_out", "must not be in the future.", de="darf nicht in der Zukunft liegen.")
+    stamps = [instant // MINUTE for instant in (start, *chain(*times.breaks), end) if instant]
     if stamps != sorted(stamps):
         raise Invalid(
             "breaks",
             "each must end after it starts, lie inside the entry, and overlap no other.",
             de="Jede Pause muss nach ihrem Beginn enden und im Eintrag liegen, ohne eine andere zu überschneiden.",
         )
-    return Content(
-        Times(start, end, breaks), relabelled(tx, actor, Content.of(entry).label if entry else Label(), args)
-    )
 
 
 class SetEntry(ContentInput, KeyedInput):

@@ -63,8 +63,10 @@ class Selection:
 
 def select_time(tx: Transaction, actor: Actor, args: SelectionInput) -> Selection:
     first, last = args.start_date, args.end_date
+    workspace_id = find_workspace(tx, actor, args.workspace_id).id if args.workspace_id else None
     if is_employer(actor) and not args.user_id:
-        rows = tx.rows(_with_time(), account=actor.account.id, first=first, last=last)
+        statement = _with_time(workspace_id is not None)
+        rows = tx.rows(statement, account=actor.account.id, first=first, last=last, workspace=workspace_id)
     else:
         rows = [find_worker(tx, actor, args.user_id)]
     require_span(first, last, longest=MAX_DAYS)
@@ -74,7 +76,6 @@ def select_time(tx: Transaction, actor: Actor, args: SelectionInput) -> Selectio
             f"For {len(rows)} people, one call covers at most {days} days. Shorten the period or name a user_id.",
             de=f"Für {len(rows)} Personen umfasst ein Aufruf höchstens {days} Tage. Wähle einen kürzeren Zeitraum.",
         )
-    workspace_id = find_workspace(tx, actor, args.workspace_id).id if args.workspace_id else None
     return Selection([person_on_record(tx, actor, row) for row in rows], first, last, workspace_id)
 
 
@@ -85,8 +86,11 @@ def person_on_record(tx: Transaction, actor: Actor, member: Row) -> Person:
 
 
 @query
-def _with_time() -> ClauseElement:
-    """Members with work or an absence in the period, or with a schedule unless they had left by then."""
+def _with_time(in_workspace: bool) -> ClauseElement:
+    """Members with work or an absence in the period, or with a schedule unless they had left by then.
+
+    For one workspace, only those who worked for it: such a report goes to a client.
+    """
     member, first, last = memberships.c, integer("first"), integer("last")
     entries, requests, schedules, gaps = time_entries.c, time_requests.c, time_schedules.c, time_gaps.c
     worked = exists().where(
@@ -105,9 +109,12 @@ def _with_time() -> ClauseElement:
         gaps.account_id == ACCOUNT, gaps.user_id == member.user_id, gaps.first_day <= first, gaps.last_day.is_(None)
     )
     scheduled = and_(or_(begun.where(schedules.user_id == member.user_id), by_default), ~gone)
+    listed = (
+        worked.where(entries.workspace_id == integer("workspace")) if in_workspace else or_(worked, absent, scheduled)
+    )
     return (
         select(*ref_columns(), users.c.name)
         .join_from(memberships, users)
-        .where(member.account_id == ACCOUNT, or_(worked, absent, scheduled))
+        .where(member.account_id == ACCOUNT, listed)
         .order_by(member.user_id)
     )

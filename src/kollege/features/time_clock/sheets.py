@@ -50,15 +50,15 @@ class Sheets(dict[int, Timesheet]):
     ) -> None:
         self._tx, self._account_id = tx, account_id
         work: defaultdict[int, dict[Day, list[Span]]] = defaultdict(dict)
+        elsewhere: defaultdict[int, dict[Day, list[Span]]] = defaultdict(dict)
         rows = tx.rows(_work(), account=account_id, ids=user_ids, first=first - LOOK_BACK, last=last + LOOK_AHEAD)
         for user_id, day, clock_in, clock_out, breaks, workspace in rows:
-            if workspace_id in (None, workspace):
-                pieces = work[user_id].setdefault(day, [])
-                pieces += Times(clock_in, clock_out, from_json(breaks)).pieces()
-                pieces.sort()
+            pieces = (work if workspace_id in (None, workspace) else elsewhere)[user_id].setdefault(day, [])
+            pieces += Times(clock_in, clock_out, from_json(breaks)).pieces()
+            pieces.sort()
         absences = absences_of(tx, account_id, user_ids)
         for user_id, plan in plans_of(tx, account_id, user_ids).items():
-            self[user_id] = Timesheet(plan, absences[user_id], first, last, work[user_id])
+            self[user_id] = Timesheet(plan, absences[user_id], first, last, work[user_id], elsewhere[user_id])
 
     def running_balance(self, user_id: int) -> int | None:
         return self[user_id].running_balance(self.today(user_id), self._worked_by(user_id))

@@ -1,7 +1,7 @@
 """One person's plan, absences and work, put together. Balance = worked + credited - target."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from kollege.features.time_clock.calculation import german_law
@@ -10,7 +10,7 @@ from kollege.features.time_clock.calculation.days import Day
 from kollege.features.time_clock.calculation.german_law import Workday
 from kollege.features.time_clock.calculation.plan import Plan
 from kollege.features.time_clock.calculation.regions import is_german
-from kollege.features.time_clock.calculation.work import Span, length
+from kollege.features.time_clock.calculation.work import Span, length, minutes_inside
 
 # The checks of a day look this far at its neighbours.
 LOOK_BACK, LOOK_AHEAD = 2, 1
@@ -24,6 +24,8 @@ class Timesheet:
     last: Day
     # The work booked on each day, in order. It includes the neighbours of `first` and `last`.
     work: Mapping[Day, Sequence[Span]]
+    # In a sheet of one workspace, the rest of the work. It is not counted, but neither is it a break.
+    elsewhere: Mapping[Day, Sequence[Span]] = field(default_factory=dict)
 
     @cached_property
     def absences_inside(self) -> list[Absence]:
@@ -60,8 +62,10 @@ class Timesheet:
 
     def break_on(self, day: Day) -> int:
         """Stamped breaks, and the gaps between the day's entries."""
-        pieces = self.work.get(day)
-        return pieces[-1][1] - pieces[0][0] - length(pieces) if pieces else 0
+        if not (pieces := self.work.get(day)):
+            return 0
+        start, end = pieces[0][0], pieces[-1][1]
+        return end - start - length(pieces) - minutes_inside(self.elsewhere.get(day, ()), start, end)
 
     def still_owed(self, day: Day) -> int:
         """The day's target, less what absences credit."""
