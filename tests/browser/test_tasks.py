@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from tests.support.mcp import Mcp
 from tests.support.screens import PHONE, check_accessibility
-from tests.support.tasks import comments, new_task, task
+from tests.support.standups import answer, set_up
+from tests.support.tasks import comments, new_task, news, task
 
 
 def cards(page, column):
@@ -157,3 +158,17 @@ def test_an_admin_hands_a_leavers_tasks_on_and_lets_guests_file_some(world, scre
     with page.expect_response("**/workspace_update"):
         page.get_by_role("button", name="Save").click()
     assert world.anna.workspace_list()["workspaces"][0]["guests_can_file_tasks"]
+
+
+def test_opening_a_task_or_a_standups_day_acknowledges_what_it_shows(world, screens):
+    anna, ben = world.anna, world.ben
+    opened, other = new_task(anna, assignee="ben"), new_task(anna, assignee="ben")
+    anna.task_comment(task_id=opened, body="@ben, today?")
+    standup_id = set_up(anna, anna, paused=True)
+    answer(anna, standup_id, "Waiting for @ben")
+    with (page := screens.open(ben, "tasks")).expect_response("**/inbox_ack"):
+        page.get_by_role("link", name=opened).click()
+    assert [item["kind"] for item in ben.inbox()] == ["assigned", "mention"]
+    with page.expect_response("**/inbox_ack"):
+        page.goto(screens.address(ben, f"standups/{standup_id}"))
+    assert news(ben) == [("assigned", other)]

@@ -3,6 +3,7 @@ import { Bell, BellOff, Link, X } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import { call } from "../api/client";
 import { onEvent } from "../api/live";
+import { useSeen } from "../inbox/useSeen";
 import { t } from "../lib/i18n";
 import { coalesced, usePages } from "../lib/load";
 import { href, navigate } from "../lib/router";
@@ -28,6 +29,7 @@ export function Panel({ reference }: { reference: string }) {
   const stored = pages.data?.[0]?.task;
   const task = stored && asHoped(stored);
   useRefresh(stored, pages.reload);
+  useSeen(stored?.id, (item) => item.task?.id === stored?.id);
   const panel = useRef<HTMLElement>(null);
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null;

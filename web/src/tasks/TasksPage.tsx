@@ -50,7 +50,7 @@ export function TasksPage() {
       />
       {canAdd && (
         <Button look="primary" icon={Plus} aria-keyshortcuts="c" onClick={add}>
-          {t("New task", "Neue Aufgabe")}
+          <span class="new-task-label">{t("New task", "Neue Aufgabe")}</span>
         </Button>
       )}
     </>
