@@ -137,3 +137,10 @@ def test_blockers_are_recognised_in_both_languages():
     assert guess_blocker(["Yesterday?", "Today?"]) is None
     assert not any(map(reports_blocker, ["-", "None.", "No blockers!", "n/a", "Keine", "nichts 🙂"]))
     assert all(map(reports_blocker, ["No access", "Kein Zugang", "WEB-12", "アクセス"]))
+
+
+def test_null_clears_the_channel_and_the_blocker_question(world):
+    standup_id = set_up(world.anna, world.anna, channel_id="#general")
+    both = {"channel_id", "blocker_question"}
+    assert both <= world.anna.standup_update(standup_id=standup_id, name="Kept")["standup"].keys()
+    assert not both & world.anna.standup_update(standup_id=standup_id, **dict.fromkeys(both))["standup"].keys()

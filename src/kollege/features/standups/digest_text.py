@@ -56,5 +56,6 @@ class Digest:
 
 def _item(handle: str, body: str, cut: int) -> str:
     lines = body.strip()[: cut + 1].splitlines()
-    text = f" {lines[0]}" if len(lines) == 1 else "".join(f"\n  > {line}" for line in lines)
+    # A draft's list of one task needs no second bullet.
+    text = f" {lines[0].removeprefix('- ')}" if len(lines) == 1 else "".join(f"\n  > {line}" for line in lines)
     return f"- @{handle}:{text}" if len(text) <= cut else f"- @{handle}:{text[:cut]} […]"

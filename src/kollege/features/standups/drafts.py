@@ -5,19 +5,19 @@ from datetime import date
 from typing import Literal, NotRequired
 
 from pydantic_core import from_json
-from sqlalchemy import ClauseElement, or_, select
+from sqlalchemy import ClauseElement, FromClause, exists, or_, select, union
 from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, VIEWER, Actor
 from kollege.core.markdown import escape
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import integer
+from kollege.db.sql import Condition, integer
 from kollege.features.accounts.tables import workspaces
 from kollege.features.standups.standups import schedule_of
 from kollege.features.standups.tables import standup_answers
 from kollege.features.tasks.ranks import Status, ranges_of, rank_of
-from kollege.features.tasks.tables import tasks
+from kollege.features.tasks.tables import task_history, tasks
 
 MAX_TASKS = 20
 
@@ -55,7 +55,8 @@ def draft_for(tx: Transaction, actor: Actor, standup: Row, day: date) -> Draft:
         ("blocked", planned, True),
     ]
     for heading, ranks, blocked in lists:
-        rows = tx.rows(_own(blocked), **actor.scope, workspace=standup.workspace_id, start=ranks.start, stop=ranks.stop)
+        bounds = {"since": since, "start": ranks.start, "stop": ranks.stop}
+        rows = tx.rows(_own(blocked), **actor.scope, workspace=standup.workspace_id, **bounds)
         draft[heading] = [{"key": f"{row.key}-{row.number}", "title": row.title} for row in rows[:MAX_TASKS]]
         if len(rows) > MAX_TASKS:
             draft["truncated"] = True
@@ -84,6 +85,25 @@ def _last_answer() -> ClauseElement:
     return select(standup_answers.c.created_at).where(*own).order_by(standup_answers.c.date.desc()).limit(1)
 
 
+def _assigned_to_viewer(task: FromClause) -> Condition:
+    return (task.c.assignee_id == VIEWER) & (task.c.rank >= integer("start")) & (task.c.rank < integer("stop"))
+
+
+def _finished_by_viewer() -> Condition:
+    """A task without an assignee counts for whoever set it to done."""
+    own, closed, change = tasks.alias(), tasks.alias(), task_history.c
+    by_hand = select(change.task_id).where(
+        change.user_id == VIEWER, change.at >= integer("since"), change.field == "status", change.new == "done"
+    )
+    is_still_so = exists().where(
+        closed.c.id == change.task_id,
+        closed.c.assignee_id.is_(None),
+        closed.c.status == "done",
+        closed.c.status_since == change.at,
+    )
+    return tasks.c.id.in_(union(select(own.c.id).where(_assigned_to_viewer(own)), by_hand.where(is_still_so)))
+
+
 @query
 def _own(blocked: bool | None) -> ClauseElement:
     # Everyone who can read the standup is internal and in its workspace, and so can see these.
@@ -91,7 +111,7 @@ def _own(blocked: bool | None) -> ClauseElement:
     return (
         select(workspaces.c.key, tasks.c.number, tasks.c.title)
         .join_from(tasks, workspaces)
-        .where(tasks.c.assignee_id == VIEWER, tasks.c.rank >= integer("start"), tasks.c.rank < integer("stop"))
+        .where(_finished_by_viewer() if blocked is None else _assigned_to_viewer(tasks))
         .where(workspaces.c.account_id == ACCOUNT, seen_by_its_readers)
         .where(*([] if blocked is None else [tasks.c.blocked == blocked]))
         .order_by(tasks.c.rank, tasks.c.id)

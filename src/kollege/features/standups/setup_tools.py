@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.errors import Forbidden, Invalid
-from kollege.core.fields import AccountInput, BadValue, KeyedInput, Name, References, TimeZone, one_line
+from kollege.core.fields import CLEARABLE, AccountInput, BadValue, KeyedInput, Name, References, TimeZone, one_line
 from kollege.core.ids import new_id
 from kollege.core.operation import Replay, operation
 from kollege.core.site import Transaction
@@ -119,10 +119,10 @@ class Update(AccountInput):
     """HH:MM. If it is before ask_at, on the next day."""
     time_zone: TimeZone | None = None
     """Of both times and of its dates."""
-    channel_id: str | None = None
-    """For the digest, by id or #name. Empty for none."""
-    blocker_question: str | None = None
-    """The text of the question whose answers lead the digest. Empty for none."""
+    channel_id: Annotated[str | None, CLEARABLE] = None
+    """For the digest, by id or #name. Null or empty for none."""
+    blocker_question: Annotated[str | None, CLEARABLE] = None
+    """The text of the question whose answers lead the digest. Null or empty for none."""
     paused: bool | None = None
     """While it is paused, nobody is asked and no digest is posted."""
 
@@ -136,7 +136,7 @@ def standup_update(tx: Transaction, actor: Actor, args: Update) -> StandupResult
             "Only its creator or an admin can change a standup.",
             de="Ein Standup kann nur ändern, wer es angelegt hat, oder ein Admin.",
         )
-    changes = _columns(tx, actor, args, before)
+    changes = _columns(tx, actor, args.model_copy(update=dict.fromkeys(args.cleared, "")), before)
     workspace_id = before.workspace_id if args.workspace_id is None else find_workspace(tx, actor, args.workspace_id).id
     if workspace_id != before.workspace_id:
         actor.require_role("admin")
