@@ -98,3 +98,18 @@ def test_the_loop_breaker_covers_assignments_and_comments(world):
     assert pixel.task_update(task_id=key, assignee="scout")["notified"] == []
     anna.task_comment(task_id=key, body="Pixel, please")
     assert scout.task_update(task_id=key, assignee="pixel")["notified"] == ["pixel"]
+
+
+def test_nobody_is_called_to_a_closed_task_but_a_run_may_finish_its_reply(world):
+    anna, ben, scout = world.anna, world.ben, world.scout
+    begun = new_task(anna, assignee="scout")
+    run = scout.inbox_lease(wait_seconds=0)["run"]
+    waiting, own = new_task(anna, assignee="scout"), new_task(anna, assignee="ben", due_on="2001-01-01")
+    world.tick()
+    anna.task_comment(task_id=own, body="Still to be read")
+    ben.task_update(task_id=own, status="done")
+    anna.task_update(task_id=waiting, status="cancelled")
+    anna.task_update(task_id=begun, status="done")
+    assert not scout.run_renew(run_id=run["id"])["answered"]
+    scout.run_end(run_id=run["id"], outcome="done")
+    assert (news(scout), news(ben)) == ([], [("comment", own)])

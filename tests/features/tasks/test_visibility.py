@@ -91,13 +91,16 @@ def test_a_restricted_workspace_does_not_show_through_links(world):
 
 
 def test_guests_file_tasks_where_the_workspace_lets_them(world):
-    anna, gus, scout = world.anna, world.gus, world.scout
+    anna, ben, gus, scout = world.anna, world.ben, world.gus, world.scout
     anna.workspace_update_members(workspace_id="General", add=["gus"])
     gus.refused("forbidden", "task_create", workspace_id="General", title="Wish")
     anna.workspace_update(workspace_id="General", guests_can_file_tasks=True)
     gus.refused("forbidden", "task_create", workspace_id="General", title="Wish", status="todo")
     key = new_task(gus, "Wish")
     assert (task(gus, key)["status"], task(anna, key)["shared_with"]) == ("backlog", ["gus"])
+    assert gus.task_comment(task_id=new_task(gus, "Other wish"), body="Anyone?")["notified"] == []
+    anna.task_update(task_id="GEN-2", status="cancelled")
+    assert (news(anna), news(ben)) == ([("filed", key), ("filed", "GEN-2"), ("comment", "GEN-2")], [])
 
     anna.task_update(task_id=key, assignee="scout", comment="Secret")
     news(scout)
@@ -116,6 +119,15 @@ def test_guests_file_tasks_where_the_workspace_lets_them(world):
     assert comments(gus, key) == ["Hi", "When?", "Monday"]
     decide(world, anna, held(as_run, "task_create", workspace_id="General", title="Filed for them"))
     assert titles(gus, status="backlog") == ["Wish", "Filed for them"]
+
+
+def test_a_guests_task_reaches_the_team_where_no_admin_sees_it(world):
+    anna, ben, cleo, gus, scout = world.anna, world.ben, world.cleo, world.gus, world.scout
+    anna.workspace_create(name="Client", restricted=True)
+    anna.workspace_update(workspace_id="Client", guests_can_file_tasks=True)
+    anna.workspace_update_members(workspace_id="Client", add=["ben", "gus", "scout"], remove=["anna"])
+    key = new_task(gus, "Wish", "Client")
+    assert [news(member) for member in (anna, ben, cleo, scout)] == [[], [("filed", key)], [], []]
 
 
 def test_what_an_agent_would_show_a_guest_waits_for_a_person(world):

@@ -8,6 +8,7 @@ export function summaryOfTask({ kind, comment }: InboxItem, { key, title }: Task
     assigned: t(`assigned ${key} to you`, `hat dir ${key} zugewiesen`),
     mention: t(`mentioned you in ${key}`, `hat dich in ${key} erwähnt`),
     shared: t(`shared ${key} with you`, `hat ${key} mit dir geteilt`),
+    filed: t(`filed ${key}`, `hat ${key} eingereicht`),
     unblocked: t(`unblocked ${key}`, `hat ${key} freigegeben`),
     due: t(`· ${key} is due`, `· ${key} ist fällig`),
     lease_lapsed: t(

@@ -12,7 +12,7 @@ from kollege.features.inbox import loop_breaker
 from kollege.features.tasks import details, people, relations, search_kinds
 from kollege.features.tasks.changes import Change
 from kollege.features.tasks.fields import Create, Update
-from kollege.features.tasks.inbox_sources import CHANGES, conversation_of, withdraw_assignment
+from kollege.features.tasks.inbox_sources import CHANGES, conversation_of, withdraw_calls_to_work
 from kollege.features.tasks.keys import next_number
 from kollege.features.tasks.message_links import set_message
 from kollege.features.tasks.notifying import Notifier, in_charge_of
@@ -40,7 +40,7 @@ def assign(change: Change, user_id: int | None, *, by: int | None) -> None:
         if user_id:
             people.follow(tx, change.task.id, user_id)
         if former and former != tx.origin.user_id:  # A run that hands its task on has yet to answer its item.
-            withdraw_assignment(tx, change.task, former)
+            withdraw_calls_to_work(tx, change.task, former)
 
 
 def release(change: Change) -> None:
@@ -128,6 +128,9 @@ def _update_others(change: Change, actor: Actor, *, has_new_files: bool) -> None
         search_kinds.move_comments(tx, task)
     if (change.before.status in OPEN) != (task.status in OPEN):
         relations.update_dependents(tx, actor, task)
+    if change.before.status in OPEN and task.status in CLOSED:
+        for user_id in in_charge_of(tx, task):
+            withdraw_calls_to_work(tx, task, user_id, spare_runs=True)
     if change.entry_id and not actor.user.is_agent:
         loop_breaker.person_wrote(tx, conversation_of(task.id))
 
@@ -135,6 +138,8 @@ def _update_others(change: Change, actor: Actor, *, has_new_files: bool) -> None
 def _notify(change: Change, actor: Actor, new_guests: list[int]) -> Notifier:
     tx, before, task = change.tx, change.before, change.task
     kinds = dict.fromkeys(new_guests, "shared")
+    if change.is_new and actor.is_guest:
+        kinds |= dict.fromkeys(people.enlist_team(tx, task), "filed")
     if before.blocked and not task.blocked and task.status in OPEN:
         kinds |= dict.fromkeys(in_charge_of(tx, task), "unblocked")
     if task.assignee_id and change.changes("assignee_id") and task.status in OPEN:

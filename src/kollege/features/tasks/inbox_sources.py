@@ -16,8 +16,9 @@ from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, among_rows, integer, string
 from kollege.features.accounts.standing import standing_of
 from kollege.features.inbox.items import Item, close_item
+from kollege.features.inbox.runs import is_open
 from kollege.features.inbox.sources import ReplyCall, Source, Summary, register
-from kollege.features.inbox.tables import inbox_items
+from kollege.features.inbox.tables import inbox_items, runs
 from kollege.features.tasks.comments import Comment, comment_rows, describe_comments, visible_comments
 from kollege.features.tasks.tables import task_comments, task_history, tasks
 from kollege.features.tasks.tasks import visible_tasks
@@ -40,9 +41,10 @@ def conversation_of(task_id: int) -> str:
     return f"task:{task_id}/0"
 
 
-def withdraw_assignment(tx: Transaction, task: Row, user_id: int) -> None:
-    """What told someone to work on a task that is no longer theirs."""
-    for item in tx.rows(_calls_to_work(), account=task.account_id, user=user_id, conversation=conversation_of(task.id)):
+def withdraw_calls_to_work(tx: Transaction, task: Row, user_id: int, *, spare_runs: bool = False) -> None:
+    """For a task that is closed, or no longer theirs. A run whose item is withdrawn gives no reply."""
+    calls = _calls_to_work(spare_runs=spare_runs)
+    for item in tx.rows(calls, account=task.account_id, user=user_id, conversation=conversation_of(task.id)):
         close_item(tx, task.account_id, item)
 
 
@@ -82,6 +84,7 @@ def _summarize(item: Any, language: Language) -> Summary:
         "assigned": (f"assigned {key} to you", f"hat dir {key} zugewiesen"),
         "mention": (f"mentioned you in {key}", f"hat dich in {key} erwähnt"),
         "shared": (f"shared {key} with you", f"hat {key} mit dir geteilt"),
+        "filed": (f"filed {key}", f"hat {key} eingereicht"),
         "unblocked": (f"unblocked {key}", f"hat {key} freigegeben"),
         "due": (f"· {key} is due", f"· {key} ist fällig"),
         "lease_lapsed": (f"stopped working on {key}", f"arbeitet nicht mehr an {key}"),
@@ -116,10 +119,12 @@ def _context(*, of_comments: bool) -> ClauseElement:
 
 
 @query
-def _calls_to_work() -> ClauseElement:
+def _calls_to_work(*, spare_runs: bool) -> ClauseElement:
     item = inbox_items.c
     waiting = select(inbox_items).where(
         item.user_id == integer("user"), item.account_id == ACCOUNT, item.acked_at.is_(None)
     )
+    if spare_runs:
+        waiting = waiting.where(~exists().where(runs.c.item_id == item.id, is_open()))
     is_call = (item.kind == "assigned") | (item.kind == "unblocked") | (item.kind == "due")
     return waiting.where(item.conversation == string("conversation"), is_call)

@@ -1,8 +1,9 @@
 """Who is on a task: its assignee, its guests and its followers."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, Select, select
 
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.errors import Forbidden, Invalid
@@ -11,7 +12,7 @@ from kollege.db.query import Row, query
 from kollege.db.sql import among, integer
 from kollege.features.accounts.members import find_members, require_active
 from kollege.features.accounts.standing import can_act, standing_of, standings, standings_of
-from kollege.features.accounts.tables import memberships
+from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.workspaces import is_in_workspace
 from kollege.features.tasks.changes import Change, guests_of, record_event
 from kollege.features.tasks.tables import task_followers, task_shares, tasks
@@ -82,6 +83,15 @@ def follow(tx: Transaction, task_id: int, user_id: int, *, following: bool = Tru
     tx.upsert(task_followers, task_id=task_id, user_id=user_id, following=following)
 
 
+def enlist_team(tx: Transaction, task: Row) -> list[int]:
+    """A guest's task gets followers, or nobody would hear of it: the admins who see it, else all people who do."""
+    team = tx.rows(_team(), account=task.account_id, task=task.id)
+    user_ids = [member.user_id for member in [member for member in team if member.admin] or team]
+    for user_id in user_ids:
+        follow(tx, task.id, user_id)
+    return user_ids
+
+
 def followers_of(tx: Transaction, task: Row) -> list[int]:
     """Some may no longer see it."""
     return tx.values(_followers(), task=task.id)
@@ -101,9 +111,18 @@ def _followers() -> ClauseElement:
 
 @query
 def _readers() -> ClauseElement:
+    return _all_readers().where(among(memberships.c.user_id, "ids"))
+
+
+@query
+def _team() -> ClauseElement:
+    return _all_readers().where(~memberships.c.guest, users.c.owner_id.is_(None)).order_by(users.c.handle)
+
+
+def _all_readers() -> Select[*tuple[Any, ...]]:
     return (
         standings()
         .join(tasks, tasks.c.id == integer("task"))
-        .where(memberships.c.account_id == ACCOUNT, among(memberships.c.user_id, "ids"), can_act())
+        .where(memberships.c.account_id == ACCOUNT, can_act())
         .where(task_open_to(memberships.c.user_id, memberships.c.guest))
     )
