@@ -56,6 +56,10 @@ class Stage:
         sent = self.call(handle, "chat_send_message", channel_id=channel_id, body=body, **arguments)
         return str(sent["message"]["id"])
 
+    def react(self, message_id: str, emoji: str, *handles: str) -> None:
+        for handle in handles:
+            self.call(handle, "chat_react", message_id=message_id, emoji=emoji)
+
     def close(self) -> None:
         self._loop.run(self._pipeline.finish())
         self._loop.close()

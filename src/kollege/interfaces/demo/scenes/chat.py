@@ -22,11 +22,7 @@ def play(stage: Stage) -> Scene:
 
 
 def _in_channels(stage: Stage) -> Scene:
-    say = stage.say
-
-    def react(message_id: str, emoji: str, *handles: str) -> None:
-        for handle in handles:
-            stage.call(handle, "chat_react", message_id=message_id, emoji=emoji)
+    say, react = stage.say, stage.react
 
     yield stage.workdays_ago(4, "08:40")
     say("anna", "#general", "Dies sind **Beispieldaten**: Agentur, Kundin und alle Personen sind erfunden.")
