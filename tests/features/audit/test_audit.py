@@ -141,3 +141,17 @@ def test_it_shows_nobodys_working_time(world):
     boss.time_update_settings()
     for admin, shown in ((world.anna, set()), (boss, {"time_update_settings"})):
         assert {entry["tool"] for entry in log(admin) if entry["tool"].startswith("time_")} == shown
+
+
+def test_calls_that_are_stored_together_are_listed_in_the_order_they_came(world):
+    calls = [(world.cleo, "workspace_list"), (world.ben, "workspace_list"), (world.ben, "chat_list_channels")]
+    for client, tool in (*calls, (world.cleo, "account_list_members")):
+        world.clock.advance(10)
+        client.call(tool)
+
+    reads = [entry for entry in log(world.anna) if entry["tool"] != "test"]
+
+    assert told(reads, "user", "tool") == [
+        *((client.handle, tool) for client, tool in calls),
+        ("cleo", "account_list_members"),
+    ]

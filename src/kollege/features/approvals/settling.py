@@ -10,13 +10,15 @@ from kollege.core.clock import DAY, HOUR, MINUTE
 from kollege.core.due import every
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import integer
+from kollege.db.sql import contains, integer, string
 from kollege.features.accounts import hooks
 from kollege.features.accounts.memberships import account_ids_of
 from kollege.features.accounts.tables import users
 from kollege.features.approvals.holding import pending_of
 from kollege.features.approvals.inbox_source import OUTCOMES, REQUESTS, Status, tell_outcome
 from kollege.features.approvals.tables import approval_requests
+from kollege.features.chat import hooks as chat_hooks
+from kollege.features.chat.tables import messages
 from kollege.features.inbox.items import withdraw
 from kollege.features.inbox.tables import inbox_items
 
@@ -61,9 +63,34 @@ def _expire_with_the_tokens(tx: Transaction, agent_id: int) -> None:
             expire(tx, tx.get(approval_requests, id=row.id))
 
 
+def drop_edits(tx: Transaction, account_id: int, author_id: int, tool: str, public_id: str) -> None:
+    """A held edit repeats most of its text, so it goes when that text is deleted."""
+    if tx.get(users, id=author_id).owner_id is None:
+        return
+    for request in tx.rows(_naming(), account=account_id, agent=author_id, tool=tool, id=f'_id":"{public_id}"'):
+        if request.status == "pending":
+            expire(tx, request)
+        tx.update(approval_requests, {"id": request.id}, arguments=None)
+
+
+@chat_hooks.message_deleted.listen
+def _drop_with_the_message(tx: Transaction, account_id: int, message_id: int) -> None:
+    message = tx.get(messages, id=message_id)
+    drop_edits(tx, account_id, message.user_id, "chat_edit_message", message.public_id)
+
+
 @every(HOUR)
 def forget_old_requests(tx: Transaction) -> None:
     tx.run(_old(), before=tx.now - KEPT_FOR)
+
+
+@query
+def _naming() -> ClauseElement:
+    request = approval_requests.c
+    own = (request.agent_id == integer("agent"), request.account_id == integer("account"))
+    return select(approval_requests).where(
+        *own, request.tool == string("tool"), contains(request.arguments, string("id"))
+    )
 
 
 @query

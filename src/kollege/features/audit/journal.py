@@ -115,11 +115,15 @@ class AuditJournal:
 
 
 def _store(tx: Transaction, tallies: dict[Like, Tally]) -> None:
+    new = []
     # In one order, so that two processes cannot deadlock. If both insert the same row, it is listed twice.
     for like in sorted(tallies):
         tally, key = tallies[like], like._asdict()
         if not tx.run(_add_calls(), **{f"of_{name}": key[name] for name in key}, more=tally.calls, last=tally.last_at):
-            tx.insert(audit_entries, **key, at=tally.at, last_at=tally.last_at, calls=tally.calls)
+            new.append((like, tally))
+    # The log is listed by row id.
+    for like, tally in sorted(new, key=lambda entry: entry[1].at):
+        tx.insert(audit_entries, **like._asdict(), at=tally.at, last_at=tally.last_at, calls=tally.calls)
 
 
 @every(DAY)

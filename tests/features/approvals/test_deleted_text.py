@@ -1,0 +1,19 @@
+from tests.support.approvals import approvals, decide, held, outcomes
+from tests.support.chat import tables_holding
+
+
+def test_held_edits_go_with_their_message(world):
+    anna, scout = world.anna, world.scout
+    channel = anna.channel("client", scout)
+    wrong, other = scout.say(channel, "The okapi costs 9"), scout.say(channel, "Hello")
+    anna.chat_update_members(channel_id=channel, add=[world.gus.handle])
+    declined = held(scout, "chat_edit_message", message_id=wrong, body="The okapi costs 8")
+    decide(world, anna, declined, approve=False)
+    held(scout, "chat_edit_message", message_id=wrong, body="The okapi costs 7")
+    kept = held(scout, "chat_edit_message", message_id=other, body=f'Not "message_id":"{wrong}"')
+
+    anna.chat_delete_message(message_id=wrong)
+
+    assert not tables_holding(world, "okapi")
+    assert [approval["id"] for approval in approvals(anna)] == [kept]
+    assert [outcome["status"] for outcome in outcomes(scout)] == ["declined", "expired"]
