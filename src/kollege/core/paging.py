@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, TypeVar
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 from pydantic_core import to_json
 
 from kollege.core.errors import Invalid
@@ -19,9 +19,12 @@ RESULT_CHARACTERS = 40_000
 # Larger than any row id: where a list that runs backwards starts.
 NEWEST = 2**62
 
+# Published without its minimum, which would tell a model nothing in every list.
+Limit = Annotated[int, Field(ge=1, le=MAX_LIMIT), WithJsonSchema({"type": "integer", "maximum": MAX_LIMIT})]
+
 
 class PagedInput(AccountInput):
-    limit: Annotated[int, Field(ge=1, le=MAX_LIMIT)] | None = Field(default=None, description="Default 50.")
+    limit: Limit | None = Field(default=None, description="Default 50.")
     cursor: str | None = Field(default=None, description="Last next_cursor.")
 
 

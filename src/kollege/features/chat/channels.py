@@ -67,6 +67,11 @@ def find_channel(tx: Transaction, actor: Actor, reference: str, *, to_send: bool
         found = tx.rows(_by_id(), **actor.scope, reference=reference, blind=blind)
     else:
         found = tx.rows(_by_name(), **actor.scope, reference=plain_name(reference))
+    if not found and reference.startswith(("@", "user_")):
+        raise NotFound(
+            f"{quoted(reference)} is no channel. For a DM, get its id from chat_start_dm.",
+            de=f"{quoted(reference)} ist kein Kanal. Die ID einer Direktnachricht nennt chat_start_dm.",
+        )
     if not found:
         raise NotFound(
             f"There is no channel {quoted(reference)} that you can see. Call chat_list_channels to see yours.",

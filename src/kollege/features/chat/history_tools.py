@@ -33,7 +33,7 @@ class GetMessages(PagedInput):
     thread_id: str | None = None
     """Read this message's thread."""
     around: str | None = None
-    """A message id."""
+    """Centre on this message id."""
     after: str | None = None
     """Read on from a message id or time."""
     include_replies: bool = False

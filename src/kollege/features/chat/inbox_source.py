@@ -14,6 +14,7 @@ from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, among_rows
+from kollege.features.accounts.tables import workspaces
 from kollege.features.chat.messages import Message, describe_messages, message_rows, messages_by_id
 from kollege.features.chat.tables import channel_members, channels, messages, thread_followers
 from kollege.features.chat.visibility import channel_visible, message_visible
@@ -30,6 +31,8 @@ class MessageFields(TypedDict, total=False):
     message: Message
     channel_name: str
     """Not for a DM or group."""
+    workspace_id: str
+    """The channel's."""
     context: list[Message]
     """The few messages before it, oldest first. In a thread the first is its root."""
 
@@ -55,7 +58,7 @@ def _describe(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[Messa
         message["channel_id"] = channel.public_id
         fields: MessageFields = {"message": message}
         if channel.visible and channel.workspace_id:
-            fields["channel_name"] = channel.name
+            fields["channel_name"], fields["workspace_id"] = channel.name, channel.workspace_public_id
         if row.id in contexts:
             fields["context"] = contexts[row.id]
         described.append(fields)
@@ -113,7 +116,10 @@ MESSAGES = register(
 
 @query
 def _places() -> ClauseElement:
-    return select(channels, channel_visible().label("visible")).where(among(channels.c.id, "ids"))
+    workspace = workspaces.alias("its_workspace")
+    public_id = select(workspace.c.public_id).where(workspace.c.id == channels.c.workspace_id).scalar_subquery()
+    columns = (channel_visible().label("visible"), public_id.label("workspace_public_id"))
+    return select(channels, *columns).where(among(channels.c.id, "ids"))
 
 
 @query

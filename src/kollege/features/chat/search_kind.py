@@ -9,7 +9,7 @@ from kollege.core.clock import rfc3339
 from kollege.core.site import Transaction
 from kollege.db.query import query
 from kollege.db.sql import Condition, among, integer
-from kollege.features.accounts.tables import users
+from kollege.features.accounts.tables import users, workspaces
 from kollege.features.accounts.users import ref_columns, user_ref
 from kollege.features.chat import hooks
 from kollege.features.chat.channels import find_channel
@@ -50,6 +50,8 @@ def _describe(tx: Transaction, actor: Actor, message_ids: Collection[int]) -> di
         }
         if row.thread_public_id:
             hit["thread_id"] = row.thread_public_id
+        if row.workspace_public_id:
+            hit["workspace_id"] = row.workspace_public_id
     if with_files := [row.id for row in rows if row.has_files]:
         for message_id, files in attached_to(tx, FILES, with_files).items():
             lines = [hits[message_id]["snippet"], *(file["name"] for file in files)]
@@ -94,8 +96,10 @@ def _found() -> ClauseElement:
     return (
         select(*messages.c["id", "public_id", "body", "created_at", "has_files"], *ref_columns())
         .add_columns(channels.c.public_id.label("channel_public_id"), root.c.public_id.label("thread_public_id"))
+        .add_columns(workspaces.c.public_id.label("workspace_public_id"))
         .join_from(messages, users)
         .join(channels, channels.c.id == messages.c.channel_id)
+        .outerjoin(workspaces, workspaces.c.id == channels.c.workspace_id)
         .outerjoin(root, root.c.id == messages.c.thread_id)
         .where(among(messages.c.id, "ids"))
     )

@@ -24,6 +24,8 @@ class Hit(TypedDict):
     created_at: Timestamp
     channel_id: NotRequired[str]
     thread_id: NotRequired[str]
+    workspace_id: NotRequired[str]
+    """Of a message's channel."""
 
 
 class Place(NamedTuple):

@@ -57,11 +57,11 @@ class Search(PagedInput):
     channel_id: str | None = None
     """Id or #name."""
     user_id: str | None = None
-    """Author."""
+    """Author's handle."""
     after: Moment | None = None
-    """Time."""
+    """RFC 3339."""
     before: Moment | None = None
-    """Time."""
+    """RFC 3339."""
 
 
 class Results(TypedDict):
