@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from kollege.core.clock import to_instant
+from kollege.core.clock import HOUR, system_clock, to_instant
 
 QUESTIONS = ["What did you finish?", "What is next?", "What blocks you?"]
 DAILY = {
@@ -20,6 +20,12 @@ MONDAY = "2027-03-01"
 def instant(moment, zone="Europe/Berlin"):
     """A time alone is on MONDAY."""
     return to_instant(datetime.fromisoformat(moment if "-" in moment else f"{MONDAY} {moment}"), zone)
+
+
+def around_noon():
+    """Settings under which it is between 12:00 and 13:00 on one of the standup's days, by the real clock."""
+    zone = f"Etc/GMT{system_clock() // HOUR % 24 - 12:+}"
+    return {"weekdays": ["mon", "tue", "wed", "thu", "fri", "sat", "sun"], "time_zone": zone}
 
 
 def reach(world, *moments):

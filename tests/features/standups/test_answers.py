@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from kollege.features.notifications.news import as_news, still_unread
 from tests.support.chat import lease
 from tests.support.client import OPERATIONS
 from tests.support.standups import DAILY, MONDAY, QUESTIONS, answer, asked, handles, instant, reach, set_up
@@ -25,6 +26,12 @@ def test_an_answer_is_replaced_notifies_once_and_is_found(world):
     assert first["unresolved_mentions"] == ["nobody", "gus"]
     (mention,) = anna.inbox()
     assert (mention["kind"], mention["standup"]["answers"][0]) == ("mention", "Rechnungen mit @anna")
+    with world.site.operate("test", write=False) as tx:
+        news = as_news(tx, *still_unread(tx, anna.user, [mention["id"]]))
+    assert (news.title, news.path.split("/")[3:]) == (
+        "Ben mentioned you in Daily",
+        ["standups", standup_id, "2027-02-27"],
+    )
     anna.inbox_ack(item_ids=[mention["id"]])
 
     assert answer(ben, standup_id, "Nothing")["notified"] == []
@@ -132,10 +139,47 @@ def test_a_run_answers_even_where_its_owner_cannot_look(world):
     assert asked(pixel) == []
 
 
+def test_the_draft_holds_own_work_since_the_last_answer_that_all_readers_may_see(world):
+    anna, ben = world.anna, world.ben
+    for name in ("Board", "Client"):
+        anna.workspace_create(name=name, restricted=True)
+        anna.workspace_update_members(workspace_id=name, add=["ben"])
+    standup_id = set_up(anna, ben, workspace_id="Client")
+
+    def task(title, status, workspace="Client", assignee="ben", **fields):
+        made = anna.task_create(workspace_id=workspace, title=title, assignee=assignee, status=status, **fields)
+        world.clock.advance(1)
+        return made["task"]["key"]
+
+    def draft(client=ben):
+        lists = client.standup_get(standup_id=standup_id)["draft"]
+        return [[row["title"] for row in lists[heading]] for heading in ("finished", "in_progress", "blocked")]
+
+    task("Reported", "done")
+    assert draft() == [["Reported"], [], []]
+    answer(ben, standup_id, "Reported")
+    reach(world, "2027-03-02 08:00")
+    ben.task_update(task_id=task("Logo for @all", "todo"), status="done")
+    task("In the open", "in_review", workspace="General")
+    task("Waits", "in_progress", blocked_by=[task("Anna's", "in_progress", assignee="anna")])
+    task("Not begun", "todo")
+    task("Dropped", "cancelled")
+    task("Merger", "done", workspace="Board")
+
+    reach(world, "2027-03-02 09:00")
+    assert draft() == [["Logo for @all"], ["In the open"], ["Waits"]]
+    assert ben.inbox()[-1]["standup"]["draft"] == ben.standup_get(standup_id=standup_id)["draft"]
+    form = ben.standup_get_overview(standup_id=standup_id)["form"]
+    assert form == {"answers": ["- CLI-2 Logo for \\@all", "- GEN-1 In the open", "- CLI-4 Waits"], "answered": False}
+    assert draft(world.token(ben, modules=["standups"])) == [[], [], []]
+    reach(world, "2027-03-02 23:00")
+    assert ben.standup_get(standup_id=standup_id)["answers"] == []
+
+
 def test_the_basic_tools_are_short():
     tools = [
         op.as_tool for op in OPERATIONS.values() if (op.module, op.profile, op.reach) == ("standups", "basic", "tool")
     ]
     sizes = [len(t["name"] + t["description"] + json.dumps(t["inputSchema"], separators=(",", ":"))) for t in tools]
     assert len(sizes) == 3
-    assert sum(sizes) <= 1_600, sizes
+    assert sum(sizes) <= 1_500, sizes

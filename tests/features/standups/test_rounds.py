@@ -6,7 +6,7 @@ import pytest
 
 from kollege.core.clock import HOUR, SECOND, system_clock
 from kollege.core.site import Site
-from tests.support.standups import MONDAY, answer, asked, handles, instant, reach, set_up
+from tests.support.standups import MONDAY, QUESTIONS, answer, around_noon, asked, handles, instant, reach, set_up
 from tests.support.together import at_once
 from tests.support.transports import InProcess
 
@@ -16,6 +16,83 @@ PROMPT, REMINDER = ("standup", MONDAY), ("standup_reminder", MONDAY)
 @pytest.fixture(autouse=True)
 def _monday_morning(world):
     world.clock.set(instant("08:00"))
+
+
+def work_week(world, client, **minutes):
+    week = dict.fromkeys(("mon", "tue", "wed", "thu", "fri"), 480) | minutes
+    world.employer = getattr(world, "employer", None) or world.member("boss", roles=["employer"])
+    world.employer.time_set_schedule(
+        user_id=client.handle, valid_from="2027-01-01", minutes=week, region="DE-BE", time_zone="Europe/Berlin"
+    )
+
+
+def test_three_answer_one_is_away_and_one_is_silent(world):
+    anna, ben, cleo, scout, dora = world.anna, world.ben, world.cleo, world.scout, world.member("dora")
+    work_week(world, dora)
+    request = dora.time_request_absence(type="sick", start_date=MONDAY, end_date=MONDAY)["request"]
+    world.employer.time_decide_request(request_id=request["id"], approve=True)
+    standup_id = set_up(anna, anna, ben, cleo, dora, scout, channel_id="#general")
+
+    reach(world, "08:59:59")
+    assert asked(ben) == []
+    reach(world, "09:00")
+    assert [asked(client) for client in (anna, ben, cleo, scout, dora)] == [[PROMPT]] * 4 + [[]]
+    item = scout.inbox()[0]["standup"]
+    assert (item["id"], item["questions"], item["draft"]["finished"]) == (standup_id, QUESTIONS, [])
+    answer(anna, standup_id, "The offer", "Invoices", "None.")
+    answer(scout, standup_id, "Research", "", "")
+    answer(ben, standup_id, "The shop", "Payments\nShipping", "No access to the bank")
+
+    reach(world, "10:00", "10:01", "10:29:59")
+    assert [asked(client) for client in (anna, ben, cleo, scout, dora)] == [[], [], [PROMPT, REMINDER], [], []]
+    assert anna.read("#general") == []
+    reach(world, "10:30", "10:31")
+    (digest,) = anna.chat_get_messages(channel_id="#general")["messages"]
+    assert digest["body"].split("\n\n")[1:] == [
+        "### Blockers\n- @ben: No access to the bank",
+        "### What did you finish?\n- @anna: The offer\n- @scout: Research\n- @ben: The shop",
+        "### What is next?\n- @anna: Invoices\n- @ben:\n  > Payments\n  > Shipping",
+        "### What blocks you?\n- @anna: None.",
+        *("**No answer:** @cleo", "**Away:** @dora"),
+    ]
+    assert [client.inbox() for client in (anna, ben, scout)] == [[], [], []]
+    day = cleo.standup_get(standup_id="daily")
+    assert (day["date"], handles(day["missing"]), handles(day["away"])) == (MONDAY, ["cleo"], ["dora"])
+    assert "sick" not in str(day)
+    assert [(row["user"]["db_id"], row.get("blocked", False)) for row in day["answers"]] == [
+        (client.whoami()["current_user"]["db_id"], client is ben) for client in (anna, scout, ben)
+    ]
+
+    answer(cleo, standup_id, "Overslept")
+    (updated,) = anna.chat_get_messages(channel_id="#general")["messages"]
+    assert (updated["id"], "edited_at" in updated, cleo.inbox()) == (digest["id"], True, [])
+    assert "@cleo: Overslept" in updated["body"]
+    assert "No answer" not in updated["body"]
+
+
+@pytest.mark.one_database
+def test_holidays_and_days_off_count_only_with_a_schedule_and_the_time_clock_on(world):
+    anna, ben, cleo = world.anna, world.ben, world.cleo
+    work_week(world, ben)
+    work_week(world, cleo, mon=0)
+    standup_id = set_up(anna, anna, ben, cleo, channel_id="#general")
+
+    def away_on(day):
+        reach(world, f"{day} 09:00")
+        away = handles(anna.standup_get(standup_id=standup_id)["away"])
+        assert away == [client.handle for client in (anna, ben, cleo) if asked(client) != [("standup", day)]]
+        return away
+
+    assert away_on(MONDAY) == ["cleo"]
+    assert anna.standup_get(standup_id=standup_id, date="2027-03-08")["away"] == []
+    assert away_on("2027-03-08") == ["ben", "cleo"]  # Women's Day in Berlin
+    anna.account_update(modules=["standups"])
+    assert away_on("2027-03-15") == []
+    answer(ben, standup_id, "Alone")
+    reach(world, "2027-03-15 10:30")
+    assert asked(anna) == [("standup", "2027-03-15")]
+    anna.account_update(modules=["standups", "chat"])
+    assert anna.read("#general") == []
 
 
 @pytest.mark.one_database
@@ -68,14 +145,12 @@ def test_two_servers_and_a_restart_do_each_thing_once_and_downtime_leaves_no_old
     assert handles(anna.standup_get(standup_id="Daily", date="2027-03-03")["missing"]) == []
 
 
-def test_real_processes_that_are_killed_at_the_due_minute_do_each_thing_once(world):
-    """Their clock is the real one, so the round is set up in the past, and a later one asks now."""
-    now = system_clock()
-    zone = f"Etc/GMT{now // HOUR % 24 - 12:+}"  # Where it is noon.
-    world.clock.set(now // HOUR * HOUR - 2 * HOUR)
-    every_day = {"weekdays": ["mon", "tue", "wed", "thu", "fri", "sat", "sun"], "time_zone": zone}
-    set_up(world.anna, world.ben, **every_day, ask_at="10:00", digest_at="11:00", channel_id="#general")
-    set_up(world.anna, world.cleo, **every_day, ask_at="11:30", digest_at="18:00")
+def test_real_processes_that_start_together_and_are_killed_do_each_thing_once(world):
+    """Their clock is the real one, so they start with one round's digest and another's prompt due."""
+    every_day = around_noon()
+    world.clock.set(system_clock() - 2 * HOUR)
+    set_up(world.anna, world.ben, **every_day, ask_at="10:00", digest_at="11:59", channel_id="#general")
+    set_up(world.anna, world.cleo, **every_day, ask_at="11:58", digest_at="18:00")
     world.tick()
 
     servers = [world.serve(wait=False) for _ in range(2)]

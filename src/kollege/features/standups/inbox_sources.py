@@ -1,22 +1,23 @@
 """Standups in the inbox: prompts and reminders with all that an answer needs, mentions, and withheld digests."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
-from typing import NotRequired
+from typing import Any, NotRequired
 
 from pydantic_core import from_json
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, Table, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
+from kollege.core.language import Language, pick
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import among
 from kollege.features.inbox.items import Item
 from kollege.features.inbox.notices import NoticeFields
-from kollege.features.inbox.sources import ReplyCall, Source, register
+from kollege.features.inbox.sources import ReplyCall, Source, Summary, register
 from kollege.features.standups.drafts import Draft, draft_for
 from kollege.features.standups.standups import Brief
 from kollege.features.standups.tables import standup_answers, standup_rounds, standups
@@ -80,13 +81,27 @@ def _describe_withheld(tx: Transaction, actor: Actor, items: Sequence[Row]) -> l
     ]
 
 
-_round_visible = partial(part_visible, standup_rounds)
+def _summarize(item: Any, language: Language) -> Summary:
+    standup, name = item["standup"], item["standup"]["name"]
+    en, de = {
+        "standup": (f"asks for your answers in {name}", f"bittet um deine Antworten in {name}"),
+        "standup_reminder": (f"reminds you of {name}", f"erinnert dich an {name}"),
+        "mention": (f"mentioned you in {name}", f"hat dich in {name} erwähnt"),
+        "digest_withheld": (f"needs your help with {name}", f"braucht deine Hilfe bei {name}"),
+    }[item["kind"]]
+    text = item.get("notice") or " · ".join(filter(None, standup.get("answers", standup["questions"])))
+    return Summary(pick(language, en, de=de), text, f"standups/{standup['id']}/{standup['date']}")
+
+
+def _source(name: str, table: Table, describe: Callable[..., Any], reply: Callable[..., Any] | None = None) -> Source:
+    return register(Source(name, "standups", partial(part_visible, table), describe, reply, summarize=_summarize))
+
 
 # Two sources, since the inbox holds one item for each source, row and user.
-PROMPTS = register(Source("standup", "standups", _round_visible, _describe_prompts, _reply))
-REMINDERS = register(Source("standup_reminder", "standups", _round_visible, _describe_prompts, _reply))
-MENTIONS = register(Source("standup_answer", "standups", partial(part_visible, standup_answers), _describe_mentions))
-WITHHELD = register(Source("digest_withheld", "standups", _round_visible, _describe_withheld))
+PROMPTS = _source("standup", standup_rounds, _describe_prompts, _reply)
+REMINDERS = _source("standup_reminder", standup_rounds, _describe_prompts, _reply)
+MENTIONS = _source("standup_answer", standup_answers, _describe_mentions)
+WITHHELD = _source("digest_withheld", standup_rounds, _describe_withheld)
 
 
 @query

@@ -1,0 +1,52 @@
+from playwright.sync_api import expect
+
+from tests.support.screens import PHONE, check_accessibility
+from tests.support.standups import MONDAY, answer, instant, reach
+
+
+def test_a_standup_is_set_up_answered_from_the_draft_and_read(world, screens):
+    anna, ben = world.anna, world.ben
+    world.clock.set(instant("08:00", "UTC"))
+    anna.task_create(workspace_id="General", title="The <b>offer</b>", assignee="anna", status="done")
+    page = screens.open(anna, "standups")
+    page.get_by_role("link", name="New standup").click()
+    page.get_by_label("Question 2").fill("What is next?")
+    page.get_by_role("button", name="Add", exact=True).click()
+    page.get_by_role("option", name="@ben").click()
+    page.get_by_role("button", name="Done").click()
+    page.get_by_label("Channel for the digest").select_option(label="#general (General)")
+    check_accessibility(page)
+    page.get_by_role("button", name="Create standup").click()
+    expect(page.get_by_role("heading", name="No answer · 2")).to_be_visible()
+    (standup,) = anna.standup_list()["standups"]
+
+    reach(world, f"{MONDAY} 09:00Z")
+    page.get_by_role("link", name="Inbox").click()
+    page.get_by_role("link", name="asks for your answers in Daily").click()
+    expect(page.get_by_label("What did you get done?")).to_have_value("- GEN-1 The \\<b>offer\\</b>")
+    page.get_by_label("What is next?").fill("Invoices")
+    answer(ben, standup["id"], "The shop", "", "No access to the **bank**")
+    expect(page.locator(".standup-blockers strong")).to_have_text("bank")
+    check_accessibility(page)
+    page.reload()
+    page.get_by_label("What is next?").press("Control+Enter")
+    own = page.get_by_role("article").filter(has_text="@anna")
+    expect(own).to_contain_text("The <b>offer</b>")
+    expect(own).to_contain_text("Invoices")
+    assert anna.inbox() == []
+
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_role("listitem").filter(has_text="March 1")).to_contain_text("2 answers")
+    page.get_by_label("Whose answers").select_option("ben")
+    expect(page.get_by_role("article")).to_contain_text("The shop")
+
+    reach(world, f"{MONDAY} 10:30Z")
+    phone = screens.open(ben, language="de", scheme="dark", size=PHONE)
+    expect(phone.get_by_role("heading", name="Hindernisse")).to_be_visible()
+    phone.get_by_role("link", name="01.03.2027").click()
+    phone.get_by_role("button", name="Bearbeiten").click()
+    expect(phone.get_by_label("What did you get done?")).to_have_value("The shop")
+    expect(phone.get_by_role("link", name="Einstellungen")).to_have_count(0)
+    check_accessibility(phone)
+    phone.goto(anna.search(query="invoices")["results"][0]["url"].split("/", 3)[3])
+    expect(phone.get_by_role("article")).to_have_count(2)
