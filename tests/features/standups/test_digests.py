@@ -144,3 +144,10 @@ def test_null_clears_the_channel_and_the_blocker_question(world):
     both = {"channel_id", "blocker_question"}
     assert both <= world.anna.standup_update(standup_id=standup_id, name="Kept")["standup"].keys()
     assert not both & world.anna.standup_update(standup_id=standup_id, **dict.fromkeys(both))["standup"].keys()
+
+
+@pytest.mark.one_database
+def test_a_question_cannot_stand_twice(world):
+    standup_id = set_up(world.anna, world.anna)
+    refusal = world.anna.refused("invalid", "standup_update", standup_id=standup_id, questions=["Next?", "Next? "])
+    assert refusal == "questions: must all be different."

@@ -39,8 +39,17 @@ def _time_of_day(text: str) -> str:
     return text.zfill(5)
 
 
+def _all_different(questions: list[str]) -> list[str]:
+    """Forms and digests tell questions apart by their text."""
+    if len(set(questions)) < len(questions):
+        raise BadValue("must all be different.", de="müssen alle verschieden sein.")
+    return questions
+
+
 TimeOfDay = Annotated[str, AfterValidator(_time_of_day)]
-Questions = Annotated[list[Annotated[str, one_line(300)]], Field(min_length=1, max_length=MAX_QUESTIONS)]
+Questions = Annotated[
+    list[Annotated[str, one_line(300)]], Field(min_length=1, max_length=MAX_QUESTIONS), AfterValidator(_all_different)
+]
 Weekdays = Annotated[list[Weekday], Field(min_length=1)]
 
 
