@@ -1,9 +1,13 @@
+from datetime import date, timedelta
+
 import pytest
 
 from kollege.features.imports.slack import history, importing
+from kollege.features.time_clock.calculation.days import WEEKDAYS
 from tests.support.browser_client import PASSWORD, Visitor, secret_of
 from tests.support.chat import tables_holding
 from tests.support.slack import SlackExport, ts
+from tests.support.time_clock import employer, report
 
 DAY = 86_400
 
@@ -296,3 +300,16 @@ def test_a_bad_map_or_workspace_is_refused(world, kollege, run, tmp_path):
     assert "General" in kollege.refused("not_found", *command, "--workspace", "Other")
     assert "1  users" in kollege.text(*command)
     assert "already @ida" in kollege.refused("conflict", *command, "--map", "ida=anna")
+
+
+def test_someone_who_had_left_owes_no_time_for_the_day_of_the_import(world, run):
+    boss, export = employer(world), SlackExport("ida")
+    export.user("old", deleted=True)
+    every_day = {"minutes": dict.fromkeys(WEEKDAYS, 480), "region": "SA", "time_zone": "UTC"}
+    boss.time_update_settings(default_schedule=every_day)
+    run(export)
+    owed = {
+        handle: report(boss, str(date.today() - timedelta(1)), str(date.today() + timedelta(30)), user_id=handle)
+        for handle in ("ida", "old")
+    }
+    assert owed["ida"]["totals"][0]["target_minutes"] > owed["old"]["totals"][0]["target_minutes"] == 0

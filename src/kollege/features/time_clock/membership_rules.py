@@ -26,9 +26,10 @@ def _follow_deactivations(tx: Transaction, account_id: int) -> None:
 @hooks.became_guest.listen
 def _begin_gap(tx: Transaction, account_id: int, user_id: int) -> None:
     if not tx.value(_open_gap(), account=account_id, user=user_id):
-        tx.insert(
-            time_gaps, account_id=account_id, user_id=user_id, first_day=_day(tx, account_id, user_id, tx.now) + 1
-        )
+        key = {"account_id": account_id, "user_id": user_id}
+        # The last day is still owed, except by someone who is imported as having left.
+        was_here = tx.get(memberships, **key).joined_at != tx.now
+        tx.insert(time_gaps, **key, first_day=_day(tx, account_id, user_id, tx.now) + was_here)
 
 
 @hooks.became_internal.listen
