@@ -46,7 +46,7 @@ class KeyedInput(AccountInput):
     """For a write that would act twice if it were repeated."""
 
     idempotency_key: Annotated[str, AfterValidator(lambda key: _bounded(key, 200))] | None = Field(
-        default=None, description="For safe retries."
+        default=None, description="For retries."
     )
 
 

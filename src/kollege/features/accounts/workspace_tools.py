@@ -40,7 +40,7 @@ class WorkspaceResult(TypedDict):
 
 @operation("List Workspaces", guests=True)
 def workspace_list(tx: Transaction, actor: Actor, args: PagedInput) -> Workspaces:
-    """List your workspaces: the teams, clients or projects that hold channels and tasks."""
+    """List your workspaces (teams or clients), which hold channels and tasks."""
     page = Page(tx, args, "workspaces", start=0)
     rows = tx.rows(_page(), **actor.scope, managing=actor.is_admin, after=page.position, limit=page.fetch)
     listed, cursor = page.close(rows, lambda rows: [describe_workspace(row) for row in rows], lambda row: row.id)

@@ -22,7 +22,7 @@ from kollege.features.chat.tables import channels
 
 class StartDm(AccountInput):
     user_id: str
-    """Id, @handle or handle."""
+    """Id or handle."""
 
 
 class Dm(TypedDict):

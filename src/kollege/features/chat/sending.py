@@ -37,7 +37,7 @@ class Send(KeyedInput):
     file_ids: References | None = None
     """From file_upload."""
     ack: References | None = None
-    """Inbox item ids this answers."""
+    """Inbox items this answers."""
 
 
 class Sent(Delivery):

@@ -36,7 +36,7 @@ class AddComment(OfTask, KeyedInput):
     to_guests: bool | None = None
     """Default internal."""
     ack: References | None = None
-    """Inbox item ids this answers."""
+    """Inbox items this answers."""
 
 
 class Commented(Delivery):
