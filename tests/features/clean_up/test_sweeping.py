@@ -1,13 +1,17 @@
 from kollege.core.clock import DAY, MINUTE, rfc3339
 from kollege.db.copying import all_rows
+from kollege.features.audit.tables import retired_tokens
 from kollege.features.clean_up import sweeping
+from kollege.features.inbox.tables import runs
 from kollege.features.live import event_tools
+from tests.support.command import Command
 from tests.support.oauth import OAuthApp
 
 
 def sizes(world):
+    tables = [runs, *(sweep.table for sweep in sweeping.SWEEPS)]
     with world.site.operate("test", write=False) as tx:
-        return {sweep.table.name: len(list(all_rows(tx, sweep.table))) for sweep in sweeping.SWEEPS}
+        return {table.name: len(list(all_rows(tx, table))) for table in tables}
 
 
 def test_spent_rows_go_and_the_audit_log_and_notify_once_stay_as_they_were(world, monkeypatch, request):
@@ -52,10 +56,35 @@ def test_spent_rows_go_and_the_audit_log_and_notify_once_stay_as_they_were(world
     world.tick()
     gone = {name: before[name] - size for name, size in sizes(world).items()}
     assert gone.pop("events") > 10
-    assert gone == {"runs": 2, "oauth_grants": 1, "tokens": 3, "inbox_items": 1, "invitations": 1}
+    assert gone == {"runs": 3, "oauth_grants": 1, "tokens": 4, "inbox_items": 1, "invitations": 1}
     assert anna.every("audit_list", "entries", before=until) == log
     assert anna.chat_edit_message(message_id=mention, body="@ben look!")["notified"] == []
     assert ben.events_list(cursor=old_cursor)["resync"]
     assert ben.events_list(cursor=recent_cursor)["events"]
     assert ended.refresh(ended_tokens).json["error"] == "invalid_grant"
     assert live.works(live.refresh(live_tokens).json)
+
+
+def test_an_expired_session_goes_and_the_audit_log_still_names_its_browser(world):
+    anna, ben = world.anna, world.ben
+    anna.account_update_member(user_id=ben.id, roles=["admin"])
+    browser = world.token(ben, kind="session", profile="full", name="Firefox, Linux", expires_at=world.clock() + DAY)
+    browser.user_update(account_id=world.account_id, status="everyday work, which the log does not show")
+    browser.account_invite()
+    live = world.browser(ben)
+    world.token(anna)
+    log, before = anna.every("audit_list", "entries", user_id=ben.id), sizes(world)
+    assert [entry["tool"] for entry in log if entry.get("token", {}).get("name") == "Firefox, Linux"] == [
+        "account_invite"
+    ]
+    assert ("session.started", "Firefox, Linux") in [(entry.get("change"), entry.get("target")) for entry in log]
+
+    world.clock.advance(32 * DAY)
+    world.tick()
+    assert sizes(world)["tokens"] == before["tokens"] - 1
+    assert anna.every("audit_list", "entries", user_id=ben.id) == log
+    assert live.whoami()
+
+    Command(world.settings).json("member", "erase", ben.handle, "--yes")
+    with world.site.operate("test", write=False) as tx:
+        assert [token.name for token in all_rows(tx, retired_tokens)] == [None]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NotRequired
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, select, union_all
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor, TokenKind
@@ -16,6 +16,7 @@ from kollege.features.accounts.standing import standings_of
 from kollege.features.accounts.tables import workspaces
 from kollege.features.accounts.users import UserRef, user_ref
 from kollege.features.accounts.workspaces import known_workspaces
+from kollege.features.audit.tables import retired_tokens
 from kollege.features.auth.tables import tokens
 from kollege.features.chat.tables import channels
 from kollege.features.chat.visibility import channel_visible
@@ -121,12 +122,15 @@ def _channel_of(conversation: str | None) -> int:
 @query
 def _tokens(by: str) -> ClauseElement:
     parent = tokens.alias("parent")
-    return (
-        select(*tokens.c["id", "public_id", "user_id", "kind", "name", "waker_id"], runs.c.conversation)
-        .add_columns(parent.c.name.label("parent_name"))
-        .outerjoin_from(tokens, parent, parent.c.id == tokens.c.parent_id)
-        .outerjoin(runs, runs.c.token_id == tokens.c.id)
-        .where(among(tokens.c[by], "ids"))
+    present, retired = (
+        select(*table.c["id", "public_id", "user_id", "kind", "name", "waker_id"], parent.c.name.label("parent_name"))
+        .outerjoin_from(table, parent, parent.c.id == table.c.parent_id)
+        .where(among(table.c[by], "ids"))
+        for table in (tokens, retired_tokens)
+    )
+    return union_all(
+        present.add_columns(runs.c.conversation).outerjoin(runs, runs.c.token_id == tokens.c.id),
+        retired.add_columns(retired_tokens.c.conversation),
     )
 
 

@@ -26,7 +26,7 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, boolean, integer, string
 from kollege.features.accounts.tables import users
-from kollege.features.audit.tables import audit_entries
+from kollege.features.audit.tables import audit_entries, retired_tokens
 from kollege.features.auth.tables import tokens
 
 # The kinds of event that are listed with what they changed.
@@ -104,11 +104,11 @@ def _events() -> ClauseElement:
     event = events.c
     is_everyday = among(event.tool, "everyday")
     # An everyday tool's side effects could tell of a private channel, as a guest's joining its workspace does.
-    # The token of a run may have been cleaned up.
-    is_lasting = exists().where(tokens.c.public_id == event.subject, tokens.c.kind != "run")
+    known = (tokens.c, retired_tokens.c)
+    is_lasting = or_(*(exists().where(token.public_id == event.subject, token.kind != "run") for token in known))
     of_a_run = and_(event.kind.in_(("token.created", "token.revoked")), ~is_lasting)
     disclosed = and_(~is_everyday, event.kind.in_(DISCLOSED), ~of_a_run)
-    in_browser = exists().where(tokens.c.id == event.token_id, tokens.c.kind == "session")
+    in_browser = or_(*(exists().where(token.id == event.token_id, token.kind == "session") for token in known))
     # When a person writes and reads in the web app is their working day.
     is_call = and_(
         event.opens_call, event.actor_id.is_not(None), event.kind != "file.stored", ~and_(is_everyday, in_browser)

@@ -1,6 +1,6 @@
-from sqlalchemy import Column, Index, Table
+from sqlalchemy import Column, Index, Table, Text
 
-from kollege.db.schema import Id, Instant, Key, counter, metadata, reference, row_id
+from kollege.db.schema import Id, Instant, Key, counter, metadata, public_id, reference, row_id
 
 # Calls that left no event. Like ones within an hour share a row.
 audit_entries = Table(
@@ -20,4 +20,19 @@ audit_entries = Table(
     counter("calls"),
     Index(None, "account_id", "id"),
     Index(None, "hour", "user_id", "token_id", "tool"),
+)
+
+# What the log still tells of a session or a run's token that has been cleaned up. It keeps the token's ids.
+retired_tokens = Table(
+    "retired_tokens",
+    metadata,
+    row_id(),
+    public_id(),
+    reference("user_id", "users"),
+    Column("kind", Key, nullable=False),
+    Column("name", Text),
+    # These three are a run's.
+    Column("parent_id", Id),
+    reference("waker_id", "users", nullable=True),
+    Column("conversation", Key),
 )

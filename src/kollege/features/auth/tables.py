@@ -2,7 +2,7 @@ from sqlalchemy import Column, Index, Table, Text
 
 from kollege.db.schema import Instant, Key, flag, metadata, public_id, reference, row_id
 
-# A revoked token's row stays, because the event log names it.
+# A revoked token's row stays, because the event log names it. Only `clean_up` removes any.
 tokens = Table(
     "tokens",
     metadata,

@@ -17,10 +17,12 @@ from kollege.db.session import Session
 from kollege.db.sql import Condition, integer
 from kollege.features.approvals.tables import approval_requests
 from kollege.features.audit.listing import DISCLOSED
+from kollege.features.audit.tables import retired_tokens
 from kollege.features.auth.tables import tokens
 from kollege.features.inbox.tables import inbox_items, runs
 from kollege.features.invitations.tables import invitations
 from kollege.features.live.event_tools import MAX_BEHIND
+from kollege.features.notifications.tables import push_subscriptions
 from kollege.features.oauth.tables import oauth_grants
 
 KEPT_FOR = 30 * DAY
@@ -36,6 +38,8 @@ class Sweep:
     table: Table
     # Once it holds for a row it always will, so it need not be checked again at the deletion.
     is_spent: Callable[[], Condition]
+    # Takes the row's key. None deletes the row.
+    remove: Callable[[Session, Row], None] | None = None
 
 
 def _has_ended() -> Condition:
@@ -47,26 +51,32 @@ def _is_not_newest(table: Table) -> Condition:
     return table.c.id < select(func.max(table.alias().c.id)).scalar_subquery()
 
 
-def _is_unused_run_token() -> Condition:
-    """The audit log names a token that has made a call, and tells from its run on whose behalf."""
-    held = exists().where(approval_requests.c.token_id == tokens.c.id)
-    return and_(tokens.c.kind == "run", tokens.c.last_used_at.is_(None), _has_ended(), ~held)
+def _spent_session_or_run() -> Condition:
+    token = tokens.c
+    is_needed = or_(
+        exists().where(runs.c.token_id == token.id, runs.c.ended_at.is_(None)),
+        exists().where(push_subscriptions.c.token_id == token.id),
+        token.id.in_(select(approval_requests.c.token_id)),
+    )
+    return and_(token.kind.in_(("session", "run")), _has_ended(), ~is_needed, _is_not_newest(tokens))
 
 
-def _spent_run() -> Condition:
-    unused = exists().where(tokens.c.id == runs.c.token_id, _is_unused_run_token())
-    return and_(runs.c.ended_at <= _BEFORE, unused)
+def _retire(session: Session, key: Row) -> None:
+    """The audit log goes on naming the token, and tells from its run on whose behalf it called."""
+    run = session.get(runs, token_id=key.id)
+    session.delete(runs, token_id=key.id)
+    if token := session.row(_take_token(), id=key.id):
+        session.insert(retired_tokens, **token._asdict(), conversation=run and run.conversation)
 
 
 def _spent_grant() -> Condition:
     return exists().where(tokens.c.id == oauth_grants.c.token_id, _has_ended())
 
 
-def _spent_token() -> Condition:
-    """An access token calls as its grant, so no log names it."""
-    of_ended_grant = and_(tokens.c.kind == "access", ~exists().where(oauth_grants.c.token_id == tokens.c.parent_id))
-    of_swept_run = and_(_is_unused_run_token(), ~exists().where(runs.c.token_id == tokens.c.id))
-    return and_(or_(of_ended_grant, of_swept_run), _is_not_newest(tokens))
+def _spent_access_token() -> Condition:
+    """It calls as its grant, so no log names it."""
+    has_grant = exists().where(oauth_grants.c.token_id == tokens.c.parent_id)
+    return and_(tokens.c.kind == "access", ~has_grant, _is_not_newest(tokens))
 
 
 def _spent_item() -> Condition:
@@ -89,9 +99,9 @@ def _spent_event() -> Condition:
 
 # Rows come before those that they refer to.
 SWEEPS = (
-    Sweep(runs, _spent_run),
+    Sweep(tokens, _spent_session_or_run, _retire),
     Sweep(oauth_grants, _spent_grant),
-    Sweep(tokens, _spent_token),
+    Sweep(tokens, _spent_access_token),
     Sweep(inbox_items, _spent_item),
     Sweep(invitations, _spent_invitation),
     Sweep(events, _spent_event),
@@ -103,18 +113,29 @@ async def sweep_spent_rows(site: Site) -> None:
     for sweep in SWEEPS:
         keys = await site.database.read(partial(_find, sweep, site.clock() - KEPT_FOR), slow=True)
         for batch in batched(keys, BATCH):
-            await site.database.write(partial(_delete, sweep.table, batch), lane="sweep", slow=True)
+            await site.database.write(partial(_remove, sweep, batch), lane="sweep", slow=True)
 
 
 def _find(sweep: Sweep, before: int, connection: Connection) -> list[Row]:
     return Session(connection).rows(_spent(sweep), before=before)
 
 
-def _delete(table: Table, keys: Sequence[Row], connection: Connection) -> None:
+def _remove(sweep: Sweep, keys: Sequence[Row], connection: Connection) -> None:
+    session = Session(connection)
     for key in keys:
-        Session(connection).delete(table, **key._asdict())
+        if sweep.remove:
+            sweep.remove(session, key)
+        else:
+            session.delete(sweep.table, **key._asdict())
 
 
 @query
 def _spent(sweep: Sweep) -> ClauseElement:
     return select(*sweep.table.primary_key).where(sweep.is_spent()).limit(MOST_A_DAY)
+
+
+@query
+def _take_token() -> ClauseElement:
+    """In one statement, so that a name which an erasure removes meanwhile is not kept."""
+    kept = tokens.c["id", "public_id", "user_id", "kind", "name", "parent_id", "waker_id"]
+    return tokens.delete().where(tokens.c.id == integer("id")).returning(*kept)

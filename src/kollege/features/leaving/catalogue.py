@@ -7,7 +7,7 @@ from kollege.core.events import events
 from kollege.db.sql import Condition
 from kollege.features.accounts.system_user import SYSTEM_HANDLE
 from kollege.features.accounts.tables import accounts, memberships, users, workspace_members, workspaces
-from kollege.features.audit.tables import audit_entries
+from kollege.features.audit.tables import audit_entries, retired_tokens
 from kollege.features.auth.tables import tokens
 from kollege.features.chat.tables import channel_members, channels, messages, reactions, thread_followers
 from kollege.features.files.tables import files
@@ -145,6 +145,12 @@ _PEOPLE = (
         omitted="user_id digest parent_id waker_id",
         person=and_(_own(tokens), tokens.c.kind != "access"),
         converted={"modules": words},
+    ),
+    Sheet(
+        retired_tokens,
+        "public_id kind name",
+        omitted="user_id parent_id waker_id conversation",
+        person=_own(retired_tokens),
     ),
 )
 

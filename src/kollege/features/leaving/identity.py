@@ -13,6 +13,7 @@ from kollege.features.accounts import hooks
 from kollege.features.accounts.memberships import account_ids_of, update_membership
 from kollege.features.accounts.tables import accounts, memberships, users
 from kollege.features.accounts.users import erased_handle, is_erased, rename_user
+from kollege.features.audit.tables import retired_tokens
 from kollege.features.auth.tables import tokens
 from kollege.features.auth.tokens import revoke_all_tokens
 from kollege.features.invitations.invitation_tools import end_invitation
@@ -75,6 +76,10 @@ def forget_name(tx: Transaction, user: Row) -> None:
 
 def blank_token(tx: Transaction, token: Row, user: Row) -> None:
     tx.update(tokens, {"id": token.id}, name=None, digest=secrets.token_hex(32), last_used_at=None)
+
+
+def blank_retired_token(tx: Transaction, token: Row, user: Row) -> None:
+    tx.update(retired_tokens, {"id": token.id}, name=None)
 
 
 def _forget_address(tx: Transaction, address: str) -> None:

@@ -11,13 +11,14 @@ from kollege.db.query import Row
 from kollege.db.sql import Condition, contains, string
 from kollege.features.accounts.tables import memberships, users, workspace_members
 from kollege.features.approvals.tables import approval_requests
+from kollege.features.audit.tables import retired_tokens
 from kollege.features.auth.tables import tokens
 from kollege.features.chat.tables import channel_members, messages, reactions, thread_followers
 from kollege.features.files.tables import files
 from kollege.features.inbox.tables import inbox_items
 from kollege.features.leaving import removals
 from kollege.features.leaving.authorship import is_own_task_text
-from kollege.features.leaving.identity import blank_token
+from kollege.features.leaving.identity import blank_retired_token, blank_token
 from kollege.features.leaving.sheets import PERSON
 from kollege.features.notifications.tables import notification_settings, push_subscriptions
 from kollege.features.oauth.tables import oauth_grants
@@ -87,6 +88,7 @@ TRACES = (
     Trace(push_subscriptions, _own(push_subscriptions)),
     Trace(oauth_grants, oauth_grants.c.token_id.in_(select(tokens.c.id).where(_their_tokens))),
     Trace(tokens, _their_tokens, blank_token),
+    Trace(retired_tokens, and_(_own(retired_tokens), retired_tokens.c.name.is_not(None)), blank_retired_token),
     Trace(approval_requests, _in_their_accounts(approval_requests), removals.held_request),
     Trace(files, files.c.uploader_id == PERSON, removals.file, "files"),
     Trace(messages, and_(_own(messages), messages.c.deleted_at.is_(None)), removals.message, "messages"),
