@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from benchmarks.busy.run import Strain, time_under_strain
 from benchmarks.cache import DEFAULT_CACHE
 from benchmarks.data.size import SIZES
 from benchmarks.installation import Backend
@@ -15,6 +16,7 @@ from benchmarks.peer.compare import Work, compare
 from benchmarks.slack_import import time_import
 from benchmarks.tools import time_tools
 from benchmarks.web import time_web
+from kollege.interfaces.server import allow_many_connections
 from tests.support.chromium import find_chromium, launched
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -23,6 +25,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 class SizeName(StrEnum):
     small = "small"
     large = "large"
+    tenfold = "tenfold"
 
 
 Cache = Annotated[Path, Option(help="Where generated data is kept. The servers' data is on this disk too.")]
@@ -31,14 +34,13 @@ Cache = Annotated[Path, Option(help="Where generated data is kept. The servers' 
 @app.command()
 def tools(
     database: Annotated[list[Backend] | None, Option(help="Repeat for both. By default SQLite.")] = None,
-    size: Annotated[list[SizeName] | None, Option(help="By default both.")] = None,
-    scale: Annotated[int, Option(min=1, help="Multiplies the large account's messages.")] = 1,
+    size: Annotated[list[SizeName] | None, Option(help="Repeat for more. By default small and large.")] = None,
     only: Annotated[list[str] | None, Option(help="A tool. Repeat for more.")] = None,
     calls: Annotated[int, Option(min=1, max=100_000, help="For each case, interface and size.")] = 100,
     cache: Cache = DEFAULT_CACHE,
 ) -> None:
     """Time every tool through the JSON API and both MCP eras."""
-    sizes = [SIZES[name].scaled(scale if name == "large" else 1) for name in size or SIZES]
+    sizes = [SIZES[name] for name in size or [SizeName.small, SizeName.large]]
     _print(time_tools(cache.absolute(), database or [Backend.sqlite], sizes, only or [], calls))
 
 
@@ -56,6 +58,16 @@ def peer(
     _print(
         compare(cache.absolute(), work, seconds=seconds, wakes=wakes, with_peer=with_peer, synapse_venv=synapse_venv)
     )
+
+
+@app.command()
+def busy(
+    only: Annotated[list[Strain] | None, Option(help="Repeat for more. By default all.")] = None,
+    database: Backend = Backend.sqlite,
+    cache: Cache = DEFAULT_CACHE,
+) -> None:
+    """Strain one server with open waits and pages, and with slow reads beside sends."""
+    _print(time_under_strain(cache.absolute(), database, only or list(Strain)))
 
 
 @app.command("import")
@@ -87,4 +99,5 @@ def _print(paragraphs: Iterable[str]) -> None:
         print(paragraph, flush=True)
 
 
+allow_many_connections()
 app(prog_name="scripts/bench")

@@ -50,3 +50,10 @@ async def phrase(trial: Trial) -> None:
 async def in_channel(trial: Trial) -> None:
     post, words = _post_and_words(trial)
     _check(await trial.timed(post.author, query=f"{words[0]} {words[-1]}", channel_id=post.channel_id), post)
+
+
+@case("search", "the worst case")
+async def slowest(trial: Trial) -> None:
+    """The most frequent word is in most messages, and hardly ever that often in a row."""
+    word = vocabulary("de")[0]
+    assert (await trial.timed(trial.person(), query=f'"{" ".join([word] * 12)}"'))["results"] == []

@@ -1,5 +1,4 @@
 from dataclasses import dataclass, replace
-from typing import Self
 
 
 @dataclass(frozen=True)
@@ -11,10 +10,6 @@ class Size:
     messages: int
     tasks: int
     days_of_working_time: int = 100
-
-    def scaled(self, factor: int) -> Self:
-        """The same team with a longer history."""
-        return self if factor == 1 else replace(self, name=f"{self.name}-x{factor}", messages=self.messages * factor)
 
 
 SIZES = {
@@ -29,3 +24,4 @@ SIZES = {
         days_of_working_time=5 * 365,
     ),
 }
+SIZES["tenfold"] = replace(SIZES["large"], name="tenfold", messages=10_000_000)

@@ -1,6 +1,5 @@
 """Run each workload on each side in turn. Only one server is ever running."""
 
-import resource
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Collection, Iterator
@@ -24,8 +23,6 @@ from benchmarks.peer.workloads import WORKLOADS
 from benchmarks.process import Server, serving
 from tests.support.postgres import free_port
 
-OPEN_FILES = 4_096
-
 
 class Work(StrEnum):
     whoami = "whoami"
@@ -40,8 +37,6 @@ def compare(
     cache: Path, work: Collection[Work], *, seconds: float, wakes: int, with_peer: bool, synapse_venv: Path | None
 ) -> Iterator[str]:
     """Gives the report, paragraph by paragraph."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, OPEN_FILES), hard))
     cache.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
         peers = [synapse_side(cache, Path(scratch), synapse_venv)] if with_peer else []

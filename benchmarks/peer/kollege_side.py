@@ -117,5 +117,5 @@ def _hits(result: Result) -> list[str]:
 
 
 def _arrivals(result: Result) -> Messages:
-    bodies = {item["message"]["id"]: item["message"]["body"] for item in result["items"]}
-    return Messages(bodies, result.get("wait_cursor"))
+    messages = [item.get("message") or {"id": item["id"], "body": item["kind"]} for item in result["items"]]
+    return Messages({message["id"]: message["body"] for message in messages}, result.get("wait_cursor"))

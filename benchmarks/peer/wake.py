@@ -30,7 +30,7 @@ async def send_to_wake(server: Server, side: Side, samples: int) -> list[float]:
         sending, receiving = await connect(), await connect()
         cursor = (await api.wait(recipient, 0, None).over(receiving)).cursor
         others = side.crowd.users[TALKERS:]
-        idle = [tasks.create_task(_wait_in_vain(await connect(), api, user, cursor)) for user in others]
+        idle = [tasks.create_task(wait_in_vain(await connect(), api, user, cursor)) for user in others]
         await server.settle()
         for _ in range(WARM_UP + samples):
             body = prose.message()
@@ -49,7 +49,7 @@ async def send_to_wake(server: Server, side: Side, samples: int) -> list[float]:
     return seconds[WARM_UP:]
 
 
-async def _wait_in_vain(connection: Connection, api: Api, user: User, cursor: str | None) -> None:
+async def wait_in_vain(connection: Connection, api: Api, user: User, cursor: str | None) -> None:
     while True:
         started = time.perf_counter()
         bodies, cursor = await api.wait(user, WAIT_SECONDS, cursor).over(connection)

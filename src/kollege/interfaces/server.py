@@ -59,7 +59,7 @@ def serve(settings: Settings, listener: socket.socket, workers: int = 1) -> None
 def create_app() -> App:
     settings = Settings()
     start_logging(settings.log_level)
-    _allow_many_connections()
+    allow_many_connections()
     # By default a busy thread keeps the event loop waiting 5 ms after each of its system calls.
     sys.setswitchinterval(0.0002)
     app = App(Site.open(settings))
@@ -67,7 +67,7 @@ def create_app() -> App:
     return app
 
 
-def _allow_many_connections() -> None:
+def allow_many_connections() -> None:
     """Each open page and waiting agent holds one, and many systems start a process with room for 1,024."""
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):  # macOS calls its limit infinite, and then refuses it.

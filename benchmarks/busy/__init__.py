@@ -1,0 +1,1 @@
+"""One server under strain, on the large account: many open connections, and slow reads beside sends."""

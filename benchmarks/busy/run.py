@@ -1,0 +1,57 @@
+"""Each measurement gets a new process."""
+
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import TypeVar
+
+import uvloop
+
+from benchmarks import report
+from benchmarks.busy.connections import fan_out, idle
+from benchmarks.busy.contention import sends_beside
+from benchmarks.cache import progress
+from benchmarks.data.size import SIZES
+from benchmarks.installation import Backend, installation
+from benchmarks.process import Server, serving_kollege
+
+T = TypeVar("T")
+
+OPEN = 5_000
+PAGES = 1_000
+MESSAGES = 20
+# Two lifetimes of a wait.
+IDLE_SECONDS = 100
+SENDING_SECONDS = 5
+
+
+class Strain(StrEnum):
+    idle = "idle"
+    fan_out = "fan-out"
+    sends = "sends"
+
+
+def time_under_strain(cache: Path, backend: Backend, strains: Collection[Strain]) -> Iterator[str]:
+    """Gives the report, paragraph by paragraph."""
+    with installation(cache, backend, SIZES["large"]) as installed:
+
+        async def served(strain: Strain, work: Callable[[Server], Awaitable[T]]) -> T:
+            progress(f"Measuring {strain} on {backend}")
+            async with serving_kollege(installed.site.settings) as server:
+                return await work(server)
+
+        yield f"{report.machine()} {report.durability(installed.site)}.\n"
+        if Strain.idle in strains:
+            idling = uvloop.run(served(Strain.idle, lambda server: idle(installed, server, OPEN, IDLE_SECONDS)))
+            yield f"{OPEN:,} idle waits and pages: {idling.megabytes:.0f} MB, {idling.share_of_a_core:.1%} of a core.\n"
+        if Strain.fan_out in strains:
+            seconds = uvloop.run(served(Strain.fan_out, lambda server: fan_out(installed, server, PAGES, MESSAGES)))
+            yield f"One message to {PAGES:,} pages, median / slowest of {MESSAGES} in ms: {report.latency(seconds)}.\n"
+        if Strain.sends in strains:
+            rates = uvloop.run(
+                served(Strain.sends, lambda server: sends_beside(installed, server, PAGES, SENDING_SECONDS))
+            )
+            yield report.table(
+                ["beside", "sends a second", "share"],
+                ([title, f"{rate:,.0f}", f"{rate / rates['nothing']:.0%}"] for title, rate in rates.items()),
+            )
