@@ -4,7 +4,6 @@ from contextlib import closing
 import pytest
 
 from kollege.core.site import Site
-from kollege.db import group_commit
 from kollege.db.errors import DatabaseUnavailable, DuplicateRow
 
 
@@ -73,6 +72,6 @@ def test_a_failed_rollback_acknowledges_none(database):
 
 
 def test_an_overlong_queue_refuses_the_rest(database, monkeypatch):
-    monkeypatch.setattr(group_commit, "MAX_WAITING", 2)
+    monkeypatch.setattr("kollege.db.database.MAX_WRITES_WAITING", 2)
     assert in_one_group(database, note(1), note(2), note(3)) == [1, 2, DatabaseUnavailable]
     assert in_one_group(database, note(3)) == [3]

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from kollege.core import follower
-from kollege.db import database, group_commit
+from kollege.db import database
 from kollege.interfaces import server as serving
 from kollege.interfaces.logs import JsonLines
 
@@ -64,7 +64,7 @@ def test_an_exception_is_logged_by_its_type_and_place_alone():
 
 def test_full_queues_shed_load_and_the_server_goes_on(world, monkeypatch):
     calls = [
-        (group_commit, "MAX_WAITING", "chat_send_message", {"channel_id": "#general", "body": "hello"}),
+        (database, "MAX_WRITES_WAITING", "chat_send_message", {"channel_id": "#general", "body": "hello"}),
         (database, "MAX_READS_WAITING", "chat_catch_up", {}),
         (follower, "MAX_LISTENERS", "inbox_wait", {"wait_seconds": 1}),
     ]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -15,6 +15,9 @@ from kollege.db.query import Row
 
 BATCH = 500
 MAX_LISTENERS = 20_000
+
+# Who else may get to see one of these events, besides the users that they name. None stands for anyone.
+Audience = Callable[[Transaction, Sequence[Row]], Collection[int] | None]
 
 
 class Bell:
@@ -33,29 +36,59 @@ class Bell:
         self._rung.clear()
 
 
+class Listener(Bell):
+    def __init__(self, account: "_Followed") -> None:
+        super().__init__()
+        self._account = account
+        self._news_after: int | None = None
+
+    def ring_for_news(self) -> None:
+        if self._news_after is None:
+            self._news_after = self._account.position
+        self.ring()
+
+    def quiet_until(self) -> int:
+        """The number up to which no event has been for this listener, since it last asked."""
+        number, self._news_after = self._news_after, None
+        return self._account.position if number is None else number
+
+
+_Listeners = defaultdict[int, set[Listener]]
+
+
 @dataclass
 class _Followed:
     position: int
-    # Under None: those who hear every event.
-    bells: defaultdict[int | None, set[Bell]] = field(default_factory=lambda: defaultdict(set))
+    # Both by user.
+    waits: _Listeners = field(default_factory=lambda: defaultdict(set))
+    streams: _Listeners = field(default_factory=lambda: defaultdict(set))
 
-    def ring(self, user_ids: Iterable[int | None]) -> None:
-        for user_id in user_ids:
-            for bell in self.bells.get(user_id, ()):
-                bell.ring()
+    def pass_on(self, rows: Sequence[Row], audience: Collection[int] | None) -> None:
+        for_all = any(row.kind.startswith("account.") for row in rows)
+        named = {row.user_id for row in rows}
+        _ring(self.waits, self.waits if for_all else named)
+        _ring(self.streams, self.streams if for_all or audience is None else named.union(audience))
+        self.position = max(self.position, rows[-1].number)
+
+
+def _ring(listeners: _Listeners, user_ids: Iterable[int]) -> None:
+    for user_id in user_ids:
+        for listener in listeners.get(user_id, ()):
+            listener.ring_for_news()
 
 
 class Follower:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, audience: Audience) -> None:
         self._site = site
+        self._audience = audience
         self._accounts: dict[int, _Followed] = {}
         self._poked = Bell()
         self.listeners = 0
         self.closing = False
 
     @asynccontextmanager
-    async def listen(self, account_id: int, user_id: int | None) -> AsyncIterator[Bell]:
-        """A bell for events from now on that concern this user, or with None for all in the account."""
+    async def listen(self, account_id: int, user_id: int, *, as_stream: bool = False) -> AsyncIterator[Listener]:
+        """For events from now on that name this user. A stream also hears of all others that the user may see."""
         if self.listeners >= MAX_LISTENERS:
             raise Unavailable(
                 "The server holds too many open waits. Retry shortly.",
@@ -65,17 +98,18 @@ class Follower:
             last = await self._site.database.read(lambda c: events.last_numbers(self._transaction(c), [account_id]))
             self._accounts.setdefault(account_id, _Followed(last[account_id]))
             self.poke()
-        bell, bells = Bell(), self._accounts[account_id].bells
-        bells[user_id].add(bell)
+        account = self._accounts[account_id]
+        listener, alike = Listener(account), account.streams if as_stream else account.waits
+        alike[user_id].add(listener)
         self.listeners += 1
         try:
-            yield bell
+            yield listener
         finally:
             self.listeners -= 1
-            bells[user_id].remove(bell)
-            if not bells[user_id]:
-                del bells[user_id]
-            if not bells:
+            alike[user_id].remove(listener)
+            if not alike[user_id]:
+                del alike[user_id]
+            if not account.waits and not account.streams:
                 del self._accounts[account_id]
 
     def poke(self) -> None:
@@ -85,8 +119,9 @@ class Follower:
     def close(self) -> None:
         """Let every wait and stream end: the server cannot stop while one is open."""
         self.closing = True
-        for followed in self._accounts.values():
-            followed.ring(followed.bells)
+        for account in self._accounts.values():
+            _ring(account.waits, account.waits)
+            _ring(account.streams, account.streams)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -97,24 +132,22 @@ class Follower:
                     await self._catch_up()
 
     async def _catch_up(self) -> None:
-        positions = {account_id: followed.position for account_id, followed in self._accounts.items()}
-        news = await self._site.database.read(lambda connection: self._read_news(connection, positions))
-        for account_id, rows in news.items():
-            if followed := self._accounts.get(account_id):
-                followed.position = max(followed.position, rows[-1].number)
-                for_all = any(row.kind.startswith("account.") for row in rows)
-                followed.ring(followed.bells if for_all else {None, *(row.user_id for row in rows)})
+        accounts = dict(self._accounts)
+        for account, rows, audience in await self._site.database.read(lambda c: self._read_news(c, accounts)):
+            account.pass_on(rows, audience)
             if len(rows) == BATCH:
                 self.poke()
                 await asyncio.sleep(0)
 
-    def _read_news(self, connection: Connection, positions: dict[int, int]) -> dict[int, list[Row]]:
-        tx = self._transaction(connection)
-        return {
-            account_id: events.events_after(tx, account_id, positions[account_id], BATCH)
-            for account_id, last in events.last_numbers(tx, positions).items()
-            if last > positions[account_id]
-        }
+    def _read_news(
+        self, connection: Connection, accounts: dict[int, _Followed]
+    ) -> list[tuple[_Followed, list[Row], Collection[int] | None]]:
+        tx, news = self._transaction(connection), []
+        for account_id, last in events.last_numbers(tx, accounts).items():
+            if last > (account := accounts[account_id]).position:
+                rows = events.events_after(tx, account_id, account.position, BATCH)
+                news.append((account, rows, self._audience(tx, rows) if account.streams else None))
+        return news
 
     def _transaction(self, connection: Connection) -> Transaction:
         return Transaction(connection, self._site, Origin("follow"))

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Self, cast
 
 from pydantic import AfterValidator
@@ -46,6 +47,7 @@ class Markdown(str):
         return parsed
 
 
+@lru_cache(maxsize=64)  # Every open page asks for a new message within moments.
 def render(text: str) -> str:
     """HTML in which the author's own markup stays text and nothing loads from elsewhere."""
     return str(_parser().render(text))

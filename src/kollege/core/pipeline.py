@@ -12,10 +12,11 @@ from kollege.core.actor import Actor, Caller
 from kollege.core.clock import MINUTE
 from kollege.core.errors import ApprovalPending, Conflict, Fault, Refusal, Unavailable
 from kollege.core.fields import AccountInput, Input
-from kollege.core.follower import Follower
+from kollege.core.follower import Audience, Follower
 from kollege.core.operation import Operation, Result
 from kollege.core.oversight import Journal, Supervise
 from kollege.core.rate_limit import RateLimit
+from kollege.core.shared_reads import SharedReads
 from kollege.core.site import Origin, Site, Transaction
 from kollege.core.validation import validate
 from kollege.db.connection import Connection
@@ -54,12 +55,14 @@ class Pipeline:
         gate: Gate,
         supervise: Supervise,
         journal: Callable[["Pipeline"], Journal],
+        audience: Audience,
     ) -> None:
         self.site = site
         self.operations = operations
         self.gate = gate
         self.journal = journal(self)
-        self.follower = Follower(site)
+        self.follower = Follower(site, audience)
+        self._shared_reads = SharedReads(site)
         self._supervise = supervise
         self._rate_limit = RateLimit(site.settings.rate_limit, site.clock)
         self._noting_use: dict[int, asyncio.Task[None]] = {}
@@ -120,8 +123,19 @@ class Pipeline:
         return result
 
     async def look(self, caller: Caller, operation: Operation, args: Input) -> tuple[Caller, Result]:
-        """A read on behalf of an open stream. It checks the token again, and does not count as a call."""
+        """A read on behalf of a link. It checks the token again, and does not count as a call."""
         return await self._run(Origin.of(caller, operation.name), caller, operation, args, confirm=True)
+
+    async def glance(
+        self, caller: Caller, operation: Operation, args: AccountInput, work: Callable[[Transaction, Any], T]
+    ) -> T:
+        """A short `look` that many streams take at once. `work` stands in for the operation's handler."""
+        try:
+            return await self._shared_reads.read(
+                lambda tx: work(tx, self._admit(tx, self.gate.confirm(tx, caller), operation, args))
+            )
+        except Exception as error:
+            raise as_refusal(error, Origin.of(caller, operation.name)) from None
 
     async def read(self, origin: Origin, work: Callable[[Transaction], T], *, slow: bool = False) -> T:
         try:

@@ -1,5 +1,6 @@
 """Typing and presence: passing news that reaches every process, is never stored, and may get lost."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ PRESENT_FOR = 80 * SECOND
 ANNOUNCE_EVERY = 25 * SECOND
 # A page reports every 20 seconds.
 ATTENDING_FOR = 50 * SECOND
+GATHER_SECONDS_PER_LISTENER = 0.005
 
 
 class Signals:
@@ -26,6 +28,7 @@ class Signals:
         self._clock = clock
         self._listeners: defaultdict[int, set[Callable[[Signal], None]]] = defaultdict(set)
         self._last_seen: dict[tuple[int, int], int] = {}
+        self._arrivals: defaultdict[int, list[int]] = defaultdict(list)
         # By account and user, when each of their pages last reported that they are at it.
         self._attended: dict[tuple[int, int], dict[str, int]] = {}
         database.on_broadcast = self._receive
@@ -74,7 +77,20 @@ class Signals:
         if signal["kind"] == "present":
             was_present = self.is_present(account_id, signal["user"])
             self._last_seen[account_id, signal["user"]] = self._clock()
-            if was_present:
-                return
+            if not was_present:
+                self._gather_arrival(account_id, signal["user"])
+            return
+        self._tell(account_id, signal)
+
+    def _gather_arrival(self, account_id: int, user_id: int) -> None:
+        """Told one by one, a morning's arrivals would cost the square of the team's size."""
+        if account_id not in self._arrivals:
+            asyncio.get_running_loop().call_later(
+                GATHER_SECONDS_PER_LISTENER * len(self._listeners.get(account_id, ())),
+                lambda: self._tell(account_id, {"kind": "present", "users": self._arrivals.pop(account_id)}),
+            )
+        self._arrivals[account_id].append(user_id)
+
+    def _tell(self, account_id: int, signal: Signal) -> None:
         for listener in self._listeners.get(account_id, ()):
             listener(signal)

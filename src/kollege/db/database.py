@@ -12,13 +12,14 @@ import sqlalchemy
 
 from kollege.db.connection import Connection
 from kollege.db.errors import DatabaseUnavailable
-from kollege.db.group_commit import Write, WriteQueue
+from kollege.db.group_commit import GroupQueue, Job
 
 T = TypeVar("T")
 Work = Callable[[Connection], T]
 
-# Enough for every open stream to look at once.
+# Enough for every open wait to look at once.
 MAX_READS_WAITING = 25_000
+MAX_WRITES_WAITING = 5_000
 
 
 class Database(ABC):
@@ -26,7 +27,7 @@ class Database(ABC):
         # Separate pools, so that slow reads never take the threads that commits need.
         self._readers = ThreadPoolExecutor(readers, "kollege-read")
         self._writers = ThreadPoolExecutor(writers, "kollege-write")
-        self._queue = WriteQueue(self._commit_group)
+        self._queue = GroupQueue(self._commit_group)
         self.reads_waiting = 0
         self._per_thread = threading.local()
         self._connections: list[Connection] = []
@@ -49,7 +50,7 @@ class Database(ABC):
         """Until cancelled, call `poke` whenever another process may have committed."""
 
     @abstractmethod
-    async def _commit_group(self, group: Sequence[Write]) -> None: ...
+    async def _commit_group(self, group: Sequence[Job]) -> None: ...
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
@@ -69,6 +70,8 @@ class Database(ABC):
 
     async def write(self, work: Work[T], *, lane: str, slow: bool = False) -> T:
         """Run `work` whole or not at all, and return once it is on disk. Only writes of one lane share a commit."""
+        if self.writes_waiting >= MAX_WRITES_WAITING:
+            raise DatabaseUnavailable("too many writes are waiting")
         result: T = await self._queue.submit(lane, work, slow=slow)
         return result
 

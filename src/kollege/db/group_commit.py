@@ -10,19 +10,18 @@ from kollege.db.connection import Connection
 from kollege.db.errors import DatabaseUnavailable
 
 MAX_GROUP = 64
-MAX_WAITING = 5_000
 
 
 @dataclass(slots=True)
-class Write:
-    work: Callable[[Connection], Any]
+class Job:
+    work: Callable[[Any], Any]
     slow: bool
     outcome: asyncio.Future[Any]
     result: Any = None
     error: Exception | None = None
 
 
-def apply_each(connection: Connection, group: Sequence[Write]) -> None:
+def apply_each(connection: Connection, group: Sequence[Job]) -> None:
     """Run each write in a savepoint of its own, so that one that fails harms no other."""
     for write in group:
         try:
@@ -34,27 +33,25 @@ def apply_each(connection: Connection, group: Sequence[Write]) -> None:
             write.error = error
 
 
-class WriteQueue:
-    """Each lane commits one group at a time; what arrives meanwhile forms the next."""
+class GroupQueue:
+    """Each lane runs one group at a time; what arrives meanwhile forms the next."""
 
-    def __init__(self, commit: Callable[[Sequence[Write]], Awaitable[None]]) -> None:
-        self._commit = commit
-        self._lanes: dict[str, deque[Write]] = {}
+    def __init__(self, run: Callable[[Sequence[Job]], Awaitable[None]]) -> None:
+        self._run = run
+        self._lanes: dict[str, deque[Job]] = {}
         self._drains: set[asyncio.Task[None]] = set()
         self.waiting = 0
 
-    def submit(self, lane: str, work: Callable[[Connection], Any], *, slow: bool) -> asyncio.Future[Any]:
-        if self.waiting >= MAX_WAITING:
-            raise DatabaseUnavailable("too many writes are waiting")
+    def submit(self, lane: str, work: Callable[[Any], Any], *, slow: bool = False) -> asyncio.Future[Any]:
         if lane not in self._lanes:
             self._lanes[lane] = deque()
             drain = asyncio.create_task(self._drain(lane))
             self._drains.add(drain)
             drain.add_done_callback(self._drains.discard)
-        write = Write(work, slow, asyncio.get_running_loop().create_future())
-        self._lanes[lane].append(write)
+        job = Job(work, slow, asyncio.get_running_loop().create_future())
+        self._lanes[lane].append(job)
         self.waiting += 1
-        return write.outcome
+        return job.outcome
 
     async def finish(self) -> None:
         await asyncio.gather(*self._drains)
@@ -64,21 +61,21 @@ class WriteQueue:
         while waiting:
             group = [waiting.popleft() for _ in range(min(len(waiting), MAX_GROUP))]
             try:
-                await self._commit(group)
+                await self._run(group)
             except Exception as failure:
                 # Even a refusal may rest on a neighbour's write that is now gone, so all share this answer.
-                for write in group:
-                    write.error = DatabaseUnavailable(str(failure))
+                for job in group:
+                    job.error = DatabaseUnavailable(str(failure))
             self.waiting -= len(group)
-            for write in group:
-                _acknowledge(write)
+            for job in group:
+                _acknowledge(job)
         del self._lanes[lane]
 
 
-def _acknowledge(write: Write) -> None:
-    if write.outcome.cancelled():
+def _acknowledge(job: Job) -> None:
+    if job.outcome.cancelled():
         return
-    if write.error is not None:
-        write.outcome.set_exception(write.error)
+    if job.error is not None:
+        job.outcome.set_exception(job.error)
     else:
-        write.outcome.set_result(write.result)
+        job.outcome.set_result(job.result)

@@ -12,7 +12,7 @@ from sqlalchemy.dialects import postgresql
 from kollege.db.connection import Connection
 from kollege.db.database import Database
 from kollege.db.errors import DatabaseUnavailable, DuplicateRow
-from kollege.db.group_commit import Write, apply_each
+from kollege.db.group_commit import Job, apply_each
 
 MIGRATION_LOCK = 0x6B6F6C6C656765
 RESCAN_SECONDS = 5.0
@@ -118,10 +118,10 @@ class PostgresDatabase(Database):
         notify = "SELECT pg_notify('kollege_broadcast', %(payload)s)"
         await self.read(lambda connection: connection.execute(notify, {"payload": payload}))
 
-    async def _commit_group(self, group: Sequence[Write]) -> None:
+    async def _commit_group(self, group: Sequence[Job]) -> None:
         await asyncio.get_running_loop().run_in_executor(self._writers, self._commit_here, group)
 
-    def _commit_here(self, group: Sequence[Write]) -> None:
+    def _commit_here(self, group: Sequence[Job]) -> None:
         connection = self._thread_connection()
         with connection.transaction(write=True):
             apply_each(connection, group)

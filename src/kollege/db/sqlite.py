@@ -14,7 +14,7 @@ from sqlalchemy.dialects import sqlite
 from kollege.db.connection import Connection
 from kollege.db.database import Database, T, Work
 from kollege.db.errors import DatabaseUnavailable, DuplicateRow
-from kollege.db.group_commit import Write, apply_each
+from kollege.db.group_commit import Job, apply_each
 from kollege.db.sqlite_statistics import write_statistics
 
 LOCK_WAIT_SECONDS = 15.0
@@ -119,7 +119,7 @@ class SqliteDatabase(Database):
             await asyncio.sleep(WATCH_SECONDS)
             poke()
 
-    async def _commit_group(self, group: Sequence[Write]) -> None:
+    async def _commit_group(self, group: Sequence[Job]) -> None:
         loop = asyncio.get_running_loop()
         connection = await self._begin_writing()
         try:

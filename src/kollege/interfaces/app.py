@@ -23,6 +23,7 @@ from kollege.core.site import Origin, Site
 from kollege.features.approvals.holding import supervise
 from kollege.features.audit.journal import AuditJournal
 from kollege.features.auth.gate import TokenGate
+from kollege.features.live.feeds import audience_of
 from kollege.features.outbox.courier import Courier
 from kollege.interfaces import api, http, mcp
 from kollege.interfaces.api.endpoint import ApiEndpoint
@@ -46,7 +47,7 @@ if TYPE_CHECKING:
 
 
 def build_pipeline(site: Site) -> Pipeline:
-    return Pipeline(site, features.load(), TokenGate(), supervise, AuditJournal)
+    return Pipeline(site, features.load(), TokenGate(), supervise, AuditJournal, audience_of)
 
 
 class App:

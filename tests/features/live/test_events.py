@@ -1,4 +1,7 @@
+from kollege.core import events
+from kollege.features.accounts.tables import accounts
 from kollege.features.live import event_tools
+from kollege.features.live.feeds import audience_of
 
 
 class Reader:
@@ -75,3 +78,31 @@ def test_an_agent_is_present_while_it_waits_on_its_inbox(world):
     assert is_present()
     world.clock.advance(90_000)
     assert not is_present()
+
+
+def test_a_change_wakes_the_streams_of_all_who_see_it_and_in_private_no_others(world):
+    anna, ben = world.anna, world.ben
+    readers = {client.user.id: Reader(client) for client in (anna, ben, world.cleo, world.gus)}
+    secret, dm = anna.channel("secret", world.gus, private=True), anna.dm(ben)
+    said = anna.say(secret, "first")
+    in_private = [
+        lambda: anna.say(dm, "hello"),
+        lambda: anna.chat_react(message_id=said, emoji="👍"),
+        lambda: anna.chat_update_members(channel_id=secret, add=["ben"]),
+        lambda: ben.say(secret, "@anna see", thread_id=said),
+        lambda: ben.chat_mark_read(channel_id=dm),
+        lambda: anna.chat_update_members(channel_id=secret, remove=["ben"]),
+    ]
+    for change in [*in_private, lambda: anna.say("#general", "all"), lambda: anna.channel("open")]:
+        for reader in readers.values():
+            reader.news()
+        with world.site.operate("test", write=False) as tx:
+            account_id = tx.get(accounts, public_id=world.account_id).id
+            before = events.last_numbers(tx, [account_id])[account_id]
+        change()
+        with world.site.operate("test", write=False) as tx:
+            rows = events.events_after(tx, account_id, before, 100)
+            audience = audience_of(tx, rows)
+        woken = set(readers) if audience is None else audience | {row.user_id for row in rows}
+        assert set() < {user_id for user_id, reader in readers.items() if reader.news()} <= woken
+        assert (world.cleo.user.id in woken) == (change not in in_private)

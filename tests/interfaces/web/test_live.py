@@ -1,4 +1,5 @@
 import json
+from contextlib import ExitStack
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -46,3 +47,23 @@ def test_typing_reaches_only_those_who_may_see_the_channel(world, backend):
             assert json.loads(socket.recv(timeout=30)) == {}
             anna.chat_typing(channel_id=channel)
         assert next_with(socket, "signal")["signal"]["channel_id"] == shared
+
+
+def test_streams_that_wake_together_each_keep_to_their_own_rights(world):
+    server, readers = world.serve(), (world.ben, world.cleo, world.gus)
+    secret, shared = world.anna.channel("secret", world.ben, private=True), world.anna.channel("shared", world.gus)
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(stream(server, world.browser(reader))) for reader in readers]
+        for socket in sockets:
+            next_with(socket, "events")
+        for channel, body in [(secret, "for ben"), ("#general", "for the team"), (secret, "too"), (shared, "end")]:
+            world.anna.say(channel, body)
+        seen = []
+        for socket in sockets:
+            seen.append(bodies := [])
+            while "end" not in bodies:
+                bodies += [e["message"]["body"] for e in next_with(socket, "events")["events"] if "message" in e]
+        assert seen == [["for ben", "for the team", "too", "end"], ["for the team", "end"], ["end"]]
+
+        sockets[0].send(json.dumps({"active": True}))
+        assert next_with(sockets[1], "signal")["signal"] == {"kind": "present", "users": [world.ben.user.id]}

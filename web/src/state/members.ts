@@ -62,7 +62,7 @@ onEvent((event) => {
 onSignal((news) => {
   if (news.kind !== "present") return;
   for (const entry of known.values()) {
-    if (entry.value?.db_id === news.user) entry.value = { ...entry.value, present: true };
+    if (entry.value && news.users.includes(entry.value.db_id)) entry.value = { ...entry.value, present: true };
   }
 });
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NotRequired
 
-from sqlalchemy import ClauseElement, ColumnElement, exists, func, or_, select
+from sqlalchemy import ClauseElement, ColumnElement, func, or_, select, true
 from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, VIEWER, Actor
@@ -11,7 +11,7 @@ from kollege.core.clock import rfc3339
 from kollege.core.fields import Timestamp
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import Condition, among
+from kollege.db.sql import Condition, among, unindexed
 from kollege.features.accounts.standing import can_act
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
@@ -78,8 +78,9 @@ def describe_channels(tx: Transaction, actor: Actor, channel_ids: Sequence[int])
         channel = described[row.id] = contract_fields(row) | {"unread_count": row.unread_count}
         if row.notify:
             channel["notify"] = row.notify
-        if row.has_guests:
-            channel["has_guests"] = True
+    if shared := [row.id for row in rows.values() if row.workspace_id]:
+        for channel_id in tx.values(_with_guests(), account=actor.account.id, ids=shared):
+            described[channel_id]["has_guests"] = True
     for channel_id, count in () if actor.is_run else tx.rows(_inbox_counts(), **actor.scope, ids=channel_ids):
         described[channel_id]["inbox_count"] = count
     closed = [row.id for row in rows.values() if row.kind != "public"]
@@ -109,19 +110,6 @@ def is_unread_post() -> list[Condition]:
     ]
 
 
-def has_guests() -> Condition:
-    """For a row of `channels`."""
-    member, membership = channel_members.alias(), memberships.alias()
-    return exists().where(
-        channels.c.workspace_id.is_not(None),
-        membership.c.account_id == channels.c.account_id,
-        membership.c.guest,
-        membership.c.active,
-        member.c.channel_id == channels.c.id,
-        member.c.user_id == membership.c.user_id,
-    )
-
-
 def _add_member(actor: Actor, channel: Channel, member: Row) -> None:
     if member.owner_handle:
         agent: AgentOwner = {"agent": member.handle}
@@ -140,8 +128,20 @@ def _add_member(actor: Actor, channel: Channel, member: Row) -> None:
 
 @query
 def _with_counts() -> ClauseElement:
-    counts = (unread_among(*is_unread_post()).label("unread_count"), has_guests().label("has_guests"))
-    return channel_rows().add_columns(*counts).where(among(channels.c.id, "ids"))
+    unread = unread_among(*is_unread_post()).label("unread_count")
+    return channel_rows().add_columns(unread).where(among(channels.c.id, "ids"))
+
+
+@query
+def _with_guests() -> ClauseElement:
+    """From the account's guests, who are few and in few channels."""
+    guest, member = memberships.c, channel_members.c
+    guests = select(guest.user_id).where(guest.account_id == ACCOUNT, guest.guest == true(), guest.active)
+    return (
+        select(member.channel_id)
+        .where(member.user_id.in_(guests), among(unindexed(member.channel_id), "ids"))
+        .distinct()
+    )
 
 
 @query

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, case, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
@@ -13,7 +13,7 @@ from kollege.db.query import Row, query
 from kollege.db.sql import among
 from kollege.features.chat.channel_views import Channel, describe_channels
 from kollege.features.chat.messages import Message, describe_messages, message_rows, messages_by_id
-from kollege.features.chat.tables import channels, messages
+from kollege.features.chat.tables import channel_members, channels, messages
 from kollege.features.chat.visibility import channel_visible
 from kollege.features.live.feeds import Event, feed, is_own
 
@@ -25,10 +25,17 @@ class ChatFields(TypedDict, total=False):
     channel_id: str
 
 
-@feed("message.", "channel.", "read.", module="chat")
+def _audience(tx: Transaction, rows: Sequence[Row]) -> list[int] | None:
+    """Only a public channel is seen by more than its members."""
+    shared = {row.container_id for row in rows if not row.kind.startswith("read.")}
+    members = tx.values(_members_unless_public(), ids=shared) if shared else []
+    return None if None in members else members
+
+
+@feed("message.", "channel.", "read.", module="chat", audience=_audience)
 def _chat(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
     rows = [row for row in rows if not row.kind.startswith("read.") or is_own(actor, row)]
-    visible = dict(tx.rows(_visible(), **actor.scope, ids={row.container_id for row in rows}))
+    visible = dict(tx.rows(_visible(), **actor.scope, ids={row.container_id for row in rows})) if rows else {}
     seen = [row for row in rows if row.container_id in visible]
     if about_messages := [row for row in seen if row.kind.startswith("message.")]:
         yield from _message_events(tx, actor, about_messages, visible)
@@ -52,6 +59,16 @@ def _message_events(
         message["channel_id"] = channel_ids[row.channel_id]
         kind = "deleted" if row.deleted_at else "posted" if row.public_id in posted else "changed"
         yield {"kind": f"message.{kind}", "message": message}
+
+
+@query
+def _members_unless_public() -> ClauseElement:
+    of_closed = channel_members.c.channel_id == case((channels.c.kind != "public", channels.c.id))
+    return (
+        select(channel_members.c.user_id)
+        .outerjoin_from(channels, channel_members, of_closed)
+        .where(among(channels.c.id, "ids"))
+    )
 
 
 @query

@@ -51,7 +51,7 @@ def _workspaces(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[
         yield {"kind": "workspace.changed"}
 
 
-@feed("inbox.")
+@feed("inbox.", audience=lambda tx, rows: ())
 def _inbox(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Event]:
     if any(is_own(actor, row) for row in rows):
         yield {"kind": "inbox.changed"}

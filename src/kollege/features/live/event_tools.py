@@ -9,7 +9,7 @@ from kollege.core.actor import Actor
 from kollege.core.errors import Invalid
 from kollege.core.fields import AccountInput
 from kollege.core.operation import operation
-from kollege.core.site import Transaction
+from kollege.core.site import Site, Transaction
 from kollege.features.live.feeds import FEEDS, Event
 
 BATCH = 200
@@ -34,20 +34,31 @@ class Events(TypedDict):
 @operation("List Events", reach="api", guests=True)
 def events_list(tx: Transaction, actor: Actor, args: Follow) -> Events:
     """Get what has changed since a cursor, as far as you may see it now. The WebSocket /live sends the same."""
-    purpose, last = _purpose(args.account_id), events.last_numbers(tx, [actor.account.id])[actor.account.id]
-    position = tx.site.unseal(purpose, args.cursor) if args.cursor else last
-    if position is None:
+    return events_since(tx, actor, position_of(tx.site, args))[0]
+
+
+def position_of(site: Site, args: Follow) -> int | None:
+    position: int | None = site.unseal(_purpose(args.account_id), args.cursor) if args.cursor else None
+    if args.cursor and position is None:
         raise Invalid("cursor", "is not a cursor of this account's events.", de="ist kein Cursor dieses Kontos.")
+    return position
+
+
+def events_since(tx: Transaction, actor: Actor, position: int | None) -> tuple[Events, int]:
+    """Also gives the position that the cursor stands for."""
+    purpose, last = _purpose(actor.account.public_id), events.last_numbers(tx, [actor.account.id])[actor.account.id]
+    position = last if position is None else position
     if not 0 <= last - position <= MAX_BEHIND:
-        return {"events": [], "cursor": tx.site.seal(purpose, last), "resync": True}
+        return {"events": [], "cursor": tx.site.seal(purpose, last), "resync": True}, last
     rows = events.events_after(tx, actor.account.id, position, BATCH) if position < last else []
-    result: Events = {"events": [], "cursor": tx.site.seal(purpose, rows[-1].number if rows else last)}
-    for feed in FEEDS:
-        if actor.reaches(feed.module) and (own := [row for row in rows if row.kind.startswith(feed.prefixes)]):
+    reached = rows[-1].number if rows else last
+    result: Events = {"events": [], "cursor": tx.site.seal(purpose, reached)}
+    for feed in FEEDS if rows else ():
+        if (own := feed.own(rows)) and actor.reaches(feed.module):
             result["events"] += feed.translate(tx, actor, own)
-    if rows and rows[-1].number < last:
+    if reached < last:
         result["more"] = True
-    return result
+    return result, reached
 
 
 def cursors_for_now(tx: Transaction, public_ids: dict[int, str]) -> dict[int, str]:

@@ -7,6 +7,7 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor, Module
+from kollege.core.follower import Audience
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 
@@ -24,22 +25,38 @@ class Feed:
     prefixes: tuple[str, ...]
     module: Module | None
     translate: Translate
+    audience: Audience
+
+    def own(self, rows: Sequence[Row]) -> list[Row]:
+        return [row for row in rows if row.kind.startswith(self.prefixes)]
 
 
 FEEDS: list[Feed] = []
 
 
-def feed(*prefixes: str, module: Module | None = None) -> Callable[[Translate], Translate]:
+def feed(
+    *prefixes: str, module: Module | None = None, audience: Audience = lambda tx, rows: None
+) -> Callable[[Translate], Translate]:
     """The function gets the rows whose kinds start so, and gives events for those that the actor may see.
 
-    A kind that no feed takes reaches nobody.
+    A kind that no feed takes reaches nobody. `audience` grants nothing: it spares all other streams their look.
     """
 
     def declare(translate: Translate) -> Translate:
-        FEEDS.append(Feed(prefixes, module, translate))
+        FEEDS.append(Feed(prefixes, module, translate, audience))
         return translate
 
     return declare
+
+
+def audience_of(tx: Transaction, rows: Sequence[Row]) -> set[int] | None:
+    user_ids: set[int] = set()
+    for each in FEEDS:
+        if own := each.own(rows):
+            if (audience := each.audience(tx, own)) is None:
+                return None
+            user_ids.update(audience)
+    return user_ids
 
 
 def is_own(actor: Actor, row: Row) -> bool:

@@ -5,6 +5,7 @@ A WebSocket, because over HTTP/1.1 a browser opens only six requests to a host, 
 
 import asyncio
 from collections import deque
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -20,8 +21,8 @@ from kollege.core.ids import new_id
 from kollege.core.pipeline import Pipeline
 from kollege.core.signals import Signal
 from kollege.core.validation import validate
-from kollege.features.chat.screen_tools import OfConversation
-from kollege.features.live.event_tools import Follow
+from kollege.features.chat.channels import find_channel
+from kollege.features.live.event_tools import Follow, events_since, position_of
 from kollege.interfaces import http
 from kollege.interfaces.origins import OriginGuard
 from kollege.interfaces.web.cookies import SessionCookie
@@ -69,13 +70,14 @@ class Stream:
     def __init__(self, pipeline: Pipeline, socket: WebSocket, caller: Caller) -> None:
         self._pipeline, self._socket, self._caller = pipeline, socket, caller
         self._follow = validate(Follow, dict(socket.query_params))
+        self._position = position_of(pipeline.site, self._follow)
         self._signals: deque[Signal] = deque(maxlen=50)
         self._viewing: str | None = None
         self._page = new_id("page")
 
     async def run(self) -> None:
         actor = await self._send_news(even_if_none=True)
-        async with self._pipeline.follower.listen(actor.account.id, None) as bell:
+        async with self._pipeline.follower.listen(actor.account.id, actor.user.id, as_stream=True) as bell:
             with self._pipeline.site.signals.listening(actor.account.id, lambda signal: self._hear(signal, bell)):
                 reading = asyncio.create_task(self._read(actor))
                 reading.add_done_callback(lambda _: bell.ring())
@@ -83,6 +85,7 @@ class Stream:
                     while not (reading.done() or self._pipeline.follower.closing):
                         await self._send_signals(await self._send_news())
                         await bell.wait(RECHECK_SECONDS)
+                        self._position = max(self._position or 0, bell.quiet_until())
                 finally:
                     reading.cancel()
                     await self._note_attention(actor, attending=False)
@@ -91,11 +94,12 @@ class Stream:
 
     async def _send_news(self, *, even_if_none: bool = False) -> Actor:
         while True:
-            actor, news = await self._pipeline.look(
-                self._caller, self._pipeline.operations["events_list"], self._follow
+            actor, (news, self._position) = await self._pipeline.glance(
+                self._caller,
+                self._pipeline.operations["events_list"],
+                self._follow,
+                lambda tx, actor: (actor, events_since(tx, actor, self._position)),
             )
-            assert isinstance(actor, Actor)
-            self._follow.cursor = news["cursor"]
             # Nothing is sent for hidden events: even an empty frame would tell that something happened.
             if news["events"] or news.get("resync") or even_if_none:
                 if actor.token.kind == "session":
@@ -117,9 +121,11 @@ class Stream:
                 await self._send({"signal": signal})
 
     async def _may_see(self, channel_id: str) -> bool:
-        args = OfConversation(account_id=self._follow.account_id, channel_id=channel_id)
         with suppress(Refusal):
-            return bool(await self._pipeline.look(self._caller, self._pipeline.operations["chat_get_channel"], args))
+            operation = self._pipeline.operations["chat_get_channel"]
+            return await self._pipeline.glance(
+                self._caller, operation, self._follow, lambda tx, actor: bool(find_channel(tx, actor, channel_id))
+            )
         return False
 
     async def _read(self, actor: Actor) -> None:
@@ -137,6 +143,6 @@ class Stream:
         signals = self._pipeline.site.signals
         await signals.note_attention(actor.account.id, actor.user.id, self._page, attending=attending)
 
-    async def _send(self, content: dict[str, Any]) -> None:
+    async def _send(self, content: Mapping[str, Any]) -> None:
         async with asyncio.timeout(SEND_SECONDS):
             await self._socket.send_text(to_json(content).decode())

@@ -11,7 +11,7 @@ RENDERED = {"description": "description_html", "body": "html"}
 ON_THE_LOOP_CHARACTERS = 1_000
 
 
-async def add_html(result: dict[str, Any]) -> None:
+async def add_html(result: object) -> None:
     texts = list(_markdown_in(result))
     if sum(len(row[field]) for row, field in texts) <= ON_THE_LOOP_CHARACTERS:
         _render_all(texts)
