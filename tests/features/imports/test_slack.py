@@ -1,4 +1,4 @@
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -308,8 +308,9 @@ def test_someone_who_had_left_owes_no_time_for_the_day_of_the_import(world, run)
     every_day = {"minutes": dict.fromkeys(WEEKDAYS, 480), "region": "SA", "time_zone": "UTC"}
     boss.time_update_settings(default_schedule=every_day)
     run(export)
+    today = datetime.now(UTC).date()
     owed = {
-        handle: report(boss, str(date.today() - timedelta(1)), str(date.today() + timedelta(30)), user_id=handle)
+        handle: report(boss, str(today - timedelta(1)), str(today + timedelta(30)), user_id=handle)
         for handle in ("ida", "old")
     }
     assert owed["ida"]["totals"][0]["target_minutes"] > owed["old"]["totals"][0]["target_minutes"] == 0

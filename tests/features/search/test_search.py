@@ -67,8 +67,8 @@ def test_a_hit_says_where_it_is(world):
             "kind": "message",
             "snippet": "The *Plan*",
             "url": f"{world.settings.base_url}/a/{world.account_id}/m/{reply['id']}",
-            **{field: reply[field] for field in ("id", "user", "created_at", "workspace_id": world.anna.workspace_list()["workspaces"][0]["id"],
-            "channel_id", "thread_id")},
+            **{field: reply[field] for field in ("id", "user", "created_at", "channel_id", "thread_id")},
+            "workspace_id": world.anna.workspace_list()["workspaces"][0]["id"],
         }
     ]
 

@@ -63,6 +63,7 @@ def _message_events(
 
 @query
 def _members_unless_public() -> ClauseElement:
+    """A public channel gives one null, without its members being read."""
     of_closed = channel_members.c.channel_id == case((channels.c.kind != "public", channels.c.id))
     return (
         select(channel_members.c.user_id)
