@@ -83,12 +83,14 @@ def standup_submit(tx: Transaction, actor: Actor, args: Submit) -> Submitted:
     standup, woken_for = _find(tx, actor, args.standup_id)
     current = schedule_of(standup).current_date(tx.now)
     day = args.date or (date.fromisoformat(woken_for.date) if woken_for else current)
+    if args.date is None:
+        tx.effects.chose(f"{standup.public_id}/{day}", str(day))
     _require_fit(tx, actor, standup, args.answers, days_ahead=day - current)
     held = open_round(tx, standup, day)
     answer_id, replaced = _store(tx, actor, standup, held, args.answers)
-    # A run that has submitted has answered its item, whichever date it gave.
-    for round_id in {held.id, (woken_for or held).id}:
-        close_prompts_of(tx, actor, round_id)
+    close_prompts_of(tx, actor, held.id)
+    if woken_for:  # A run that has submitted has answered its item, whichever date it gave.
+        tx.effects.even_if_held(lambda: close_prompts_of(tx, actor, woken_for.id))
     if args.ack:
         acknowledge(tx, actor, args.ack)
     update_digest(tx, actor, standup, held)
