@@ -57,4 +57,6 @@ def interface(name: str, calls: dict[str, tuple[dict[str, Any], dict[str, Any]]]
 if __name__ == "__main__":
     operations = {name: (op.input_schema, op.output_schema) for name, op in features.load().items()}
     doors = {name: (schemas.input_schema(d.input), schemas.output_schema(d.output)) for name, d in DOORS.items()}
-    (WEB / "src" / "api" / "operations.ts").write_text(interface("Operations", operations) + interface("Doors", doors))
+    holdable = " | ".join(json.dumps(name) for name, op in features.load().items() if op.holdable)
+    parts = (interface("Operations", operations), interface("Doors", doors), f"export type Holdable = {holdable};\n")
+    (WEB / "src" / "api" / "operations.ts").write_text("".join(parts))

@@ -12,6 +12,8 @@ def test_requests_are_decided_in_the_inbox_and_outlast_marking_all_done(world, s
     client = anna.channel("client", world.gus, scout)
     held(scout, "chat_send_message", channel_id=client, body="Cheers")
     held(scout, "chat_send_message", channel_id=client, body=OFFER, file_ids=[upload(scout, "offer.txt")])
+    shared = {"status": "in_review", "due_on": "2030-03-01", "shared_with": ["gus"]}
+    held(scout, "task_create", workspace_id="General", title="Logo", **shared)
     world.ben.say(world.ben.dm(anna), "Lunch?")
     page = screens.open(anna, "inbox")
     page.get_by_role("button", name="Mark all done").click()
@@ -20,6 +22,10 @@ def test_requests_are_decided_in_the_inbox_and_outlast_marking_all_done(world, s
     for text in ("#client (General)", "offer.txt", "@gus"):
         expect(offer).to_contain_text(text)
     check_accessibility(page)
+    task = page.get_by_role("listitem").filter(has_text="wants to create a task")
+    expect(task.locator("dd")).to_have_text(["General", "Logo", "In review", "Mar 1, 2030", "Gus (@gus)"])
+    task.get_by_role("button", name="Decline").click()
+    expect(task).to_have_count(0)
     cheers.get_by_label("Note for the agent").fill("Too informal")
     cheers.get_by_role("button", name="Decline").click()
     expect(cheers).to_have_count(0)
@@ -27,6 +33,7 @@ def test_requests_are_decided_in_the_inbox_and_outlast_marking_all_done(world, s
     expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
     assert world.gus.read(client) == [OFFER]
     assert [(one["status"], one.get("note")) for one in outcomes(scout)] == [
+        ("declined", None),
         ("declined", "Too informal"),
         ("approved", None),
     ]

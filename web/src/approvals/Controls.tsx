@@ -202,7 +202,7 @@ function EditRule({
                 name="tools"
                 value={name}
                 label={name}
-                hint={deedOf(name).includes(name) ? undefined : deedOf(name)}
+                hint={deedOf(name)}
                 defaultChecked={rule.tools.includes(name)}
               />
             ))}

@@ -9,19 +9,13 @@ import { Button } from "../ui/Button";
 import { Attachments } from "../ui/Files";
 import { Icon } from "../ui/Icon";
 import { toast } from "../ui/Toasts";
-import { type Approval, parameterName } from "./wording";
-
-/** Arguments that change nothing for anyone else, and what the server adds for rendering. */
-const UNSHOWN = /^(account_id|ack|(\w+_)?html)$/;
-const FREE_TEXT = /^(body|comment|description|title|name|note|status)$/;
-/** One word can name a channel, a workspace and a user at once. */
-const ID_PREFIXES: Record<string, string> = { channel: "chan_", workspace: "ws_", user: "user_" };
+import { parameterName, shownArguments, valueText } from "./arguments";
+import type { Approval } from "./wording";
 
 /** Texts are shown as they were sent and not rendered, so that no link can hide where it leads. */
 export function Request({ approval }: { approval: Approval }) {
   const [note, setNote] = useState("");
   const { guests, on_behalf_of: waker, expires_at: expiry } = approval;
-  const given = Object.entries(approval.arguments ?? {}).filter(([name]) => !UNSHOWN.test(name));
   const decide = async (approve: boolean) => {
     const { status, error } = (await call("approval_decide", { approval_id: approval.id, approve, note })).approval;
     if (status === "approved") toast(t("Approved and done.", "Freigegeben und ausgeführt."));
@@ -32,14 +26,14 @@ export function Request({ approval }: { approval: Approval }) {
   return (
     <div class="request">
       <dl class="request-call">
-        {given.map(([name, value]) => (
+        {shownArguments(approval).map(([name, value]) => (
           <div key={name}>
             <dt>{parameterName(name)}</dt>
             <dd dir="auto">
               {name === "file_ids" && approval.files ? (
                 <Attachments files={approval.files} />
               ) : (
-                shown(approval, name, value)
+                valueText(approval, name, value)
               )}
             </dd>
           </div>
@@ -49,7 +43,7 @@ export function Request({ approval }: { approval: Approval }) {
           .map(({ id, label }) => (
             <div key={id}>
               <dt>{t("Concerns", "Betrifft")}</dt>
-              <dd dir="auto">{label}</dd>
+              <dd dir="auto">{valueText(approval, "", label)}</dd>
             </div>
           ))}
         {waker && (
@@ -93,15 +87,4 @@ export function Request({ approval }: { approval: Approval }) {
       </p>
     </div>
   );
-}
-
-function shown(approval: Approval, name: string, value: unknown): string {
-  if (typeof value === "boolean") return value ? t("yes", "ja") : t("no", "nein");
-  if (value === null || value === "" || (Array.isArray(value) && !value.length)) return t("(empty)", "(leer)");
-  if (Array.isArray(value)) return value.map((part) => shown(approval, name, part)).join("\n");
-  if (typeof value !== "string") return JSON.stringify(value);
-  if (FREE_TEXT.test(name)) return value;
-  const prefix = ID_PREFIXES[name.split("_")[0] ?? ""] ?? "";
-  const meant = approval.names?.filter(({ reference, id }) => reference === value && id.startsWith(prefix)) ?? [];
-  return meant.flatMap(({ label }) => label || []).join("\n") || value;
 }

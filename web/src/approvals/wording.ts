@@ -1,11 +1,12 @@
+import type { Holdable } from "../api/operations";
 import type { InboxItem } from "../api/types";
 import { t } from "../lib/i18n";
 
 export type Approval = NonNullable<InboxItem["approval"]>;
 
-/** What a call would do, to follow "wants to". Any other tool goes by its name. */
+/** What a call would do, to follow "wants to". A tool that is gone since goes by its name. */
 export function deedOf(tool: string): string {
-  const deeds: Record<string, string> = {
+  const deeds: Record<Holdable, string> = {
     chat_send_message: t("send a message", "eine Nachricht senden"),
     chat_edit_message: t("edit a message", "eine Nachricht ändern"),
     chat_delete_message: t("delete a message", "eine Nachricht löschen"),
@@ -20,16 +21,38 @@ export function deedOf(tool: string): string {
     task_update: t("change a task", "eine Aufgabe ändern"),
     task_claim: t("take on a task", "eine Aufgabe übernehmen"),
     task_comment: t("comment on a task", "eine Aufgabe kommentieren"),
+    task_edit_comment: t("edit a comment", "einen Kommentar ändern"),
+    task_delete_comment: t("delete a comment", "einen Kommentar löschen"),
+    task_remove_file: t("delete a task's file", "eine Datei einer Aufgabe löschen"),
+    task_follow: t("follow or unfollow a task", "einer Aufgabe folgen oder nicht mehr folgen"),
     standup_submit: t("answer a standup", "ein Standup beantworten"),
+    standup_create: t("set up a standup", "ein Standup anlegen"),
+    standup_update: t("change a standup", "ein Standup ändern"),
+    time_clock: t("stamp the clock at the time of approval", "zum Zeitpunkt der Freigabe stempeln"),
+    time_request_absence: t("request an absence", "eine Abwesenheit beantragen"),
+    time_request_correction: t("request a time correction", "eine Zeitkorrektur beantragen"),
+    time_decide_request: t("decide a time request", "über einen Antrag entscheiden"),
+    time_cancel_request: t("cancel a time request", "einen Antrag stornieren"),
+    time_set_absence: t("record an absence", "eine Abwesenheit eintragen"),
+    time_set_entry: t("record or change working time", "Arbeitszeit eintragen oder ändern"),
+    time_label_entry: t("split or relabel a time entry", "einen Zeiteintrag teilen oder neu zuordnen"),
+    time_delete_entry: t("delete a time entry", "einen Zeiteintrag löschen"),
+    time_set_schedule: t("set a work schedule", "ein Arbeitszeitmodell festlegen"),
+    time_delete_schedule: t("delete a work schedule", "ein Arbeitszeitmodell löschen"),
+    time_lock_month: t("lock or unlock a month", "einen Monat sperren oder entsperren"),
+    time_update_settings: t("change the time clock's settings", "die Einstellungen der Zeiterfassung ändern"),
     account_invite: t("invite a person", "eine Person einladen"),
+    account_revoke_invitation: t("revoke an invitation", "eine Einladung zurückziehen"),
     account_update: t("change the account", "das Konto ändern"),
     account_update_member: t("change a member", "ein Mitglied ändern"),
     account_add_agent: t("add an agent", "einen Agenten hinzufügen"),
+    account_update_agent: t("change an agent", "einen Agenten ändern"),
+    account_resume_agent: t("resume a stopped agent", "einen gestoppten Agenten fortsetzen"),
     workspace_create: t("create a workspace", "einen Arbeitsbereich anlegen"),
     workspace_update: t("change a workspace", "einen Arbeitsbereich ändern"),
     workspace_update_members: t("change a workspace's members", "die Mitglieder eines Arbeitsbereichs ändern"),
   };
-  return deeds[tool] ?? t(`call ${tool}`, `${tool} aufrufen`);
+  return deeds[tool as Holdable] ?? t(`call ${tool}`, `${tool} aufrufen`);
 }
 
 export function headlineOf({ tool, status }: Approval): string {
@@ -37,43 +60,4 @@ export function headlineOf({ tool, status }: Approval): string {
   return status === "pending"
     ? t(`wants to ${deed}`, `möchte ${deed}`)
     : t(`could not ${deed}`, `konnte nicht ${deed}`);
-}
-
-export function parameterName(name: string): string {
-  const [channel, workspace] = [t("Channel", "Kanal"), t("Workspace", "Arbeitsbereich")];
-  const names: Record<string, string> = {
-    channel_id: channel,
-    channel_ids: channel,
-    workspace_id: workspace,
-    workspace_ids: workspace,
-    thread_id: t("In reply to", "Antwort auf"),
-    message_id: t("Message", "Nachricht"),
-    task_id: t("Task", "Aufgabe"),
-    user_id: t("Member", "Mitglied"),
-    user_ids: t("Members", "Mitglieder"),
-    file_ids: t("Files", "Dateien"),
-    body: "Text",
-    name: "Name",
-    emoji: "Emoji",
-    status: "Status",
-    email: t("E-mail", "E-Mail"),
-    title: t("Title", "Titel"),
-    description: t("Description", "Beschreibung"),
-    comment: t("Comment", "Kommentar"),
-    add: t("Add", "Hinzufügen"),
-    remove: t("Remove", "Entfernen"),
-    roles: t("Roles", "Rollen"),
-    guest: t("As a guest", "Als Gast"),
-    private: t("Private", "Privat"),
-    assignee: t("Assignee", "Zuständig"),
-    priority: t("Priority", "Priorität"),
-    due_on: t("Due", "Fällig"),
-    labels: "Labels",
-    parent_id: t("Part of", "Teil von"),
-    blocked_by: t("Blocked by", "Blockiert durch"),
-    from_message: t("Made from", "Entstanden aus"),
-    shared_with: t("Shared with", "Geteilt mit"),
-    to_guests: t("To guests", "An Gäste"),
-  };
-  return names[name] ?? name;
 }

@@ -96,15 +96,6 @@ function Log({ whom }: { whom: [string, string][] }) {
           autocapitalize="off"
           onInput={(event) => set({ tool: event.currentTarget.value.trim() || undefined })}
         />
-        <Select
-          name="refused"
-          label={t("Outcome", "Ergebnis")}
-          options={[
-            ["", t("Any", "Alle")],
-            ["refused", t("Refused", "Abgewiesen")],
-          ]}
-          onChange={(value) => set({ refused: !!value })}
-        />
         <Field
           name="after"
           label={t("From", "Von")}
@@ -116,6 +107,15 @@ function Log({ whom }: { whom: [string, string][] }) {
           label={t("To", "Bis")}
           {...days}
           onInput={(event) => set({ before: day(event.currentTarget, "23:59:59.999") })}
+        />
+        <Select
+          name="refused"
+          label={t("Outcome", "Ergebnis")}
+          options={[
+            ["", t("Any", "Alle")],
+            ["refused", t("Refused", "Abgewiesen")],
+          ]}
+          onChange={(value) => set({ refused: !!value })}
         />
       </div>
       <datalist id="audit-tools">
