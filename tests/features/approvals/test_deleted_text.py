@@ -1,5 +1,6 @@
 from tests.support.approvals import approvals, decide, held, outcomes
 from tests.support.chat import tables_holding
+from tests.support.tasks import new_task
 
 
 def test_held_edits_go_with_their_message(world):
@@ -17,3 +18,17 @@ def test_held_edits_go_with_their_message(world):
     assert not tables_holding(world, "okapi")
     assert [approval["id"] for approval in approvals(anna)] == [kept]
     assert [outcome["status"] for outcome in outcomes(scout)] == ["declined", "expired"]
+
+
+def test_held_edits_go_with_their_comment(world):
+    anna, scout = world.anna, world.scout
+    anna.channel("client", world.gus)
+    key = new_task(anna)
+    comment = scout.task_comment(task_id=key, body="The okapi costs 9", to_guests=True)["comment"]["id"]
+    anna.task_update(task_id=key, shared_with=["gus"])
+    held(scout, "task_edit_comment", comment_id=comment, body="The okapi costs 8")
+
+    anna.task_delete_comment(comment_id=comment)
+
+    assert not tables_holding(world, "okapi")
+    assert (approvals(anna), [outcome["status"] for outcome in outcomes(scout)]) == ([], ["expired"])

@@ -39,7 +39,9 @@ def test_it_tells_who_called_what_with_which_token_for_whom_and_how_it_ended(wor
         ("done", "Runner", "ben", "#client", None),
         ("refused", "Runner", "ben", None, "not_found"),
     ]
-    assert told(log(anna, tool="approval_decide"), "user", "change") == [("anna", "approval.approved")]
+    assert told(log(anna, tool="approval_decide"), "user", "change", "target_user") == [
+        ("anna", "approval.approved", "scout")
+    ]
     for _ in range(3):
         scout.chat_list_channels()
     assert told(log(anna, tool="chat_list_channels"), "user", "count") == [("scout", 3)]

@@ -18,6 +18,7 @@ from tests.support.chat import tables_holding
 from tests.support.mail import give_confirmed_address, send_due, until
 from tests.support.push import Device, verified_claims
 from tests.support.queries import count_queries
+from tests.support.time_clock import employer, entry
 from tests.support.transports import environment
 
 
@@ -239,11 +240,16 @@ def test_other_sources_word_their_own_items(world, push):
     world.ben.task_comment(task_id=key, body="*Today*, @anna")
     world.anna.account_update_member(user_id=world.scout.id, roles=["admin"])
     world.scout.refused("approval_pending", "account_invite")
+    client = world.anna.channel("client", world.gus)
+    world.scout.refused("approval_pending", "chat_send_message", channel_id=client, body="*Our* offer")
+    entry(employer(world), world.anna, "2026-03-02T09:00", "2026-03-02T12:00")
     send_due(world)
     assert {(each["title"], each["text"], each["path"].split("/", 3)[3]) for each in push.shown_on(device)} == {
         (f"Ben assigned {key} to you", "Offer", f"tasks/{key}"),
         (f"Ben mentioned you in {key}", "Offer: Today, @anna", f"tasks/{key}"),
-        ("Scout asks for your approval", "account_invite", "inbox"),
+        ("Scout asks for your approval", "This is a management change.", "inbox"),
+        ("Scout asks for your approval", "Guests would see this: Our offer", "inbox"),
+        ("Boss changed your working time", "Your working time on 2026-03-02 was changed.", "time/history"),
     }
 
 

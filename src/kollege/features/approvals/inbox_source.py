@@ -12,6 +12,7 @@ from kollege.core.clock import rfc3339
 from kollege.core.effects import INVITED_GUEST
 from kollege.core.fields import Timestamp
 from kollege.core.language import Language, pick
+from kollege.core.markdown import excerpt
 from kollege.core.operation import Operation, declared_operations
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
@@ -19,17 +20,14 @@ from kollege.db.query import Row, query
 from kollege.db.sql import among
 from kollege.features.accounts.standing import standings_of
 from kollege.features.accounts.users import UserRef, user_ref
+from kollege.features.approvals.labels import label_of
 from kollege.features.approvals.rules import Reason
 from kollege.features.approvals.tables import approval_requests
 from kollege.features.approvals.visibility import may_decide_by_id
-from kollege.features.chat.messages import message_rows
-from kollege.features.chat.tables import messages
 from kollege.features.files.attachments import Attachment, describe_attachment
 from kollege.features.files.tables import files
 from kollege.features.inbox.items import Item, add_item
 from kollege.features.inbox.sources import Source, Summary, register
-
-QUOTED_CHARACTERS = 300
 
 Status = Literal["pending", "approved", "declined", "expired", "failed"]
 
@@ -131,7 +129,6 @@ def _describe_outcomes(tx: Transaction, actor: Actor, items: Sequence[Row]) -> l
 def _describe_requests(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[ApprovalFields]:
     requests = _requests_of(tx, items)
     ids = {public_id for request in requests for _, public_id, _ in from_json(request.names)}
-    quoted = {row.public_id: row for row in tx.rows(_messages(), ids=ids)}
     uploads = {row.public_id: describe_attachment(row) for row in tx.rows(_files(), ids=ids)}
     user_ids = {user_id for request in requests for user_id in (*from_json(request.guests), request.waker_id or 0)}
     people = {row.user_id: user_ref(row) for row in standings_of(tx, actor.account.id, list(user_ids))}
@@ -141,7 +138,7 @@ def _describe_requests(tx: Transaction, actor: Actor, items: Sequence[Row]) -> l
         approval["reason"], approval["expires_at"] = request.reason, rfc3339(request.expires_at)
         if "arguments" in approval:
             approval["names"] = [
-                {"reference": reference, "id": public_id, "label": label or _quote(quoted.get(public_id), request)}
+                {"reference": reference, "id": public_id, "label": label or label_of(tx, actor, request, public_id)}
                 for reference, public_id, label in from_json(request.names)
             ]
             if attached := [uploads[named["id"]] for named in approval["names"] if named["id"] in uploads]:
@@ -154,19 +151,19 @@ def _describe_requests(tx: Transaction, actor: Actor, items: Sequence[Row]) -> l
     return described
 
 
-def _quote(message: Row, request: Row) -> str:
-    """Read now and not stored, so that deleting it is final. A later text may be one that the agent cannot see."""
-    if message is None or message.deleted_at or (message.edited_at or 0) > request.created_at:
-        return ""
-    return f"@{message.handle}: {message.body[:QUOTED_CHARACTERS]}{'…' * (len(message.body) > QUOTED_CHARACTERS)}"
-
-
 def _summarize(item: Any, language: Language) -> Summary:
     approval = item["approval"]
-    if approval["status"] == "pending":
-        return Summary(pick(language, "asks for your approval", de="bittet um deine Freigabe"), approval["tool"])
-    failure = approval.get("error", {}).get("message", approval["tool"])
-    return Summary(pick(language, "could not make a held call", de="konnte einen Aufruf nicht ausführen"), failure)
+    if approval["status"] != "pending":
+        headline = pick(language, "could not do what you approved", de="konnte Freigegebenes nicht ausführen")
+        return Summary(headline, approval.get("error", {}).get("message", ""))
+    en, de = {
+        "guests": ("Guests would see this", "Das würden Gäste sehen"),
+        "management": ("This is a management change", "Das ist eine Änderung in der Verwaltung"),
+        "tool": ("A rule holds this back", "Eine Regel hält das zurück"),
+    }[approval["reason"]]
+    why, body = pick(language, en, de=de), excerpt(approval.get("arguments", {}).get("body", ""))
+    headline = pick(language, "asks for your approval", de="bittet um deine Freigabe")
+    return Summary(headline, f"{why}: {body}" if body else f"{why}.")
 
 
 REQUESTS = register(
@@ -178,11 +175,6 @@ OUTCOMES = register(Source("approval_outcome", None, lambda _: true(), _describe
 @query
 def _by_ids() -> ClauseElement:
     return select(approval_requests).where(among(approval_requests.c.id, "ids"))
-
-
-@query
-def _messages() -> ClauseElement:
-    return message_rows().where(among(messages.c.public_id, "ids"))
 
 
 @query

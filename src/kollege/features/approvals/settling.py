@@ -21,6 +21,7 @@ from kollege.features.chat import hooks as chat_hooks
 from kollege.features.chat.tables import messages
 from kollege.features.inbox.items import withdraw
 from kollege.features.inbox.tables import inbox_items
+from kollege.features.tasks.comments import comment_deleted
 
 KEPT_FOR = 30 * DAY
 
@@ -38,7 +39,9 @@ def settle(
         names="[]",
         arguments=None if status == "approved" else request.arguments,
     )
-    events.record(tx, request.account_id, f"approval.{status}", request.public_id)
+    # The audit log names the agent only beside its owner. Beside anyone else it would tell who woke it.
+    agent = tx.get(users, id=request.agent_id, owner_id=by)
+    events.record(tx, request.account_id, f"approval.{status}", request.public_id, user_id=agent and agent.id)
     withdraw(tx, request.account_id, REQUESTS, request.id)
     tell_outcome(tx, request, request.agent_id, sender_id=by)
 
@@ -63,7 +66,7 @@ def _expire_with_the_tokens(tx: Transaction, agent_id: int) -> None:
             expire(tx, tx.get(approval_requests, id=row.id))
 
 
-def drop_edits(tx: Transaction, account_id: int, author_id: int, tool: str, public_id: str) -> None:
+def _drop_edits(tx: Transaction, account_id: int, author_id: int, tool: str, public_id: str) -> None:
     """A held edit repeats most of its text, so it goes when that text is deleted."""
     if tx.get(users, id=author_id).owner_id is None:
         return
@@ -76,7 +79,12 @@ def drop_edits(tx: Transaction, account_id: int, author_id: int, tool: str, publ
 @chat_hooks.message_deleted.listen
 def _drop_with_the_message(tx: Transaction, account_id: int, message_id: int) -> None:
     message = tx.get(messages, id=message_id)
-    drop_edits(tx, account_id, message.user_id, "chat_edit_message", message.public_id)
+    _drop_edits(tx, account_id, message.user_id, "chat_edit_message", message.public_id)
+
+
+@comment_deleted.listen
+def _drop_with_the_comment(tx: Transaction, account_id: int, comment: Row) -> None:
+    _drop_edits(tx, account_id, comment.user_id, "task_edit_comment", comment.public_id)
 
 
 @every(HOUR)

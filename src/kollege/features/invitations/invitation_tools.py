@@ -174,6 +174,7 @@ class Revoke(AccountInput):
 def account_revoke_invitation(tx: Transaction, actor: Actor, args: Revoke) -> Done:
     """Make an open invitation's link stop working. For admins."""
     end_invitation(tx, _find_open(tx, actor, args.invitation_id))
+    tx.effects.named(args.invitation_id, args.invitation_id)
     return {"ok": True}
 
 

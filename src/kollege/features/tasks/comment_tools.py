@@ -19,7 +19,7 @@ from kollege.features.inbox.items import acknowledge, already_told, withdraw
 from kollege.features.search.indexing import Entry, index, unindex
 from kollege.features.tasks import people, search_kinds
 from kollege.features.tasks.changes import record_event, show_to_guests
-from kollege.features.tasks.comments import FILES, Comment, describe_comments, find_comment
+from kollege.features.tasks.comments import FILES, Comment, comment_deleted, describe_comments, find_comment
 from kollege.features.tasks.details import OfTask
 from kollege.features.tasks.inbox_sources import COMMENTS, conversation_of
 from kollege.features.tasks.leases import renew_lease
@@ -157,6 +157,7 @@ def delete_comment(tx: Transaction, comment: Row) -> None:
     attachments.discard_attached(tx, FILES, comment.id)
     unindex(tx, search_kinds.COMMENTS, comment.id)
     withdraw(tx, task.account_id, COMMENTS, comment.id)
+    comment_deleted(tx, task.account_id, comment)
     _record(tx, task, to_guests=comment.to_guests)
 
 

@@ -10,6 +10,7 @@ from kollege.core.actor import Actor
 from kollege.core.clock import rfc3339
 from kollege.core.errors import NotFound
 from kollege.core.fields import Timestamp
+from kollege.core.hooks import Hook
 from kollege.core.paging import NEWEST, Page, PagedInput
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
@@ -22,6 +23,9 @@ from kollege.features.tasks.tables import task_comments
 from kollege.features.tasks.visibility import comment_visible, comment_visible_by_id
 
 FILES = attachments.register(attachments.Target("task_comment", "tasks", comment_visible_by_id))
+
+# The account, and the comment as it was.
+comment_deleted: Hook[[Transaction, int, Row], None] = Hook()
 
 
 class Comment(TypedDict):
@@ -51,6 +55,7 @@ def find_comment(tx: Transaction, actor: Actor, comment_id: str) -> Row:
             f"There is no comment {quoted(comment_id)} that you can see.",
             de=f"Es gibt keinen Kommentar {quoted(comment_id)}, den du sehen kannst.",
         )
+    tx.effects.named(comment_id, comment_id)
     return comment
 
 

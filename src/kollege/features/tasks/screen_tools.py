@@ -46,6 +46,7 @@ def task_remove_file(tx: Transaction, actor: Actor, args: RemoveFile) -> Done:
     task, file = find_task(tx, actor, args.task_id), attachments.find_file(tx, actor, args.file_id)
     if (file.target, file.target_id) != (FILES.name, task.id):
         raise Invalid("file_id", "is not a file of this task.", de="ist keine Datei dieser Aufgabe.")
+    tx.effects.named(args.file_id, args.file_id, file.name)
     attachments.discard_attached(tx, FILES, task.id, id=file.id)
     change = Change(tx, task)
     change.note("file", old=file.name)

@@ -1,11 +1,14 @@
 """What the time clock tells people through their inbox, beyond requests."""
 
+from typing import Any
+
 from sqlalchemy import ClauseElement, exists, or_, select, true
 
 from kollege.core import events
 from kollege.core.actor import ACCOUNT, Actor, Role
 from kollege.core.clock import MINUTE
 from kollege.core.due import every
+from kollege.core.language import Language, pick
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
@@ -13,14 +16,24 @@ from kollege.features.accounts import hooks
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.inbox.items import add_item, withdraw
 from kollege.features.inbox.notices import NOTICES
-from kollege.features.inbox.sources import Source, register
+from kollege.features.inbox.sources import Source, Summary, register
 from kollege.features.inbox.tables import inbox_items
 from kollege.features.time_clock.calculation.days import local_time
 from kollege.features.time_clock.calculation.work import STALE_AFTER
 from kollege.features.time_clock.history import announce
 from kollege.features.time_clock.tables import IS_RUNNING, time_entries, time_requests, time_schedules
 
-TIME_NOTICES = register(Source("time_notice", "time_clock", lambda _: true(), NOTICES.describe))
+
+def _summarize(item: Any, language: Language) -> Summary:
+    en, de, page = {
+        "time_decided": ("decided on your time", "hat über deine Zeit entschieden", "time/requests"),
+        "time_changed": ("changed your working time", "hat deine Arbeitszeit geändert", "time/history"),
+        "time_entry_open": ("has not clocked out", "hat nicht ausgestempelt", "time"),
+    }[item["kind"]]
+    return Summary(pick(language, en, de=de), item["notice"], page)
+
+
+TIME_NOTICES = register(Source("time_notice", "time_clock", lambda _: true(), NOTICES.describe, summarize=_summarize))
 
 
 def stop_asking(tx: Transaction, entry: Row) -> None:

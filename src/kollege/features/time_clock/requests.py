@@ -81,6 +81,7 @@ def request_rows() -> Select[*tuple[Any, ...]]:
 
 def find_request(tx: Transaction, actor: Actor, request_id: str) -> Row:
     if request := tx.row(_by_public_id(), **time_scope(actor), request=request_id):
+        tx.effects.named(request_id, request_id)
         return request
     raise NotFound(
         f"There is no request {quoted(request_id)} that you can see. Call time_list_requests.",
