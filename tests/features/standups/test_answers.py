@@ -3,6 +3,7 @@ import json
 import pytest
 
 from kollege.features.notifications.news import as_news, still_unread
+from kollege.interfaces.runner.prompt import prompt_for
 from tests.support.chat import lease
 from tests.support.client import OPERATIONS
 from tests.support.standups import DAILY, MONDAY, QUESTIONS, answer, asked, handles, instant, reach, set_up
@@ -125,6 +126,7 @@ def test_a_run_answers_even_where_its_owner_cannot_look(world):
     reach(world, "09:00")
     leased, run = lease(pixel)
     assert found(run, "ben") == []
+    assert "it answers only the first question" in prompt_for("pixel", "acct_1", leased)
     reply = leased["reply"]
     printed = {**reply["arguments"], reply["text_argument"]: "Reviewed", "ack": [leased["item"]["id"]]}
     run.call(reply["tool"], **printed, idempotency_key=leased["id"])

@@ -3,6 +3,7 @@ from datetime import datetime
 import pytest
 
 from kollege.core.clock import DAY, HOUR, MINUTE, to_instant
+from kollege.interfaces.runner.prompt import prompt_for
 from tests.support.tasks import comments, new_task, news, titles
 
 
@@ -74,6 +75,7 @@ def test_a_runs_reply_becomes_a_comment_and_its_own_comment_counts_as_the_answer
     run = scout.inbox_lease(wait_seconds=0)["run"]
     assert run["item"]["task"]["description"] == "Find out"
     as_run, reply = scout.with_token(run["token"]), run["reply"]
+    assert "set its status with task_update" in prompt_for("scout", "acct_1", run)
     as_run.task_update(task_id=key, assignee="anna")
     assert not scout.run_renew(run_id=run["id"])["answered"]
     as_run.call(reply["tool"], **reply["arguments"], **{reply["text_argument"]: "Found"}, ack=[run["item"]["id"]])

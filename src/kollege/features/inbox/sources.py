@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NotRequired
 
 from sqlalchemy import ColumnElement
 from typing_extensions import TypedDict
@@ -21,6 +21,8 @@ class ReplyCall(TypedDict):
     arguments: dict[str, Any]
     text_argument: str
     """The name of the argument that takes the answer's text."""
+    advice: NotRequired[str]
+    """For the model: what is particular to answering this item."""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,12 @@ from kollege.features.standups.standups import Brief
 from kollege.features.standups.tables import standup_answers, standup_rounds, standups
 from kollege.features.standups.visibility import part_visible
 
+ADVICE = (
+    "A standup always needs an answer. Give it with one call of standup_submit, with a text for each question, from "
+    "the draft and what you really did. Leave the one about blockers empty if you have none. Printing is for when you "
+    "have no tools: it answers only the first question."
+)
+
 
 class OnDate(Brief):
     date: str
@@ -65,7 +71,7 @@ def _describe_prompts(tx: Transaction, actor: Actor, items: Sequence[Row]) -> li
 def _reply(tx: Transaction, item: Row) -> ReplyCall:
     (standup,) = _standups_of(tx, [item])
     arguments = {"standup_id": standup.public_id, "date": standup.date}
-    return {"tool": "standup_submit", "arguments": arguments, "text_argument": "answers"}
+    return {"tool": "standup_submit", "arguments": arguments, "text_argument": "answers", "advice": ADVICE}
 
 
 def _describe_mentions(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[StandupFields]:

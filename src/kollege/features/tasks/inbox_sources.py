@@ -28,6 +28,12 @@ from kollege.features.tasks.visibility import comment_visible, comment_visible_b
 CONTEXT_COMMENTS = 5
 CONTEXT_CHARACTERS = 2_000
 
+ADVICE = (
+    "Your answer is a comment, and changes nothing else. If the task is yours to do, set its status with task_update. "
+    "A comment in that call counts as your answer too."
+)
+GUEST_ADVICE = "Your answer is a comment that the task's guests read."
+
 
 @Extends(Item)
 class TaskFields(TypedDict, total=False):
@@ -73,9 +79,10 @@ def _describe(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[TaskF
 
 def _reply(tx: Transaction, item: Row) -> ReplyCall:
     arguments = {"task_id": tx.get(tasks, id=_task_id(item)).public_id}
+    advice = ADVICE
     if standing_of(tx, item.account_id, item.waker_id).guest:
-        arguments["to_guests"] = True
-    return {"tool": "task_comment", "arguments": arguments, "text_argument": "body"}
+        arguments["to_guests"], advice = True, GUEST_ADVICE
+    return {"tool": "task_comment", "arguments": arguments, "text_argument": "body", "advice": advice}
 
 
 def _summarize(item: Any, language: Language) -> Summary:

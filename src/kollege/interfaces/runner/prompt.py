@@ -22,7 +22,7 @@ WITH_REPLY = """\
 What you print is posted as your answer, so print only the answer: in Markdown, and in the item's language. Print \
 nothing if none is needed. If you post there yourself with {tool}, even a short note, that counts as your answer and \
 what you print is dropped. An @handle wakes that colleague, so write one only when you need them.
-"""
+{advice}"""
 
 WITHOUT_REPLY = "What you print is not posted anywhere. Use your tools if the item calls for something.\n"
 
@@ -32,7 +32,9 @@ def prompt_for(handle: str, account_id: str, run: dict[str, Any]) -> str:
     introduction = INTRODUCTION.format(
         handle=handle, sender=item["user"]["handle"], kind=item["kind"], item=_as_data(item), account_id=account_id
     )
-    return introduction + (WITH_REPLY.format(tool=run["reply"]["tool"]) if "reply" in run else WITHOUT_REPLY)
+    if reply := run.get("reply"):
+        return introduction + WITH_REPLY.format(tool=reply["tool"], advice=reply.get("advice", ""))
+    return introduction + WITHOUT_REPLY
 
 
 def _as_data(item: dict[str, Any]) -> str:
