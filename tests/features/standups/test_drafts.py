@@ -22,3 +22,19 @@ def test_an_unassigned_task_is_drafted_for_whoever_finished_it(world):
     reach(world, "10:30")
     assert finished(ben) == []
     assert "- @ben: GEN-1 Nobody" in anna.read("#general")[0]
+
+
+def test_an_answer_given_ahead_does_not_repeat_reported_work(world):
+    ben = world.ben
+    reach(world, "08:00")
+    standup_id = set_up(world.anna, ben)
+    answer(ben, standup_id, "At the fair", date="2027-03-05")
+    reach(world, "08:10")
+    new_task(ben, "Reported", assignee="ben", status="done")
+    reach(world, "08:20")
+    answer(ben, standup_id, "Reported")
+    reach(world, "08:30")
+    new_task(ben, "New", assignee="ben", status="done")
+
+    reach(world, "2027-03-02 08:00")
+    assert [task["title"] for task in ben.standup_get(standup_id=standup_id)["draft"]["finished"]] == ["New"]

@@ -12,7 +12,7 @@ from kollege.core.actor import ACCOUNT, VIEWER, Actor
 from kollege.core.markdown import escape
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import Condition, integer
+from kollege.db.sql import Condition, integer, string
 from kollege.features.accounts.tables import workspaces
 from kollege.features.standups.standups import schedule_of
 from kollege.features.standups.tables import standup_answers
@@ -45,7 +45,10 @@ def draft_for(tx: Transaction, actor: Actor, standup: Row, day: date) -> Draft:
     if not actor.reaches("tasks"):
         return draft
     schedule = schedule_of(standup)
-    since = tx.value(_last_answer(), **actor.scope, standup=standup.id) or schedule.start_of(schedule.date_before(day))
+    # An answer that was given ahead for a later date is not the last one yet.
+    until = max(day, schedule.current_date(tx.now)).isoformat()
+    answered_at = tx.value(_last_answer(), **actor.scope, standup=standup.id, until=until)
+    since = answered_at or schedule.start_of(schedule.date_before(day))
     (done,), (begun,), (planned,) = ranges_of(["done"]), ranges_of(BEGUN), ranges_of([*BEGUN, "todo"])
     # Finished tasks are ranked latest first, so those since an instant are a range too.
     lately = range(done.start, rank_of("done", "normal", None, since) + 1)
@@ -81,8 +84,9 @@ def _as_list(listed: Sequence[DraftTask]) -> str:
 @query
 def _last_answer() -> ClauseElement:
     """When it was first given: mending a typo in the evening must not swallow the day's work."""
-    own = (standup_answers.c.standup_id == integer("standup"), standup_answers.c.user_id == VIEWER)
-    return select(standup_answers.c.created_at).where(*own).order_by(standup_answers.c.date.desc()).limit(1)
+    answer = standup_answers.c
+    own = (answer.standup_id == integer("standup"), answer.user_id == VIEWER, answer.date <= string("until"))
+    return select(answer.created_at).where(*own).order_by(answer.date.desc()).limit(1)
 
 
 def _assigned_to_viewer(task: FromClause) -> Condition:
