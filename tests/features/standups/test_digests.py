@@ -136,6 +136,8 @@ def test_blockers_are_recognised_in_both_languages():
         assert guess_blocker(["Yesterday?", question]) == 1
     assert guess_blocker(["Yesterday?", "Today?"]) is None
     assert not any(map(reports_blocker, ["-", "None.", "No blockers!", "n/a", "Keine", "nichts 🙂"]))
+    assert not any(map(reports_blocker, ["Aktuell nichts", "Nein, alles gut.", "Nothing blocking me right now"]))
+    assert all(map(reports_blocker, ["Nothing works today", "Heute kein Netz", "Blocker", "Not good"]))
     assert all(map(reports_blocker, ["No access", "Kein Zugang", "WEB-12", "アクセス"]))
 
 
