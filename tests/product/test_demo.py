@@ -52,7 +52,7 @@ def test_the_folder_is_removed_however_the_demo_is_stopped(how):
 
 
 @pytest.mark.one_database
-@pytest.mark.parametrize("now", ["2027-03-28T00:05Z", "2027-03-29T22:01Z"])
+@pytest.mark.parametrize("now", ["2027-03-28T00:05Z", "2027-03-29T22:01Z", "2027-03-31T12:00Z"])
 def test_the_sample_team_has_a_history_at_any_hour(settings, now):
     now = datetime.fromisoformat(now)
     site = Site.open(settings, lambda: to_instant(now, "UTC"))
@@ -63,9 +63,12 @@ def test_the_sample_team_has_a_history_at_any_hour(settings, now):
         channels = anna.chat_list_channels()["channels"]
         messages = [row for channel in channels for row in anna.chat_get_messages(channel_id=channel["id"])["messages"]]
         waiting = [[item["kind"] for item in client.inbox()] for client in (anna, scout)]
+        today = anna.standup_get(standup_id="Daily")
 
     ages = [now - datetime.fromisoformat(message["created_at"]) for message in messages]
     assert timedelta(0) <= min(ages) < timedelta(hours=1) < timedelta(days=3) < max(ages)
     assert {channel["channel_type"] for channel in channels} == {"public", "private", "direct", "group"}
     assert {field for message in messages for field in message} >= {"reply_count", "reactions", "files"}
     assert all("mention" in kinds for kinds in waiting)
+    assert len(today["answers"]) == (0 if now.weekday() == 6 else 2)
+    assert all(today["draft"][heading] for heading in ("finished", "in_progress", "blocked"))

@@ -26,6 +26,8 @@ class Stage:
 
     def __init__(self, site: Site) -> None:
         self._present = site.clock()
+        self._today = to_datetime(self._present).astimezone(ZoneInfo(ZONE)).date()
+        self.is_workday = self._today.weekday() < 5
         self._now = 0
         self.site = Site(site.settings.model_copy(update={"rate_limit": 0}), site.database, lambda: self._now)
         self._pipeline = build_pipeline(self.site)
@@ -34,7 +36,7 @@ class Stage:
 
     def workdays_ago(self, count: int, at: str) -> int:
         """`at` is a time of day such as 09:15. Weekends do not count."""
-        day = to_datetime(self._present).astimezone(ZoneInfo(ZONE)).date()
+        day = self._today
         while count:
             day -= timedelta(days=1)
             count -= day.weekday() < 5

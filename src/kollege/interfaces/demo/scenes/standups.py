@@ -24,6 +24,11 @@ ANSWERS = {
         "mira": ["- Sechs Referenzen online\n- Impressum geprüft", "Text für den Newsletter zum Start", "Nichts"],
         "anna": ["Zwei Angebote verschickt", "Den Relaunch abnehmen", ""],
     },
+    # The visitor, who is Anna, has yet to answer.
+    0: {
+        "pixel": ["Alle 42 Weiterleitungen aus WEB-4 geprüft, zwei führen ins Leere.", "Die Sitemap prüfen"],
+        "mira": ["Der Newsletter steht im Entwurf", "WEB-3 abschließen", "Die Freigabe für ein Kundenlogo fehlt."],
+    },
 }
 
 
@@ -42,6 +47,8 @@ def play(stage: Stage) -> Scene:
             advance_standup(tx, tx.get(standups, public_id=standup_id))
 
     for days_ago, answers in ANSWERS.items():
+        if days_ago == 0 and not stage.is_workday:
+            return
         yield stage.workdays_ago(days_ago, "08:30")
         tick()
         for place, (handle, texts) in enumerate(answers.items()):

@@ -62,3 +62,5 @@ def play(stage: Stage) -> Scene:
         "mira", "task_comment", task_id=branches, body="Die Auswahl steht auf der Testseite bereit.", to_guests=True
     )
     stage.call("greta", "task_comment", task_id=branches, body="Prima. Bitte die Filiale am Markt zuerst nennen.")
+    move("anna", add("anna", "Website", "Datenschutzerklärung abnehmen", labels=["Text"], assignee="anna"), "done")
+    take("anna", add("anna", "General", "Angebot für die Stadtbücherei schreiben", due_in=2))
