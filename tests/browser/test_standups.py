@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.screens import PHONE, check_accessibility
-from tests.support.standups import MONDAY, answer, instant, reach
+from tests.support.standups import MONDAY, answer, handles, instant, reach
 
 
 def test_a_standup_is_set_up_answered_from_the_draft_and_read(world, screens):
@@ -50,3 +50,14 @@ def test_a_standup_is_set_up_answered_from_the_draft_and_read(world, screens):
     check_accessibility(phone)
     phone.goto(anna.search(query="invoices")["results"][0]["url"].split("/", 3)[3])
     expect(phone.get_by_role("article")).to_have_count(2)
+
+    anna.workspace_create(name="Shop")
+    anna.standup_update(standup_id=standup["id"], user_ids=["anna", "ben", world.cleo.handle])
+    anna.account_update_member(user_id="cleo", active=False)
+    page.reload()
+    page.get_by_role("navigation", name="Daily").get_by_role("link", name="Settings").click()
+    page.get_by_label("Workspace").select_option(label="Shop")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Shop · Monday to Friday")).to_be_visible()
+    anna.account_update_member(user_id="cleo", active=True)
+    assert handles(anna.standup_list()["standups"][0]["participants"]) == ["anna", "ben", "cleo"]

@@ -74,13 +74,14 @@ export function Day({ overview, entries, reload }: Props) {
 
 function DatePicker({ overview: { standup, date, current_date } }: { overview: Overview }) {
   const step = (days: number) => navigate(standupHref(standup, addDays(date, days)));
+  const runsOvernight = standup.digest_at < standup.ask_at; // Its current date can then be yesterday's.
   return (
     <div class="row grow standup-date">
       <IconButton icon={ChevronLeft} label={t("Previous day", "Voriger Tag")} onClick={() => step(-1)} />
       <IconButton icon={ChevronRight} label={t("Next day", "Nächster Tag")} onClick={() => step(1)} />
       <h2>{dateName(date)}</h2>
       {date === current_date ? (
-        <span class="tag accent">{t("Today", "Heute")}</span>
+        <span class="tag accent">{runsOvernight ? t("Current", "Aktuell") : t("Today", "Heute")}</span>
       ) : (
         <a class="small" href={standupHref(standup)}>
           {t("To today", "Zu heute")}

@@ -7,7 +7,7 @@ import { useLoad } from "../lib/load";
 import { href, navigate } from "../lib/router";
 import { timeZoneOptions } from "../settings/Profile";
 import { channels, isDirect, loadUnjoined } from "../state/channels";
-import { hasModule, me } from "../state/session";
+import { hasModule, hasRole, me } from "../state/session";
 import { workspaceName, workspaces } from "../state/workspaces";
 import { Button } from "../ui/Button";
 import { Field, Form, Select, type Values } from "../ui/Form";
@@ -22,11 +22,13 @@ export function Setup({ standup }: { standup?: Standup }) {
   const [key] = useState(newKey);
   const [workspaceId, setWorkspaceId] = useState(standup?.workspace_id ?? workspaces.value[0]?.id ?? "");
   const [rows, setRows] = useState<Row[]>(() => rowsOf(standup));
-  const [participants, setParticipants] = useState<UserRef[]>(standup?.participants ?? [me.value]);
+  const [initial] = useState<UserRef[]>(standup?.participants ?? [me.value]);
+  const [participants, setParticipants] = useState(initial);
   const save = async (values: Values) => {
     const filled = rows.filter((row) => row.text.trim());
     const channel = values.text("channel_id");
     const settings = {
+      workspace_id: workspaceId,
       name: values.text("name"),
       questions: filled.map((row) => row.text),
       blocker_question: filled.find((row) => row.blocker)?.text ?? "",
@@ -37,9 +39,11 @@ export function Setup({ standup }: { standup?: Standup }) {
       time_zone: values.text("time_zone"),
       channel_id: hasModule("chat") && channel !== KEEP ? channel : undefined,
     };
+    // The list leaves out whoever cannot take part at present, and sending it would remove them for good.
+    const user_ids = participants === initial ? undefined : settings.user_ids;
     const saved = standup
-      ? await call("standup_update", { ...settings, standup_id: standup.id })
-      : await call("standup_create", { ...settings, workspace_id: workspaceId, idempotency_key: key });
+      ? await call("standup_update", { ...settings, user_ids, standup_id: standup.id })
+      : await call("standup_create", { ...settings, idempotency_key: key });
     toast(t("Saved.", "Gespeichert."));
     navigate(standupHref(saved.standup));
   };
@@ -54,11 +58,12 @@ export function Setup({ standup }: { standup?: Standup }) {
       >
         <div class="standup-fields">
           <Field name="name" label="Name" defaultValue={standup?.name ?? "Daily"} required autocomplete="off" />
-          {!standup && (
+          {(!standup || hasRole("admin")) && (
             <Select
               name="workspace_id"
               label={t("Workspace", "Arbeitsbereich")}
-              hint={t("Its internal members can read the answers.", "Seine internen Mitglieder lesen die Antworten.")}
+              hint={t("Its internal members can read all answers.", "Seine internen Mitglieder lesen alle Antworten.")}
+              initial={workspaceId}
               options={workspaces.value.map(({ id, name }) => [id, name])}
               onChange={setWorkspaceId}
             />
