@@ -81,11 +81,12 @@ function Said({ comment }: { comment: Comment }) {
     <article class={isMarked ? "comment to-guests" : "comment"}>
       <header class="row">
         <Avatar user={comment.user} size={20} />
-        <bdi class="clip comment-author">{nameOf(comment.user)}</bdi>
-        <span class="clip muted small">@{comment.user.handle}</span>
-        <Kind user={comment.user} />
-        <span class="grow" />
-        <When at={comment.created_at} />
+        <span class="row wrap grow comment-by">
+          <bdi class="clip comment-author">{nameOf(comment.user)}</bdi>
+          <span class="clip muted small">@{comment.user.handle}</span>
+          <Kind user={comment.user} />
+          <When at={comment.created_at} />
+        </span>
         {(isOwn || hasRole("admin")) && (
           <IconButton
             class="remove"

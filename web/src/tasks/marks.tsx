@@ -65,7 +65,7 @@ export function Chips({ task }: { task: Task }) {
         </span>
       )}
       {task.due_on && (
-        <span class={task.overdue ? "chip late" : "chip"}>
+        <span class={task.overdue ? "chip due late" : "chip due"}>
           <Icon of={CalendarDays} size={12} />
           {dueName(task.due_on)}
           {task.overdue && <span class="unseen">{t("overdue", "überfällig")}</span>}
