@@ -71,7 +71,7 @@ def test_a_backup_under_load_gives_the_same_answers_on_the_other_database(world,
     assert "already has users" in Command(other_database).refused("conflict", "restore", saved["file"])
 
 
-def test_a_damaged_or_newer_backup_is_refused_and_restores_nothing(world, blank_settings, tmp_path):
+def test_a_bad_backup_restores_nothing_and_an_empty_installation_replaces_no_good_one(world, blank_settings, tmp_path):
     world.anna.say("#general", "hello")
     good, bad, restore = tmp_path / "good.zip", tmp_path / "bad.zip", Command(blank_settings)
     Command(world.settings).json("backup", str(good))
@@ -88,5 +88,6 @@ def test_a_damaged_or_newer_backup_is_refused_and_restores_nothing(world, blank_
     bad.write_bytes(good.read_bytes()[:-200])
     assert "not a whole backup" in restore.refused("invalid", "restore", str(bad))
     assert "not a backup" in Command(world.settings).refused("conflict", "backup", str(bad))
+    assert "no users" in restore.refused("conflict", "backup", str(good))
     assert restore.json("account", "list") == {"accounts": []}
     assert restore.json("restore", str(good))["messages"] == 1

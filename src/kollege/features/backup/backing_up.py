@@ -15,6 +15,7 @@ from kollege.core.site import Site, Transaction
 from kollege.db.copying import all_rows, all_search_entries
 from kollege.db.migrate import known_revisions
 from kollege.db.schema import metadata
+from kollege.features.accounts.tables import users
 from kollege.features.files.archiving import copy_into_archive
 from kollege.features.files.tables import files
 
@@ -37,6 +38,7 @@ def back_up(site: Site, path: Path) -> Manifest:
             f"{path} exists and is not a backup. Choose another name.",
             de=f"{path} gibt es schon und ist keine Sicherung. Wähle einen anderen Namen.",
         )
+    _require_users(site)
     with new_archive(path) as archive:
         # Most bytes go first, outside the snapshot: a deleted file's are kept only a minute, which may be too
         # short for all of them. One that fails here is either gone for good or tried again below.
@@ -82,6 +84,20 @@ def table_entry(name: str) -> str:
 
 def file_entry(storage_key: str) -> str:
     return f"files/{storage_key}"
+
+
+def _require_users(site: Site) -> None:
+    """A command without the server's variables opens a new installation, whose backup would replace a good one."""
+    with site.operate("backup", write=False) as tx:
+        if next(all_rows(tx, users), None):
+            return
+    where = "KOLLEGE_DATABASE_URL" if site.settings.database_url else site.settings.data
+    raise Conflict(
+        f"The installation in {where} has no users, so nothing was saved. Set KOLLEGE_DATA and KOLLEGE_DATABASE_URL "
+        "as they are for the server.",
+        de=f"Die Installation in {where} hat keine Benutzer, also wurde nichts gesichert. Setze KOLLEGE_DATA und "
+        "KOLLEGE_DATABASE_URL wie für den Server.",
+    )
 
 
 def _is_backup(path: Path) -> bool:
