@@ -45,7 +45,7 @@ def test_a_bad_archive_is_refused_before_anything_is_written(world, kollege, exp
     for files, words in [
         ({"../users.json": []}, "leads outside"),
         ({"/etc/x.json": []}, "leads outside"),
-        ({"users.json": None}, "users.json in 0 places"),
+        ({"users.json": None}, "no users.json"),
         ({"other/users.json": []}, "users.json in 2 places"),
         ({"channels.json": None}, "no channels.json"),
         ({"channels.json": {}}, "'channels.json' cannot be read"),

@@ -88,7 +88,11 @@ def _parts(name: str) -> list[str]:
 
 def _root(paths: list[list[str]]) -> list[str]:
     found = {tuple(parts[:-1]) for parts in paths if parts[-1] in USER_LISTS and UPLOADS not in parts}
-    if len(found) != 1:
+    if not found:
+        raise Invalid(
+            "file", "is not a Slack export: it has no users.json.", de="ist kein Slack-Export: users.json fehlt."
+        )
+    if len(found) > 1:
         raise Invalid(
             "file",
             f"is not one Slack export: it has users.json in {len(found)} places, where one is expected.",
