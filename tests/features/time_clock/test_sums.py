@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 
 from kollege.core.clock import HOUR, MINUTE, SECOND, rfc3339
 from kollege.features.time_clock import selection
-from kollege.features.time_clock.calculation.absences import PRECEDENCE, Absence, credit_between, credit_on
+from kollege.features.time_clock.calculation.absences import PRECEDENCE, Absence, clashes, credit_between, credit_on
 from kollege.features.time_clock.calculation.german_law import allowed_minutes
 from kollege.features.time_clock.calculation.plan import Plan, Schedule
 from tests.support.time_clock import at, csv_rows, employer, entry, export, report, schedule
@@ -42,6 +42,13 @@ def test_vacation_does_not_make_up_for_long_days():
     monday = date(2026, 6, 8).toordinal()
     absences = [Absence(monday, monday + 1, "vacation"), Absence(monday + 2, monday + 2, "time_off_in_lieu")]
     assert allowed_minutes("DE-NW", monday, monday + 6, absences) == 4 * 480
+
+
+def test_half_days_clash_only_on_the_same_date():
+    mornings = [Absence(day, day, "vacation", half_day=True) for day in (START, START + 1)]
+    afternoons = Absence(START, START + 1, "time_off_in_lieu", half_day=True)
+    assert not clashes(mornings, afternoons)
+    assert clashes([*mornings, afternoons], mornings[1])
 
 
 @pytest.fixture

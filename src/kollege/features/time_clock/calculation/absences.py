@@ -67,7 +67,8 @@ def days_taken(plan: Plan, absences: Sequence[Absence], kind: AbsenceType, first
 def clashes(absences: Sequence[Absence], new: Absence) -> bool:
     """Two half days fit on one date, and sickness may fall into another kind of absence."""
     rivals = [each for each in within(absences, new.first, new.last) if (each.type == "sick") == (new.type == "sick")]
-    return sum(absence.halves for absence in [*rivals, new]) > WHOLE
+    days = range(new.first, new.last + 1)
+    return any(sum(absence.halves for absence in within(rivals, day, day)) + new.halves > WHOLE for day in days)
 
 
 def _clusters(absences: Sequence[Absence]) -> Iterator[tuple[Day, Day, list[Absence]]]:
