@@ -32,6 +32,8 @@ def test_stamping_on_a_phone(world, screens):
     press(page, "Ausstempeln")
     expect(page.get_by_role("button", name="Stempeluhr: Ausgestempelt")).to_be_visible()
     assert ben.time_status()["state"] == "out"
+    page.goto(screens.address(ben, "time/history"))
+    expect(page.get_by_role("link", name="Verlauf")).to_be_in_viewport(ratio=0.9)
 
 
 def test_correcting_the_start_while_the_clock_runs(world, screens):
@@ -68,7 +70,7 @@ def test_from_a_schedule_and_a_correction_to_a_locked_month(world, screens):
     own.get_by_label("Which 02:30?").select_option(label="After the clocks went back")
     press(own, "Request")
     page = screens.open(boss, "inbox", scheme="dark")
-    expect(page.get_by_text("23:30 – 02:30 +1 · 4:00 h")).to_be_visible()
+    expect(page.get_by_text("23:30 – 02:30 +1 · 4:00 h")).to_contain_text("Added time")
     press(page, "Approve")
     expect(own.get_by_text("Sunday or holiday")).to_be_visible()
     check_accessibility(own)

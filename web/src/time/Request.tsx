@@ -55,6 +55,7 @@ export function Request({ request }: { request: TimeRequest }) {
       ? own
       : status === "approved" && type !== "correction" && (hasRole("employer") || request.start_date > today());
   const cancel = status === "pending" ? t("Withdraw", "Zurückziehen") : t("Cancel absence", "Stornieren");
+  const kind = before ? t("Correction", "Korrektur") : t("Added time", "Nachtrag");
   const facts = [
     request.days && days(request.days),
     vacation && t(`${days(vacation.left_days)} left before this`, `Resturlaub davor: ${days(vacation.left_days)}`),
@@ -64,7 +65,7 @@ export function Request({ request }: { request: TimeRequest }) {
       {type === "correction" ? (
         <Difference
           before={before && contentText(before, zone)}
-          after={after ? contentText(after, zone) : t("Delete this entry", "Diesen Eintrag löschen")}
+          after={after ? `${kind}: ${contentText(after, zone)}` : t("Delete this entry", "Diesen Eintrag löschen")}
         />
       ) : (
         <span>{[absenceText(request), ...facts].filter(Boolean).join(" · ")}</span>

@@ -54,8 +54,8 @@ export function Schedules({ userId: user_id }: { userId?: string }) {
         "Kein eigenes. Es gilt das Standardmodell des Kontos, falls es eines gibt.",
       )
     : t(
-        "It holds for everyone without a schedule of their own, from the day they join.",
-        "Es gilt ab dem Eintritt für alle ohne eigenes Modell.",
+        "None yet. Whoever has no schedule of their own has no target, and gets no checks of the working time act.",
+        "Noch keines. Wer kein eigenes Modell hat, hat kein Soll und wird nicht nach dem Arbeitszeitgesetz geprüft.",
       );
   return (
     <section class="stack time-section">

@@ -1,4 +1,5 @@
 import "./time.css";
+import { useEffect, useRef } from "preact/hooks";
 import { t } from "../lib/i18n";
 import { href, route } from "../lib/router";
 import { hasRole } from "../state/session";
@@ -24,10 +25,14 @@ export function TimePage() {
     { path: "settings", label: t("Settings", "Einstellungen"), view: <Settings />, managing: true },
   ].filter((tab) => !tab.managing || hasRole("employer"));
   const current = tabs.find((tab) => tab.path === path) ?? tabs[0];
+  const nav = useRef<HTMLElement>(null);
+  useEffect(() => {
+    nav.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [path]);
   return (
     <div class="pane">
       <PageHead title={t("Time", "Arbeitszeit")} />
-      <nav class="time-tabs" aria-label={t("Time", "Arbeitszeit")}>
+      <nav ref={nav} class="time-tabs" aria-label={t("Time", "Arbeitszeit")}>
         {tabs.map((tab) => (
           <a
             key={tab.path}
