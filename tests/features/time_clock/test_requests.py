@@ -137,6 +137,7 @@ def test_schedules_the_default_and_leaving(world):
     assert [day["date"] for day in report(cleo, "2026-03-01", "2026-03-04")["days"]] == ["2026-03-03"]
 
     entry(boss, ben, "2026-03-04T08:00", "2026-03-04T11:00")
+    world.clock.set(at("2026-03-04T17:00"))
     world.anna.account_update_member(user_id="ben", active=False)
     world.clock.set(at("2026-03-19T12:00"))
     (gone,) = report(boss, "2026-03-01", "2026-03-31", user_id="ben")["totals"]
