@@ -153,7 +153,8 @@ function ScheduleDialog({ userId: user_id, latest }: { userId?: string; latest?:
             type="number"
             min={0}
             step="0.5"
-            label={t("Vacation days a year", "Urlaubstage pro Jahr")}
+            label={t("Vacation days", "Urlaubstage")}
+            hint={t("Each year.", "Pro Jahr.")}
             defaultValue={latest?.vacation_days?.toString()}
           />
         </div>
