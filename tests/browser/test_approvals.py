@@ -56,6 +56,7 @@ def test_an_owner_sets_a_rule_pauses_the_agent_and_exports_its_activity(world, s
     page.get_by_role("link", name="Protokoll").click()
     entries = page.locator(".audit > li")
     expect(entries.filter(has_text="chat_send_message")).to_contain_text("#client")
+    expect(entries.filter(has_text="chat_send_message")).not_to_contain_text("Pausiert")
     check_accessibility(page)
     page.get_by_label("Ergebnis").select_option("refused")
     expect(entries).to_have_count(1)

@@ -165,33 +165,35 @@ function EditRule({
       <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
         <fieldset class="field">
           <legend>{t("Needs approval", "Braucht eine Freigabe")}</legend>
-          <Checkbox
-            name="guests"
-            defaultChecked={rule.guests}
-            label={t("Whatever guests would see", "Alles, was Gäste sehen würden")}
-            hint={t(
-              "Messages, edits, files, shared tasks, adding a guest.",
-              "Nachrichten, Änderungen, Dateien, geteilte Aufgaben, Gäste hinzufügen.",
-            )}
-          />
-          <Checkbox
-            name="management"
-            defaultChecked={rule.management}
-            label={t("Management", "Verwaltung")}
-            hint={t(
-              "Members, roles, workspaces and settings.",
-              "Mitglieder, Rollen, Arbeitsbereiche und Einstellungen.",
-            )}
-          />
-          <Checkbox
-            name="all_writes"
-            defaultChecked={rule.all_writes}
-            label={t("Every write", "Jede Änderung")}
-            hint={t(
-              "Apart from read marks, acknowledgements and uploads.",
-              "Außer Lesemarken, Bestätigungen und Uploads.",
-            )}
-          />
+          <div class="options">
+            <Checkbox
+              name="guests"
+              defaultChecked={rule.guests}
+              label={t("Whatever guests would see", "Alles, was Gäste sehen würden")}
+              hint={t(
+                "Messages, edits, files, shared tasks, adding a guest.",
+                "Nachrichten, Änderungen, Dateien, geteilte Aufgaben, Gäste hinzufügen.",
+              )}
+            />
+            <Checkbox
+              name="management"
+              defaultChecked={rule.management}
+              label={t("Management", "Verwaltung")}
+              hint={t(
+                "Members, roles, workspaces, settings, standups and others' working time.",
+                "Mitglieder, Rollen, Arbeitsbereiche, Einstellungen, Standups und die Arbeitszeit anderer.",
+              )}
+            />
+            <Checkbox
+              name="all_writes"
+              defaultChecked={rule.all_writes}
+              label={t("Every write", "Jede Änderung")}
+              hint={t(
+                "Apart from read marks, acknowledgements and uploads.",
+                "Außer Lesemarken, Bestätigungen und Uploads.",
+              )}
+            />
+          </div>
         </fieldset>
         <details class="rule-tools" open={rule.tools.length > 0}>
           <summary>{t("Single tools", "Einzelne Tools")}</summary>

@@ -12,7 +12,6 @@ import { hasRole, me } from "../state/session";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Form";
 import { Empty, Loaded, More } from "../ui/Page";
-import { Kind } from "../ui/Person";
 import { changeOf, type Entry, meansOf } from "./wording";
 
 interface Filter {
@@ -148,7 +147,8 @@ function Row({ entry }: { entry: Entry }) {
       <div class="grow">
         <div class="audit-head">
           <bdi class="audit-name">{user ? nameOf(user) : t("Server", "Server")}</bdi>
-          {user && <Kind user={user} />}
+          {/* Not `Kind`: beside a past call, today's pause would read as if a paused agent had made it. */}
+          {user?.is_agent && <span class="tag agent">Agent</span>}
           <code>{entry.tool}</code>
           {entry.count && <span class="muted">× {entry.count}</span>}
           {outcome === "held" && <span class="tag warning">{t("held", "zurückgehalten")}</span>}
