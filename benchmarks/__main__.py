@@ -47,6 +47,7 @@ def tools(
 @app.command()
 def peer(
     only: Annotated[list[Work] | None, Option(help="Repeat for more. By default all.")] = None,
+    database: Annotated[Backend, Option(help="Kollege's. Synapse stays on SQLite.")] = Backend.sqlite,
     with_peer: Annotated[bool, Option("--peer/--no-peer", help="Measure Synapse too.")] = True,
     synapse_venv: Annotated[Path | None, Option(exists=True, help="By default one is made in the cache.")] = None,
     seconds: Annotated[float, Option(min=0.1, max=60, help="For each rate, after half as long a warm-up.")] = 3,
@@ -56,7 +57,15 @@ def peer(
     """Run Kollege and Matrix Synapse side by side."""
     work = only or list(Work)
     _print(
-        compare(cache.absolute(), work, seconds=seconds, wakes=wakes, with_peer=with_peer, synapse_venv=synapse_venv)
+        compare(
+            cache.absolute(),
+            database,
+            work,
+            seconds=seconds,
+            wakes=wakes,
+            with_peer=with_peer,
+            synapse_venv=synapse_venv,
+        )
     )
 
 

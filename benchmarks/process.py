@@ -28,8 +28,9 @@ class Server:
     startup_seconds: float
 
     def cpu_seconds(self) -> float:
-        times = self.process.cpu_times()
-        return float(times.user + times.system)
+        """With its workers'."""
+        times = [process.cpu_times() for process in (self.process, *self.process.children(recursive=True))]
+        return float(sum(each.user + each.system for each in times))
 
     def memory_megabytes(self) -> float:
         return float(self.process.memory_info().rss / 1e6)
@@ -66,9 +67,10 @@ async def serving(
             child.wait()
 
 
-def serving_kollege(settings: Settings) -> AbstractAsyncContextManager[Server]:
+def serving_kollege(settings: Settings, workers: int = 1) -> AbstractAsyncContextManager[Server]:
     port = free_port()
-    return serving([*KOLLEGE, "serve", "--port", str(port)], port, "/readyz", environment(settings))
+    command = [*KOLLEGE, "serve", "--port", str(port), "--workers", str(workers)]
+    return serving(command, port, "/readyz", environment(settings))
 
 
 async def _until_ready(child: subprocess.Popen[bytes], port: int, path: str) -> None:

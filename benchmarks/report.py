@@ -5,7 +5,6 @@ import os
 import platform
 import re
 import sqlite3
-import statistics
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from importlib.metadata import version
@@ -28,9 +27,8 @@ def percentile_99(samples: Sequence[float]) -> float:
     return sorted(samples)[math.ceil(0.99 * len(samples)) - 1]
 
 
-def latency(seconds: Sequence[float]) -> str:
-    """The median and the 99th percentile, in milliseconds."""
-    return f"{statistics.median(seconds) * 1000:.2f} / {percentile_99(seconds) * 1000:.1f}"
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:.{2 if seconds < 0.001 else 1 if seconds < 0.01 else 0}f}"
 
 
 def machine() -> str:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median
 
 import jsonschema
 import uvloop
@@ -18,8 +19,8 @@ from benchmarks.trial import Trial
 from kollege.core.operation import Operation
 
 Chosen = Sequence[tuple[Operation, Case]]
-# For each case, one cell for each interface.
-Cells = list[list[str]]
+# For each case, the seconds through each interface.
+Medians = list[list[float]]
 
 
 def time_tools(
@@ -35,20 +36,23 @@ def time_tools(
                 progress(f"Timing {len(chosen)} cases on {backend}, {size.name}")
                 by_size.append(uvloop.run(_time_all(installed, chosen, calls)))
                 database = report.durability(installed.site)
-        yield f"{database}. Median / 99th percentile of {calls} calls, in ms.\n"
-        head = ["tool", *(f"{interface.name}, {size.name}" for interface in INTERFACES for size in sizes)]
+        yield f"{database}. Median of {calls} calls in ms: {' / '.join(size.name for size in sizes)}.\n"
         yield report.table(
-            head,
-            (
-                [case.label, *(cells[row][column] for column in range(len(INTERFACES)) for cells in by_size)]
-                for row, (_, case) in enumerate(chosen)
-            ),
+            ["tool", *(interface.name for interface in INTERFACES), "growth"],
+            ([case.label, *_cells([medians[row] for medians in by_size])] for row, (_, case) in enumerate(chosen)),
         )
 
 
-async def _time_all(installed: Installation, chosen: Chosen, calls: int) -> Cells:
+def _cells(by_size: Sequence[list[float]]) -> list[str]:
+    """The growth is the largest of any size over the first, through any interface."""
+    by_interface = list(zip(*by_size, strict=True))
+    growth = max(max(seconds) / seconds[0] for seconds in by_interface)
+    return [*(" / ".join(map(report.milliseconds, seconds)) for seconds in by_interface), f"{growth:.1f}×"]
+
+
+async def _time_all(installed: Installation, chosen: Chosen, calls: int) -> Medians:
     async with serving_kollege(installed.site.settings) as server, http.connect(server.port) as connection:
-        cells = []
+        medians = []
         for operation, case in chosen:
             trials = [Trial(installed, connection, operation, interface) for interface in INTERFACES]
             for trial in trials:
@@ -58,8 +62,8 @@ async def _time_all(installed: Installation, chosen: Chosen, calls: int) -> Cell
             # In turns, so that what one interface's calls write does not weigh on the next one's alone.
             for trial in trials * calls:
                 await run_case(case, trial)
-            cells.append([report.latency(trial.seconds) for trial in trials])
-        return cells
+            medians.append([median(trial.seconds) for trial in trials])
+        return medians
 
 
 async def run_case(case: Case, trial: Trial) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Collection, Iterator
 from enum import StrEnum
 from pathlib import Path
+from statistics import median
 from typing import TypeVar
 
 import uvloop
@@ -46,7 +47,8 @@ def time_under_strain(cache: Path, backend: Backend, strains: Collection[Strain]
             yield f"{OPEN:,} idle waits and pages: {idling.megabytes:.0f} MB, {idling.share_of_a_core:.1%} of a core.\n"
         if Strain.fan_out in strains:
             seconds = uvloop.run(served(Strain.fan_out, lambda server: fan_out(installed, server, PAGES, MESSAGES)))
-            yield f"One message to {PAGES:,} pages, median / slowest of {MESSAGES} in ms: {report.latency(seconds)}.\n"
+            usual, slowest = map(report.milliseconds, (median(seconds), max(seconds)))
+            yield f"One message to {PAGES:,} pages: {usual} ms at the median of {MESSAGES}, {slowest} ms at most.\n"
         if Strain.sends in strains:
             rates = uvloop.run(
                 served(Strain.sends, lambda server: sends_beside(installed, server, PAGES, SENDING_SECONDS))

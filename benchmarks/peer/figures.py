@@ -21,11 +21,12 @@ class Figures:
     # By the side's name.
     bare: dict[str, Rate] = field(default_factory=dict)
     wakes: dict[str, list[float]] = field(default_factory=dict)
-    # By product: seconds until it answered, and megabytes once it was idle.
+    commands: list[float] = field(default_factory=list)
+    # By the side's name: seconds until it answered, and megabytes once it was idle.
     starts: dict[str, list[tuple[float, float]]] = field(default_factory=lambda: defaultdict(list))
 
     def note_start(self, side: Side, server: Server) -> None:
-        self.starts[side.product].append((server.startup_seconds, server.memory_megabytes()))
+        self.starts[side.name].append((server.startup_seconds, server.memory_megabytes()))
 
     def paragraphs(self) -> Iterator[str]:
         yield f"{report.machine()}\n"
@@ -36,10 +37,12 @@ class Figures:
             yield f"Send to wake in ms, over {len(self.wakes[self.sides[0].name])} sends.\n"
             yield report.table(["", *self.wakes], self._wake_rows())
         rows = [
-            [product, f"{median(s for s, _ in starts):.2f}", f"{median(m for _, m in starts):.0f}"]
-            for product, starts in self.starts.items()
+            [name, f"{median(s for s, _ in starts):.2f}", f"{median(m for _, m in starts):.0f}"]
+            for name, starts in self.starts.items()
         ]
         yield report.table(["", "start-up in s", "idle memory in MB"], rows)
+        if self.commands:
+            yield f"`kollege call whoami` takes {median(self.commands) * 1000:.0f} ms.\n"
 
     def _rate_tables(self) -> Iterator[str]:
         head = ["work", *(side.name for side in self.sides)]

@@ -3,14 +3,15 @@
 import shutil
 import tempfile
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from benchmarks import report
 from benchmarks.interfaces import INTERFACES, JSON_API, Interface, Result
 from benchmarks.peer import crowd
-from benchmarks.peer.api import SEARCH_HITS, Call, Messages, Side, User
+from benchmarks.peer.api import SEARCH_HITS, Call, Crowd, Messages, Side, User
 from benchmarks.process import Server, serving_kollege
 from kollege import features
 from kollege.core.settings import Settings
@@ -66,25 +67,51 @@ class KollegeApi:
 
 
 async def kollege_sides(folder: Path) -> list[Side]:
-    features.load()
     settings = Settings(data=folder / "prepared", database_url=None, rate_limit=0)
-    with closing(Site.open(settings)) as site:
-        account_id, users = _found(site)
-        durability = report.durability(site)
-    async with serving_kollege(settings) as server:
-        gathered = await crowd.gather(server, KollegeApi(JSON_API, account_id), users)
+    account_id, gathered, durability = await _prepare(settings)
 
     @asynccontextmanager
     async def start() -> AsyncIterator[Server]:
         with tempfile.TemporaryDirectory(dir=folder) as data:
             shutil.copytree(settings.data, data, dirs_exist_ok=True)
-            copied = settings.model_copy(update={"data": Path(data)})
-            with closing(Site.open(copied)) as site, site.operate("benchmark") as tx:
-                tx.update(tokens, {}, last_used_at=tx.now)
-            async with serving_kollege(copied) as server:
+            async with _serving(settings.model_copy(update={"data": Path(data)})) as server:
                 yield server
 
     return [Side("Kollege", way.name, KollegeApi(way, account_id), gathered, durability, start) for way in INTERFACES]
+
+
+async def postgres_sides(folder: Path, postgres: Any) -> list[Side]:
+    """The JSON API, with one process and with two."""
+    settings = Settings(data=folder / "postgres", database_url=postgres.create("prepared"), rate_limit=0)
+    account_id, gathered, durability = await _prepare(settings)
+
+    @asynccontextmanager
+    async def start(workers: int) -> AsyncIterator[Server]:
+        url = postgres.create("measured", "prepared")
+        async with _serving(settings.model_copy(update={"database_url": url}), workers) as server:
+            yield server
+        postgres.drop("measured")
+
+    api = KollegeApi(JSON_API, account_id)
+    return [
+        Side("Kollege", name, api, gathered, durability, partial(start, workers))
+        for name, workers in (("one process", 1), ("two processes", 2))
+    ]
+
+
+async def _prepare(settings: Settings) -> tuple[str, Crowd, str]:
+    features.load()
+    with closing(Site.open(settings)) as site:
+        account_id, users = _found(site)
+        durability = report.durability(site)
+    async with serving_kollege(settings) as server:
+        return account_id, await crowd.gather(server, KollegeApi(JSON_API, account_id), users), durability
+
+
+def _serving(settings: Settings, workers: int = 1) -> AbstractAsyncContextManager[Server]:
+    with closing(Site.open(settings)) as site, site.operate("benchmark") as tx:
+        tx.update(tokens, {}, last_used_at=tx.now)
+    return serving_kollege(settings, workers)
 
 
 def _found(site: Site) -> tuple[str, list[User]]:
