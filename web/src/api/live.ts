@@ -4,7 +4,8 @@ import { ApiError, accountId, call } from "./client";
 import type { LiveEvent, Output, UserRef } from "./types";
 
 export type Signal =
-  { kind: "present"; users: number[] } | { kind: "typing"; user: UserRef; channel_id: string; thread_id: string | null };
+  | { kind: "present"; users: number[] }
+  | { kind: "typing"; user: UserRef; channel_id: string; thread_id: string | null };
 
 type News = Output<"events_list">;
 

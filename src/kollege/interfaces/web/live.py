@@ -20,9 +20,10 @@ from kollege.core.follower import Bell
 from kollege.core.ids import new_id
 from kollege.core.pipeline import Pipeline
 from kollege.core.signals import Signal
+from kollege.core.site import Transaction
 from kollege.core.validation import validate
 from kollege.features.chat.channels import find_channel
-from kollege.features.live.event_tools import Follow, events_since, position_of
+from kollege.features.live.event_tools import Events, Follow, events_since, position_of
 from kollege.interfaces import http
 from kollege.interfaces.origins import OriginGuard
 from kollege.interfaces.web.cookies import SessionCookie
@@ -93,13 +94,12 @@ class Stream:
             await self._socket.close(SERVICE_RESTART)
 
     async def _send_news(self, *, even_if_none: bool = False) -> Actor:
+        def read(tx: Transaction, actor: Actor) -> tuple[Actor, Events, int]:
+            return actor, *events_since(tx, actor, self._position)
+
+        operation = self._pipeline.operations["events_list"]
         while True:
-            actor, (news, self._position) = await self._pipeline.glance(
-                self._caller,
-                self._pipeline.operations["events_list"],
-                self._follow,
-                lambda tx, actor: (actor, events_since(tx, actor, self._position)),
-            )
+            actor, news, self._position = await self._pipeline.glance(self._caller, operation, self._follow, read)
             # Nothing is sent for hidden events: even an empty frame would tell that something happened.
             if news["events"] or news.get("resync") or even_if_none:
                 if actor.token.kind == "session":
