@@ -22,7 +22,9 @@ def generate(site: Site, size: Size, fills: Sequence[Fill] = FEATURES) -> Team:
     features.load()
     with closing(site.database.connect()) as connection:
         if isinstance(connection, SqliteConnection):
-            connection.command("PRAGMA cache_size = -1000000")
+            # A run that fails is thrown away whole, so it needs no journal.
+            for setting in ("cache_size = -4000000", "journal_mode = OFF", "synchronous = OFF", "foreign_keys = OFF"):
+                connection.command(f"PRAGMA {setting}")
         else:
             # Skips the checks of foreign keys, which take most of the time.
             connection.command("SET session_replication_role = replica")
@@ -32,7 +34,9 @@ def generate(site: Site, size: Size, fills: Sequence[Fill] = FEATURES) -> Team:
             draft.random.seed(fill.__module__)
             with connection.transaction(write=True):
                 fill(draft)
-        if not isinstance(connection, SqliteConnection):
+        if isinstance(connection, SqliteConnection):
+            connection.command("PRAGMA journal_mode = WAL")
+        else:
             connection.command("VACUUM ANALYZE")  # As autovacuum would have, over a year.
             connection.command("CHECKPOINT")
     return draft.team

@@ -96,7 +96,7 @@ def _time_command(server: Server, side: Side) -> float:
     user = side.crowd.users[0]
     env = environment(KOLLEGE_URL=f"http://127.0.0.1:{server.port}", KOLLEGE_TOKEN=user.token)
     started = time.perf_counter()
-    printed = subprocess.run([*KOLLEGE, "call", "whoami"], env=env, check=True, capture_output=True).stdout
+    printed = subprocess.run([*KOLLEGE, "call", "whoami", "--json"], env=env, check=True, capture_output=True).stdout
     seconds = time.perf_counter() - started
     assert json.loads(printed)["current_user"]["handle"] == user.handle
     return seconds
