@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from contextlib import AsyncExitStack, ExitStack
 from pathlib import Path
 from statistics import median
 
@@ -19,8 +20,6 @@ from benchmarks.trial import Trial
 from kollege.core.operation import Operation
 
 Chosen = Sequence[tuple[Operation, Case]]
-# For each case, the seconds through each interface.
-Medians = list[list[float]]
 
 
 def time_tools(
@@ -30,40 +29,45 @@ def time_tools(
     chosen = cases.load(only)
     yield f"{report.machine()}\n"
     for backend in backends:
-        by_size = []
-        for size in sizes:
-            with installation(cache, backend, size) as installed:
-                progress(f"Timing {len(chosen)} cases on {backend}, {size.name}")
-                by_size.append(uvloop.run(_time_all(installed, chosen, calls)))
-                database = report.durability(installed.site)
+        with ExitStack() as stack:
+            accounts = [stack.enter_context(installation(cache, backend, size)) for size in sizes]
+            progress(f"Timing {len(chosen)} cases on {backend}")
+            rows = uvloop.run(_time_all(accounts, chosen, calls))
+            database = report.durability(accounts[0].site)
         yield f"{database}. Median of {calls} calls in ms: {' / '.join(size.name for size in sizes)}.\n"
-        yield report.table(
-            ["tool", *(interface.name for interface in INTERFACES), "growth"],
-            ([case.label, *_cells([medians[row] for medians in by_size])] for row, (_, case) in enumerate(chosen)),
-        )
+        yield report.table(["tool", *(interface.name for interface in INTERFACES), "time", "answer"], rows)
 
 
-def _cells(by_size: Sequence[list[float]]) -> list[str]:
-    """The growth is the largest of any size over the first, through any interface."""
-    by_interface = list(zip(*by_size, strict=True))
-    growth = max(max(seconds) / seconds[0] for seconds in by_interface)
-    return [*(" / ".join(map(report.milliseconds, seconds)) for seconds in by_interface), f"{growth:.1f}×"]
-
-
-async def _time_all(installed: Installation, chosen: Chosen, calls: int) -> Medians:
-    async with serving_kollege(installed.site.settings) as server, http.connect(server.port) as connection:
-        medians = []
+async def _time_all(accounts: Sequence[Installation], chosen: Chosen, calls: int) -> list[list[str]]:
+    async with AsyncExitStack() as stack:
+        served = []
+        for installed in accounts:
+            server = await stack.enter_async_context(serving_kollege(installed.site.settings))
+            served.append((installed, await stack.enter_async_context(http.connect(server.port))))
+        rows = []
         for operation, case in chosen:
-            trials = [Trial(installed, connection, operation, interface) for interface in INTERFACES]
+            by_interface = [[Trial(*each, operation, interface) for each in served] for interface in INTERFACES]
+            trials = [trial for by_size in by_interface for trial in by_size]
             for trial in trials:
                 await run_case(case, trial)  # The first call compiles the tool's statements.
                 jsonschema.validate(trial.last_result, operation.output_schema)
                 trial.seconds.clear()
-            # In turns, so that what one interface's calls write does not weigh on the next one's alone.
+            # In turns, so that neither earlier writes nor the machine's moods weigh on one column alone.
             for trial in trials * calls:
                 await run_case(case, trial)
-            medians.append([median(trial.seconds) for trial in trials])
-        return medians
+            rows.append([case.label, *_cells(by_interface)])
+        return rows
+
+
+def _cells(by_interface: list[list[Trial]]) -> list[str]:
+    """The times, and then the most that the time and the answer's length grow from the first size."""
+    seconds = [[median(trial.seconds) for trial in by_size] for by_size in by_interface]
+    lengths = [median(trial.reply_bytes) for trial in by_interface[0]]
+    return [
+        *(" / ".join(map(report.milliseconds, by_size)) for by_size in seconds),
+        f"{max(max(by_size) / by_size[0] for by_size in seconds):.1f}×",
+        f"{max(lengths) / lengths[0]:.1f}×",
+    ]
 
 
 async def run_case(case: Case, trial: Trial) -> None:

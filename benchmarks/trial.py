@@ -24,6 +24,7 @@ class Trial:
         self.random = Random(f"{tool.name} {interface.name}")
         self.prose = Prose(self.random)
         self.seconds: list[float] = []
+        self.reply_bytes: list[int] = []
         self.last_result: Result = {}
         self._site, self._connection, self._tool, self._interface = installed.site, connection, tool, interface
 
@@ -35,6 +36,7 @@ class Trial:
         started = time.perf_counter()
         reply = await self._connection.exchange(request)
         self.seconds.append(time.perf_counter() - started)
+        self.reply_bytes.append(len(reply.body))
         self.last_result = self._interface.result(reply)
         return self.last_result
 

@@ -12,9 +12,12 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+YOUNG_OBJECTS = 10_000
 
-async def do_nothing(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-    return types.CallToolResult(content=[types.TextContent(text='{"ok":true}')], structured_content={"ok": True})
+
+async def do_nothing(context: Any, params: types.CallToolRequestParams) -> Any:
+    content = [{"type": "text", "text": '{"ok":true}'}]
+    return {"content": content, "structuredContent": {"ok": True}, "isError": False, "resultType": "complete"}
 
 
 async def serve(port: int) -> None:
@@ -27,6 +30,7 @@ async def serve(port: int) -> None:
 
     config = uvicorn.Config(app, port=port, lifespan="off", log_level="warning", access_log=False, server_header=False)
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     async with transport.run():
         await uvicorn.Server(config).serve()
 

@@ -1,6 +1,7 @@
 """Counting the statements that one call sends to the database."""
 
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from re import findall
 from unittest.mock import patch
 
 from kollege.db.session import Session
@@ -27,3 +28,11 @@ def statements_of(tool):
 
     with patch.multiple(Session, rows=counting(Session.rows), run=counting(Session.run)):
         yield statements
+
+
+def plan_of(world, statement):
+    """SQLite's steps."""
+    with closing(world.site.database.connect()) as connection:
+        sql = statement.compiled_for(connection.dialect).sql
+        steps, _ = connection.execute(f"EXPLAIN QUERY PLAN {sql}", dict.fromkeys(findall(r":(\w+)", sql), 1))
+    return [step[-1] for step in steps]

@@ -3,6 +3,7 @@
 An event holds ids only, never anyone's text. Whoever delivers one checks visibility then.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable
 
 from sqlalchemy import BigInteger, ClauseElement, Column, Table, select
@@ -94,6 +95,15 @@ def record(
 
 def last_numbers(tx: Transaction, account_ids: Iterable[int]) -> dict[int, int]:
     return dict(tx.rows(_last_numbers(), ids=account_ids))
+
+
+def number_at(tx: Transaction, account_id: int, instant: int) -> int:
+    """The first event from this instant on, or the next to come. Numbers follow time, so it needs no index."""
+
+    def is_reached(number: int) -> bool:
+        return all(row.at >= instant for row in events_after(tx, account_id, number - 1, 1))
+
+    return bisect_left(range(last_numbers(tx, [account_id])[account_id] + 1), True, key=is_reached)
 
 
 def events_after(tx: Transaction, account_id: int, number: int, limit: int) -> list[Row]:

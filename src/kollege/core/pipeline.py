@@ -68,7 +68,11 @@ class Pipeline:
         self._noting_use: dict[int, asyncio.Task[None]] = {}
 
     async def authenticate(self, secret: str | None) -> Caller:
-        caller = await self.read(Origin("authenticate"), lambda tx: self.gate.authenticate(tx, secret))
+        site, origin = self.site, Origin("authenticate")
+        try:
+            caller = await site.database.look_up(lambda c: self.gate.authenticate(Transaction(c, site, origin), secret))
+        except Exception as error:
+            raise as_refusal(error, origin) from None
         token = caller.token
         if (token.last_used_at or 0) < self.site.clock() - 5 * MINUTE and token.id not in self._noting_use:
             self._noting_use[token.id] = asyncio.create_task(self._note_use(caller))

@@ -68,6 +68,10 @@ class Database(ABC):
         finally:
             self.reads_waiting -= 1
 
+    async def look_up(self, work: Work[T]) -> T:
+        """A `read` of single rows that need not come from one snapshot."""
+        return await self.read(work)
+
     async def write(self, work: Work[T], *, lane: str, slow: bool = False) -> T:
         """Run `work` whole or not at all, and return once it is on disk. Only writes of one lane share a commit."""
         if self.writes_waiting >= MAX_WRITES_WAITING:

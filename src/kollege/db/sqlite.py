@@ -111,6 +111,9 @@ class SqliteDatabase(Database):
     async def read(self, work: Work[T], *, slow: bool = False) -> T:
         return await super().read(work) if slow else self._read_here(work)
 
+    async def look_up(self, work: Work[T]) -> T:
+        return work(self._thread_connection())
+
     async def write(self, work: Work[T], *, lane: str, slow: bool = False) -> T:
         return await super().write(work, lane="the one writer", slow=slow)
 

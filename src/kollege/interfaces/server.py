@@ -1,6 +1,7 @@
 """Serve the application with uvicorn, in one process or several."""
 
 import gc
+import linecache
 import os
 import resource
 import socket
@@ -17,6 +18,8 @@ from kollege.interfaces.logs import start_logging
 
 SHUTDOWN_SECONDS = 10
 STALLED_SECONDS = 60
+# With Python's 700, the objects of calls under way keep setting off the collector.
+YOUNG_OBJECTS = 10_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -63,7 +66,9 @@ def create_app() -> App:
     # By default a busy thread keeps the event loop waiting 5 ms after each of its system calls.
     sys.setswitchinterval(0.0002)
     app = App(Site.open(settings))
+    linecache.clearcache()  # The source from which parameters' descriptions were read.
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     return app
 
 

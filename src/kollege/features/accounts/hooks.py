@@ -20,8 +20,8 @@ became_guest = Hook[[Transaction, int, int], None]()
 standing_changed = Hook[[Transaction, int], None]()
 # (account, user, role)
 role_granted = Hook[[Transaction, int, int, Role], None]()
-# (account, workspace): someone may have lost access to it
-workspace_narrowed = Hook[[Transaction, int, int], None]()
+# (account, workspace, users who are now outside it)
+workspace_narrowed = Hook[[Transaction, int, int, list[int]], None]()
 # (account, workspace, the key that it had until now)
 workspace_key_dropped = Hook[[Transaction, int, int, str], None]()
 # (account, key) -> the workspace for which this former key is kept, if any

@@ -1,10 +1,10 @@
 """Listing and managing workspaces."""
 
-from sqlalchemy import ClauseElement
+from sqlalchemy import ClauseElement, select
 from typing_extensions import TypedDict
 
 from kollege.core import events
-from kollege.core.actor import Actor
+from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.errors import Invalid
 from kollege.core.fields import AccountInput, Name, References
 from kollege.core.operation import operation
@@ -16,7 +16,7 @@ from kollege.db.sql import integer
 from kollege.features.accounts import hooks
 from kollege.features.accounts.guests import guests_in_workspace
 from kollege.features.accounts.members import find_members, require_active
-from kollege.features.accounts.tables import workspace_members, workspaces
+from kollege.features.accounts.tables import memberships, workspace_members, workspaces
 from kollege.features.accounts.workspaces import (
     Workspace,
     WorkspaceKey,
@@ -104,7 +104,7 @@ def workspace_update(tx: Transaction, actor: Actor, args: UpdateWorkspace) -> Wo
         events.record(tx, actor.account.id, "workspace.changed", workspace.public_id, container_id=workspace.id)
     if args.restricted and not workspace.restricted:
         _list_actor(tx, actor, workspace.id)
-        _narrow(tx, actor, workspace)
+        _narrow(tx, actor, workspace, tx.values(_unlisted(), account=actor.account.id, workspace=workspace.id))
     return _result(tx, actor, workspace)
 
 
@@ -137,7 +137,7 @@ def workspace_update_members(tx: Transaction, actor: Actor, args: UpdateWorkspac
                 tx, actor.account.id, "workspace.member_removed", container_id=workspace.id, user_id=member.user_id
             )
     if removing:
-        _narrow(tx, actor, workspace)
+        _narrow(tx, actor, workspace, [member.user_id for member in removing])
     return _result(tx, actor, workspace)
 
 
@@ -163,10 +163,17 @@ def _list_actor(tx: Transaction, actor: Actor, workspace_id: int) -> None:
         list_in_workspace(tx, actor.account.id, workspace_id, user_id)
 
 
-def _narrow(tx: Transaction, actor: Actor, workspace: Row) -> None:
-    hooks.workspace_narrowed(tx, actor.account.id, workspace.id)
+def _narrow(tx: Transaction, actor: Actor, workspace: Row, outsider_ids: list[int]) -> None:
+    hooks.workspace_narrowed(tx, actor.account.id, workspace.id, outsider_ids)
     events.record(tx, actor.account.id, "account.access_changed")
 
 
 def _result(tx: Transaction, actor: Actor, workspace: Row) -> WorkspaceResult:
     return {"workspace": describe_workspace(find_workspace(tx, actor, workspace.public_id, to_manage=True))}
+
+
+@query
+def _unlisted() -> ClauseElement:
+    listed = select(workspace_members.c.user_id).where(workspace_members.c.workspace_id == integer("workspace"))
+    members = select(memberships.c.user_id).where(memberships.c.account_id == ACCOUNT)
+    return members.where(memberships.c.user_id.not_in(listed))

@@ -2,7 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import (
     BigInteger,
@@ -20,28 +20,19 @@ from sqlalchemy import (
 )
 
 from kollege.core.actor import ACCOUNT, VIEWER, Actor
-from kollege.core.events import events
+from kollege.core.clock import DAY
+from kollege.core.events import events, number_at
 from kollege.core.operation import declared_operations
+from kollege.core.paging import NEWEST
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, boolean, integer, string
 from kollege.features.accounts.tables import users
-from kollege.features.audit.tables import audit_entries, retired_tokens
+from kollege.features.audit.tables import DISCLOSED, audit_entries, retired_tokens
 from kollege.features.auth.tables import tokens
 
-# The kinds of event that are listed with what they changed.
-DISCLOSED = (
-    *(f"standing.{role}_{change}" for role in ("admin", "employer") for change in ("granted", "revoked")),
-    *(f"standing.{change}" for change in ("deactivated", "reactivated", "made_guest", "made_internal", "handed_over")),
-    "standing.erased",
-    *(f"member.{change}" for change in ("added", "paused", "resumed", "rule_changed")),
-    *(f"workspace.{change}" for change in ("created", "changed", "member_added", "member_removed")),
-    *(f"approval.{change}" for change in ("approved", "declined", "failed")),
-    "token.created",
-    "token.revoked",
-    "invitation.created",
-    "invitation.ended",
-)
+# The index by which events are found. Without a filter, the newest ones soon fill a page.
+Way = Literal["newest", "by_tool", "by_actor", "changes"]
 
 
 @dataclass(frozen=True)
@@ -75,9 +66,33 @@ def rows_for(tx: Transaction, actor: Actor, chosen: Filter, position: list[int],
         "refused": chosen.refused,
         "limit": limit,
     }
-    changes = [] if chosen.refused else tx.rows(_events(), **parameters, position=position[0])
+    changes = [] if chosen.refused else _events_for(tx, actor, chosen, position[0], parameters)
     calls = tx.rows(_entries(), **parameters, position=position[1])
     return list(heapq.merge(changes, calls, key=lambda row: -row.at))[:limit]
+
+
+def _events_for(tx: Transaction, actor: Actor, chosen: Filter, position: int, parameters: dict[str, Any]) -> list[Row]:
+    # With a day to spare, since clocks can be set back.
+    lowest = number_at(tx, actor.account.id, chosen.after - DAY) if chosen.after else 0
+    if chosen.before < NEWEST:
+        position = min(position, number_at(tx, actor.account.id, chosen.before + DAY))
+    ways: list[tuple[Way, int | None]] = [("newest", None)]
+    if chosen.user_id or not actor.is_admin:
+        actor_ids = [chosen.user_id] if chosen.user_id else tx.values(_own_agents(), **actor.scope)
+        ways = [("changes", None), *(("by_actor", actor_id) for actor_id in actor_ids)]
+    elif chosen.tool:
+        ways = [("changes", None), ("by_tool", None)]
+    found = {
+        row.position: row
+        for way, actor_id in ways
+        for row in tx.rows(_events(way), **parameters, lowest=lowest, position=position, actor=actor_id)
+    }
+    return [found[number] for number in sorted(found, reverse=True)]
+
+
+@query
+def _own_agents() -> ClauseElement:
+    return select(users.c.id).where(users.c.owner_id == VIEWER)
 
 
 def _is_own_agent(user_id: ColumnElement[int]) -> Condition:
@@ -100,7 +115,7 @@ def _nothing(kind: Any, name: str) -> ColumnElement[Any]:
 
 
 @query
-def _events() -> ClauseElement:
+def _events(way: Way) -> ClauseElement:
     event = events.c
     is_everyday = among(event.tool, "everyday")
     # An everyday tool's side effects could tell of a private channel, as a guest's joining its workspace does.
@@ -114,6 +129,12 @@ def _events() -> ClauseElement:
         event.opens_call, event.actor_id.is_not(None), event.kind != "file.stored", ~and_(is_everyday, in_browser)
     )
     changed_user = case((disclosed, event.user_id))
+    indexed: dict[Way, Condition] = {
+        "newest": or_(event.opens_call, ~is_everyday),
+        "by_tool": and_(event.opens_call, event.tool == string("tool")),
+        "by_actor": and_(event.opens_call, event.actor_id == integer("actor")),
+        "changes": event.kind.in_(DISCLOSED),
+    }
     return (
         select(
             literal(0).label("origin"),
@@ -125,7 +146,8 @@ def _events() -> ClauseElement:
             _nothing(BigInteger, "last_at"),
             literal(1).label("calls"),
         )
-        .where(event.account_id == ACCOUNT, event.number < integer("position"), or_(event.opens_call, ~is_everyday))
+        .where(event.account_id == ACCOUNT, event.number >= integer("lowest"), event.number < integer("position"))
+        .where(indexed[way])
         .where(or_(is_call, disclosed), _allowed([event.actor_id, changed_user], event.tool, event.at))
         .order_by(event.number.desc())
         .limit(integer("limit"))

@@ -1,5 +1,8 @@
-from sqlalchemy import Column, Index, Table, Text
+from typing import Any
 
+from sqlalchemy import Column, Index, Table, Text, text
+
+from kollege.core.events import events
 from kollege.db.schema import Id, Instant, Key, counter, metadata, public_id, reference, row_id
 
 # Calls that left no event. Like ones within an hour share a row.
@@ -35,4 +38,28 @@ retired_tokens = Table(
     Column("parent_id", Id),
     reference("waker_id", "users", nullable=True),
     Column("conversation", Key),
+)
+
+# The kinds of event that are listed with what they changed. Another one needs a migration, for the index.
+DISCLOSED = (
+    *(f"standing.{role}_{change}" for role in ("admin", "employer") for change in ("granted", "revoked")),
+    *(f"standing.{change}" for change in ("deactivated", "reactivated", "made_guest", "made_internal", "handed_over")),
+    "standing.erased",
+    *(f"member.{change}" for change in ("added", "paused", "resumed", "rule_changed")),
+    *(f"workspace.{change}" for change in ("created", "changed", "member_added", "member_removed")),
+    *(f"approval.{change}" for change in ("approved", "declined", "failed")),
+    "token.created",
+    "token.revoked",
+    "invitation.created",
+    "invitation.ended",
+)
+
+
+_opens_call: dict[str, Any] = {"sqlite_where": text("opens_call = 1"), "postgresql_where": text("opens_call")}
+_is_disclosed = text(f"kind IN {DISCLOSED}")
+
+Index("events_by_tool_ix", *events.c["account_id", "tool", "number"], **_opens_call)
+Index("events_by_actor_ix", *events.c["account_id", "actor_id", "number"], **_opens_call)
+Index(
+    "events_disclosed_ix", *events.c["account_id", "number"], sqlite_where=_is_disclosed, postgresql_where=_is_disclosed
 )

@@ -5,7 +5,7 @@ from sqlalchemy import ClauseElement, select
 from kollege.core.actor import ACCOUNT
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import integer
+from kollege.db.sql import among, integer
 from kollege.features.accounts import hooks
 from kollege.features.accounts.tables import memberships, workspaces
 from kollege.features.accounts.visibility import workspace_open_to
@@ -35,6 +35,11 @@ def _keep_only_what_they_were_added_to(tx: Transaction, account_id: int, user_id
 
 
 @hooks.workspace_narrowed.listen
+def _leave_its_channels(tx: Transaction, account_id: int, workspace_id: int, user_ids: list[int]) -> None:
+    for channel in tx.rows(_joined_by(), workspace=workspace_id, users=user_ids):
+        leave(tx, channel, channel.user_id)
+
+
 def remove_outsiders(tx: Transaction, account_id: int, workspace_id: int) -> None:
     for channel in outsiders(tx, account_id, workspace_id):
         leave(tx, channel, channel.user_id)
@@ -63,6 +68,12 @@ def _workspace_channels_of() -> ClauseElement:
         .where(channel_members.c.user_id == integer("user"), channels.c.account_id == ACCOUNT)
         .where(channels.c.workspace_id.is_not(None))
     )
+
+
+@query
+def _joined_by() -> ClauseElement:
+    joined = select(channels, channel_members.c.user_id).join(channel_members)
+    return joined.where(among(channel_members.c.user_id, "users"), channels.c.workspace_id == integer("workspace"))
 
 
 @query

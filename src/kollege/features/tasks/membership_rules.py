@@ -9,12 +9,11 @@ from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import Condition, integer, unindexed
+from kollege.db.sql import Condition, among, integer, unindexed
 from kollege.features.accounts import hooks
 from kollege.features.accounts.directory import Affected, leaving_affects
 from kollege.features.accounts.standing import can_act
-from kollege.features.accounts.tables import memberships, users, workspaces
-from kollege.features.accounts.visibility import workspace_open_to
+from kollege.features.accounts.tables import memberships, users
 from kollege.features.tasks.changes import Change
 from kollege.features.tasks.editing import assign, release
 from kollege.features.tasks.inbox_sources import CHANGES
@@ -57,9 +56,9 @@ def _release_from_those_who_left(tx: Transaction, account_id: int) -> None:
 
 
 @hooks.workspace_narrowed.listen
-def _remove_outsiders(tx: Transaction, account_id: int, workspace_id: int) -> None:
-    _release_all(tx, tx.rows(_open_of_outsiders(), account=account_id, workspace=workspace_id))
-    _unshare_all(tx, tx.rows(_shares_of_outsiders(), account=account_id, workspace=workspace_id))
+def _remove_outsiders(tx: Transaction, account_id: int, workspace_id: int, user_ids: list[int]) -> None:
+    _release_all(tx, tx.rows(_open_of_outsiders(), account=account_id, workspace=workspace_id, users=user_ids))
+    _unshare_all(tx, tx.rows(_shares_of_outsiders(), account=account_id, workspace=workspace_id, users=user_ids))
 
 
 @hooks.became_internal.listen
@@ -97,9 +96,7 @@ def _members() -> Select[Any]:
 
 
 def _outsiders() -> Select[Any]:
-    workspace = workspaces.alias()
-    is_inside = workspace_open_to(memberships.c.user_id, memberships.c.guest, workspace)
-    return _members().join(workspace, workspace.c.id == integer("workspace")).where(~is_inside)
+    return _members().where(among(memberships.c.user_id, "users"))
 
 
 def _shares() -> Select[*tuple[Any, ...]]:

@@ -53,7 +53,8 @@ class Protocol:
                 self._listed[operation.name] = types.Tool.model_validate(operation.as_tool)
         return types.ListToolsResult(tools=[self._listed[operation.name] for operation in allowed])
 
-    async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> Any:
+        """Gives the result as it goes on the wire. The SDK checks it, and would copy a model's content once more."""
         operation = self._pipeline.operations.get(params.name)
         if operation is None or operation.reach != "tool":
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool {quoted(params.name)}. tools/list names the tools.")
@@ -65,8 +66,8 @@ class Protocol:
             outcome.code = refusal.code
             # No structured content: the TypeScript client would hold it to the output schema even now.
             error = refusal.as_json(http.language_for(_scope(context), caller))
-            return types.CallToolResult(content=[_text(error)], is_error=True)
-        return types.CallToolResult(content=[_text(result)], structured_content=result)
+            return {"content": [_text(error)], "isError": True, "resultType": "complete"}
+        return {"content": [_text(result)], "structuredContent": result, "isError": False, "resultType": "complete"}
 
 
 def _scope(context: Context) -> Scope:
@@ -80,5 +81,5 @@ def _caller(context: Context) -> Caller:
     return caller
 
 
-def _text(content: dict[str, Any]) -> types.TextContent:
-    return types.TextContent(text=to_json(content).decode())
+def _text(content: dict[str, Any]) -> dict[str, str]:
+    return {"type": "text", "text": to_json(content).decode()}
