@@ -1,9 +1,9 @@
 """Typed parameters, and the expressions that the two databases spell differently."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
+from pydantic_core import to_json
 from sqlalchemy import (
     BigInteger,
     BindParameter,
@@ -74,7 +74,7 @@ class _Json(TypeDecorator[Any]):
     cache_ok = True
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str:
-        return json.dumps(value)
+        return to_json(value).decode()
 
 
 class _IntegerRows(FunctionElement[Any]):
@@ -97,7 +97,7 @@ class _List(TypeDecorator[Iterable[Any]]):
 
     def process_bind_param(self, value: Iterable[Any] | None, dialect: Dialect) -> Any:
         values = list(value or ())
-        return json.dumps(values) if dialect.name == "sqlite" else values
+        return to_json(values).decode() if dialect.name == "sqlite" else values
 
 
 class _Among(FunctionElement[bool]):

@@ -1,6 +1,7 @@
 """`/mcp`: let a caller in, and pass the request to the protocol."""
 
 import asyncio
+import gc
 from typing import TYPE_CHECKING
 
 from starlette.requests import ClientDisconnect
@@ -26,6 +27,7 @@ class McpEndpoint:
         """Until cancelled. The SDK takes a third of a start to import, so the first call pays for it instead."""
         await self._wanted.wait()
         transport = (await asyncio.to_thread(self._load)).transport
+        gc.freeze()  # Or each full collection would walk the SDK's models, and stall every call meanwhile.
         async with transport.run():
             self._speak = transport.handle_request
             self._ready.set()
