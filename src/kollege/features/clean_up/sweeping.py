@@ -16,8 +16,7 @@ from kollege.db.query import Row, query
 from kollege.db.session import Session
 from kollege.db.sql import Condition, integer
 from kollege.features.approvals.tables import approval_requests
-from kollege.features.audit.listing import DISCLOSED
-from kollege.features.audit.tables import retired_tokens
+from kollege.features.audit.tables import DISCLOSED, retired_tokens
 from kollege.features.auth.tables import tokens
 from kollege.features.inbox.tables import inbox_items, runs
 from kollege.features.invitations.tables import invitations
