@@ -52,6 +52,8 @@ def test_a_due_date_is_told_once_when_its_day_begins_for_the_assignee(world):
     assert after(9 * HOUR) == ([("due", unassigned)], [])
     anna.task_update(task_id=key, due_on="2031-05-05")
     assert after(DAY) == ([], [("due", key)])
+    overdue = new_task(anna, assignee="ben", due_on="2031-05-01")
+    assert after(MINUTE) == ([], [("assigned", overdue)])
 
 
 def test_a_due_date_lends_nobody_an_agents_rights_and_starts_no_loop(world):

@@ -91,6 +91,8 @@ class Change:
         start = to_instant(datetime.fromisoformat(task.due_on), zone)
         if start > tx.now:
             return start
+        if task.assignee_id and self.changes("assignee_id"):
+            return None  # The assignment tells them, and a second item would start a second run.
         if not self.changes("due_on"):
             return start if task.remind_at else None
         # Or agents could wake themselves and each other at will, past the loop breaker.
