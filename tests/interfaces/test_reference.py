@@ -160,3 +160,9 @@ def test_a_description_stays_text(text):
 @given(st.recursive(st.none() | st.text(), lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner)))
 def test_compact_json_is_the_same_json(value):
     assert json.loads(compact_json(value)) == value
+
+
+def test_a_parameters_default_is_stated_once(get):
+    lines = get("/docs/agents/tools/time_set_schedule.md").text.splitlines()
+    (monday,) = (line for line in lines if line.startswith("| `minutes.mon`"))
+    assert monday.count("Default") == 1

@@ -7,7 +7,7 @@ import typer
 from kollege.interfaces.cli.options import AsJson
 from kollege.interfaces.cli.output import show, table
 
-account = typer.Typer(no_args_is_help=True, help="Create and list accounts.")
+account = typer.Typer(no_args_is_help=True, help="Create, list and export accounts.")
 
 
 @account.command()

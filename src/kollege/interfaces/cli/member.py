@@ -7,7 +7,7 @@ import typer
 from kollege.interfaces.cli.options import AsJson
 from kollege.interfaces.cli.output import CommandError, show, table
 
-member = typer.Typer(no_args_is_help=True, help="Add, list and change people and agents.")
+member = typer.Typer(no_args_is_help=True, help="Add, list, change, export and erase members.")
 
 Handle = Annotated[str, typer.Argument(help="The user's handle.")]
 Account = Annotated[str, typer.Option(metavar="ID", help="From `kollege account list`.")]
