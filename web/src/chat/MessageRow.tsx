@@ -11,7 +11,7 @@ import { memberOf, nameOf } from "../state/members";
 import { me } from "../state/session";
 import { TaskLink } from "../tasks/marks";
 import { Button } from "../ui/Button";
-import { Editor } from "../ui/Editor";
+import { EditActions, Editor } from "../ui/Editor";
 import { Attachments } from "../ui/Files";
 import { Icon } from "../ui/Icon";
 import { Markdown } from "../ui/Markdown";
@@ -147,14 +147,7 @@ function EditBox({ message }: { message: Message }) {
           {...{ field, onKey }}
         />
       </div>
-      <div class="compose-row form-actions">
-        <Button look="quiet" onClick={close}>
-          {t("Cancel", "Abbrechen")}
-        </Button>
-        <Button look="primary" onClick={save}>
-          {t("Save", "Speichern")}
-        </Button>
-      </div>
+      <EditActions onSave={save} onCancel={close} />
     </div>
   );
 }

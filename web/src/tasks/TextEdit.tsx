@@ -1,7 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { t } from "../lib/i18n";
-import { Button } from "../ui/Button";
-import { Editor } from "../ui/Editor";
+import { EditActions, Editor } from "../ui/Editor";
 import { attempt } from "../ui/Toasts";
 
 interface Props {
@@ -26,14 +24,7 @@ export function TextEdit({ label, initial, onSave, onClose }: Props) {
       <div class="compose-row">
         <Editor value={text} onInput={setText} {...{ label, field, onKey }} />
       </div>
-      <div class="compose-row form-actions">
-        <Button look="quiet" onClick={onClose}>
-          {t("Cancel", "Abbrechen")}
-        </Button>
-        <Button look="primary" onClick={save}>
-          {t("Save", "Speichern")}
-        </Button>
-      </div>
+      <EditActions onSave={save} onCancel={onClose} />
     </div>
   );
 }

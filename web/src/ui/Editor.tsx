@@ -7,6 +7,7 @@ import { useLoad } from "../lib/load";
 import { channels, isDirect, loadUnjoined } from "../state/channels";
 import { findMembers } from "../state/members";
 import { account, me } from "../state/session";
+import { Button } from "./Button";
 import { type Choice, useChoices } from "./Choices";
 import { Icon } from "./Icon";
 import { Person } from "./Person";
@@ -120,6 +121,19 @@ export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll,
         onClick={() => setCaret(null)}
         {...attributes}
       />
+    </div>
+  );
+}
+
+export function EditActions({ onSave, onCancel }: { onSave: () => unknown; onCancel: () => void }) {
+  return (
+    <div class="compose-row form-actions">
+      <Button look="quiet" onClick={onCancel}>
+        {t("Cancel", "Abbrechen")}
+      </Button>
+      <Button look="primary" onClick={onSave}>
+        {t("Save", "Speichern")}
+      </Button>
     </div>
   );
 }
