@@ -60,17 +60,11 @@ class Database(ABC):
 
     async def read(self, work: Work[T], *, slow: bool = False) -> T:
         """Run `work` on one snapshot. `slow` says that it may take more than a few milliseconds."""
-        if self.reads_waiting >= MAX_READS_WAITING:
-            raise DatabaseUnavailable("too many reads are waiting")
-        self.reads_waiting += 1
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._readers, self._read_here, work)
-        finally:
-            self.reads_waiting -= 1
+        return await self._in_reader(lambda: self._read_here(work))
 
+    @abstractmethod
     async def look_up(self, work: Work[T]) -> T:
-        """A `read` of single rows that need not come from one snapshot."""
-        return await self.read(work)
+        """Like `read`, for single rows that need not come from one snapshot. It saves the transaction."""
 
     async def write(self, work: Work[T], *, lane: str, slow: bool = False) -> T:
         """Run `work` whole or not at all, and return once it is on disk. Only writes of one lane share a commit."""
@@ -95,6 +89,15 @@ class Database(ABC):
         self._writers.shutdown()
         while self._connections:
             self._connections.pop().close()
+
+    async def _in_reader(self, read: Callable[[], T]) -> T:
+        if self.reads_waiting >= MAX_READS_WAITING:
+            raise DatabaseUnavailable("too many reads are waiting")
+        self.reads_waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._readers, read)
+        finally:
+            self.reads_waiting -= 1
 
     def _read_here(self, work: Work[T]) -> T:
         connection = self._thread_connection()

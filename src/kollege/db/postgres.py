@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
 import psycopg
 import sqlalchemy
 from sqlalchemy.dialects import postgresql
 
 from kollege.db.connection import Connection
-from kollege.db.database import Database
+from kollege.db.database import Database, T, Work
 from kollege.db.errors import DatabaseUnavailable, DuplicateRow
 from kollege.db.group_commit import Job, apply_each
 
@@ -41,13 +41,16 @@ class PostgresConnection(Connection):
         self.command("SET lock_timeout = '15s'")
 
     def begin(self, *, write: bool) -> None:
+        self.after_idling(lambda connection: Connection.begin(connection, write=write))
+
+    def after_idling(self, work: Work[T]) -> T:
+        """The server may have restarted meanwhile, so `work` may run a second time, on a new connection."""
         try:
-            super().begin(write=write)
+            return work(self)
         except DatabaseUnavailable:
-            # The server may have restarted while this connection lay idle.
             self.close()
             self._open()
-            super().begin(write=write)
+            return work(self)
 
     def commit(self) -> None:
         self.command("NOTIFY kollege; COMMIT")
@@ -102,6 +105,9 @@ class PostgresDatabase(Database):
             connection.info["own"] = own
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
             yield connection
+
+    async def look_up(self, work: Work[T]) -> T:
+        return await self._in_reader(lambda: cast(PostgresConnection, self._thread_connection()).after_idling(work))
 
     async def watch(self, poke: Callable[[], None]) -> None:
         while True:
