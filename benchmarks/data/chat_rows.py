@@ -82,8 +82,9 @@ class ChatRows:
 
     def flush(self) -> None:
         followers = [
-            {"thread_id": root_id, "user_id": user_id, "read_up_to": read_up_to}
+            {"thread_id": root_id, "user_id": user_id, "read_up_to": read_up_to, "last_reply_id": last_reply_id}
             for root_id, pointers in self._followers.items()
+            for last_reply_id in [self._messages[root_id]["last_reply_id"]]
             for user_id, read_up_to in pointers.items()
         ]
         self._draft.insert(messages, list(self._messages.values()))

@@ -49,5 +49,6 @@ def _mark_thread(tx: Transaction, actor: Actor, channel: Row, root: Row, last: R
     if follow and channel.notify is None:
         join(tx, channel, actor.user.id)  # Its guests will see this user's handle in `notified`.
     up_to = max(last.id if last else root.last_reply_id, before.read_up_to if before else 0)
-    tx.upsert(thread_followers, **key, read_up_to=up_to, following=before.following if follow is None else follow)
+    following = before.following if follow is None else follow
+    tx.upsert(thread_followers, **key, read_up_to=up_to, following=following, last_reply_id=root.last_reply_id)
     events.record(tx, actor.account.id, "read.thread", root.public_id, container_id=channel.id, user_id=actor.user.id)

@@ -14,6 +14,7 @@ from kollege.core.site import Transaction
 from kollege.db.query import query
 from kollege.db.sql import integer, string
 from kollege.features.accounts.users import ref_to
+from kollege.features.chat import threads
 from kollege.features.chat.channel_views import Channel, describe_channels, unread_among
 from kollege.features.chat.channels import find_channel, record_change
 from kollege.features.chat.inbox_source import conversation_of
@@ -28,7 +29,7 @@ from kollege.features.inbox.tables import inbox_items
 
 MAX_JOINED = 1_000
 MAX_UNREAD_THREADS = 50
-FOLLOWED_THREADS = 1_000
+UNREAD_THREADS_READ = 1_000
 
 
 class Joined(TypedDict):
@@ -152,14 +153,14 @@ def _first_unread(*, in_thread: bool) -> ClauseElement:
 @query
 def _unread_threads() -> ClauseElement:
     root = messages.alias("root")
-    own = select(thread_followers).where(thread_followers.c.user_id == VIEWER, thread_followers.c.following)
-    followed = own.order_by(thread_followers.c.thread_id.desc()).limit(FOLLOWED_THREADS).subquery()
+    own = select(thread_followers).where(threads.is_behind())
+    followed = own.order_by(thread_followers.c.last_reply_id.desc()).limit(UNREAD_THREADS_READ).subquery()
     unread = unread_among(messages.c.thread_id == root.c.id, messages.c.id > followed.c.read_up_to)
     return (
         select(root.c.public_id, unread.label("unread_count"))
         .join_from(followed, root, root.c.id == followed.c.thread_id)
         # The sum keeps the planner from starting at the channel's whole history.
-        .where(root.c.last_reply_id > followed.c.read_up_to, root.c.channel_id + 0 == integer("channel"))
+        .where(root.c.channel_id + 0 == integer("channel"))
         .order_by(root.c.last_reply_id.desc())
         .limit(MAX_UNREAD_THREADS)
     )

@@ -4,6 +4,7 @@ from kollege.db.schema import Id, Instant, Key, counter, flag, metadata, public_
 
 _public = text("kind = 'public'")
 _top_level = text("thread_id IS NULL")
+_behind = text("last_reply_id > read_up_to")
 _in_thread = text("thread_id IS NOT NULL")
 
 channels = Table(
@@ -81,7 +82,10 @@ thread_followers = Table(
     reference("user_id", "users", primary_key=True),
     flag("following", default=True),
     counter("read_up_to"),
+    # The root's, so that unread threads are found without reading every followed one.
+    counter("last_reply_id"),
     Index(None, "user_id"),
+    Index("thread_followers_behind_ix", "user_id", "last_reply_id", sqlite_where=_behind, postgresql_where=_behind),
     sqlite_with_rowid=False,
 )
 

@@ -1,22 +1,30 @@
 """Who follows a thread: its author, whoever replies or is mentioned in it, and everyone in a DM or group."""
 
-from sqlalchemy import ClauseElement, exists, false, select
+from sqlalchemy import ClauseElement, and_, exists, false, select
 
+from kollege.core.actor import VIEWER
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import integer
+from kollege.db.sql import Condition, integer
 from kollege.features.chat.tables import messages, thread_followers
 
 
 def follow(tx: Transaction, root_id: int, user_id: int, *, read_up_to: int) -> None:
     """A user who follows already keeps their place."""
     key = {"thread_id": root_id, "user_id": user_id}
-    if not tx.insert_if_new(thread_followers, **key, read_up_to=read_up_to):
+    last_reply_id = tx.value(_last_reply_id(), thread=root_id)
+    if not tx.insert_if_new(thread_followers, **key, read_up_to=read_up_to, last_reply_id=last_reply_id):
         tx.update(thread_followers, {**key, "following": False}, following=True, read_up_to=read_up_to)
 
 
 def unfollow_all(tx: Transaction, channel_id: int, user_id: int) -> None:
     tx.run(_unfollow_in_channel(), channel=channel_id, user=user_id)
+
+
+def is_behind() -> Condition:
+    """For a row of `thread_followers`: the viewer follows this thread, and has not read to its end."""
+    follower = thread_followers.c
+    return and_(follower.user_id == VIEWER, follower.last_reply_id > follower.read_up_to, follower.following)
 
 
 def followers(tx: Transaction, root_id: int) -> list[int]:
@@ -30,6 +38,7 @@ def count_reply(tx: Transaction, channel: Row, root: Row, reply_id: int, author_
     follow(tx, root.id, author_id, read_up_to=reply_id)
     caught_up = {"thread_id": root.id, "user_id": author_id, "read_up_to": root.last_reply_id}
     tx.update(thread_followers, caught_up, read_up_to=reply_id)
+    tx.update(thread_followers, {"thread_id": root.id}, last_reply_id=reply_id)
 
 
 def uncount_reply(tx: Transaction, root: Row) -> None:
@@ -50,6 +59,11 @@ def _unfollow_in_channel() -> ClauseElement:
     )
     own = thread_followers.c.user_id == integer("user")
     return thread_followers.update().where(own, in_channel).values(following=false())
+
+
+@query
+def _last_reply_id() -> ClauseElement:
+    return select(messages.c.last_reply_id).where(messages.c.id == integer("thread"))
 
 
 @query

@@ -8,6 +8,7 @@ from kollege.db.sql import Condition, among, among_rows, integer
 from kollege.features.chat.channel_views import is_unread_post, unread_among
 from kollege.features.chat.messages import message_rows
 from kollege.features.chat.tables import channel_members, channels, messages, thread_followers
+from kollege.features.chat.threads import is_behind
 from kollege.features.chat.visibility import channel_visible
 
 MAX_CONVERSATIONS = 40
@@ -39,11 +40,10 @@ def unread_threads() -> ClauseElement:
     return (
         select(root.c.channel_id, channels.c.workspace_id, root.c.id.label("root_id"))
         .add_columns(root.c.last_reply_at.label("last_at"), unread.label("unread_count"))
-        .where(thread_followers.c.user_id == VIEWER, thread_followers.c.following)
-        .where(root.c.id == thread_followers.c.thread_id, root.c.last_reply_id > thread_followers.c.read_up_to)
+        .where(is_behind(), root.c.id == thread_followers.c.thread_id)
         .where(root.c.last_reply_at > _SINCE, channels.c.id == root.c.channel_id)
         .where(~channels.c.archived, channel_visible(), any_unread)
-        .order_by(root.c.last_reply_at.desc())
+        .order_by(thread_followers.c.last_reply_id.desc())
         .limit(MAX_CONVERSATIONS + 1)
     )
 

@@ -188,6 +188,7 @@ _CHAT = (
     Sheet(
         thread_followers,
         "thread_id user_id following read_up_to",
+        omitted="last_reply_id",
         account=_of_a_message_here(thread_followers.c.thread_id),
         person=_own(thread_followers),
         refers={"read_up_to": messages},
