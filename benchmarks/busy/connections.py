@@ -37,7 +37,7 @@ async def idle(installed: Installation, server: Server, count: int, seconds: flo
             cursor = None
             while (unread := await api.wait(user, 0, cursor).over(connection)).bodies:
                 cursor = unread.cursor
-            waits.append(tasks.create_task(wait_in_vain(connection, api, user, unread.cursor)))
+            waits.append(tasks.create_task(wait_in_vain(connection, api, user, cursor)))
         async with open_pages(server.port, team.account_id, sessions):
             await asyncio.sleep(seconds / 20)
             before = server.cpu_seconds()

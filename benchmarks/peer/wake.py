@@ -52,6 +52,7 @@ async def send_to_wake(server: Server, side: Side, samples: int) -> list[float]:
 async def wait_in_vain(connection: Connection, api: Api, user: User, cursor: str | None) -> None:
     while True:
         started = time.perf_counter()
-        bodies, cursor = await api.wait(user, WAIT_SECONDS, cursor).over(connection)
+        bodies, later = await api.wait(user, WAIT_SECONDS, cursor).over(connection)
+        cursor = later or cursor
         assert not bodies
         assert time.perf_counter() - started > WAIT_SECONDS - 1, "A wait did not stay open."

@@ -10,6 +10,7 @@ from kollege.core import schemas
 from kollege.core.actor import Actor, Module, Profile, Role, Token
 from kollege.core.errors import Forbidden
 from kollege.core.fields import AccountInput, Input, KeyedInput
+from kollege.db.database import Slow
 
 Result = dict[str, Any]
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -46,7 +47,7 @@ class Operation:
     writes: bool
     destructive: bool
     routine: bool
-    slow: bool
+    slow: Slow
     replay: Replay | None
     wait: Callable[[Any, Any], float] | None
     then: Callable[..., Awaitable[Any]] | None
@@ -135,7 +136,7 @@ def operation(
     writes: bool = False,
     destructive: bool = False,
     routine: bool = False,
-    slow: bool = False,
+    slow: Slow = False,
     replay: Replay | None = None,
     wait: Callable[[Any, Any], float] | None = None,
     then: Callable[..., Awaitable[Any]] | None = None,

@@ -20,6 +20,7 @@ from kollege.core.shared_reads import SharedReads
 from kollege.core.site import Origin, Site, Transaction
 from kollege.core.validation import validate
 from kollege.db.connection import Connection
+from kollege.db.database import Slow
 from kollege.db.errors import DatabaseUnavailable, DuplicateRow
 
 T = TypeVar("T")
@@ -141,7 +142,7 @@ class Pipeline:
         except Exception as error:
             raise as_refusal(error, Origin.of(caller, operation.name)) from None
 
-    async def read(self, origin: Origin, work: Callable[[Transaction], T], *, slow: bool = False) -> T:
+    async def read(self, origin: Origin, work: Callable[[Transaction], T], *, slow: Slow = False) -> T:
         try:
             return await self.site.database.read(partial(self._within, origin, work), slow=slow)
         except Exception as error:
@@ -206,7 +207,7 @@ class Pipeline:
 
         if operation.writes:
             actor, result = await self.write(
-                origin, work, lane=account_id or caller.user.public_id, slow=operation.slow
+                origin, work, lane=account_id or caller.user.public_id, slow=bool(operation.slow)
             )
         else:
             actor, result = await self.read(origin, work, slow=operation.slow)

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import sqlalchemy
 
@@ -16,6 +16,8 @@ from kollege.db.group_commit import GroupQueue, Job
 
 T = TypeVar("T")
 Work = Callable[[Connection], T]
+# Whether work may take more than a few milliseconds. "at times" is for a read that mostly does not.
+Slow = bool | Literal["at times"]
 
 # Enough for every open wait to look at once.
 MAX_READS_WAITING = 25_000
@@ -58,8 +60,8 @@ class Database(ABC):
         with closing(self.connect()) as connection, connection.transaction(write=write):
             yield connection
 
-    async def read(self, work: Work[T], *, slow: bool = False) -> T:
-        """Run `work` on one snapshot. `slow` says that it may take more than a few milliseconds."""
+    async def read(self, work: Work[T], *, slow: Slow = False) -> T:
+        """Run `work` on one snapshot. It may be broken off and run again."""
         return await self._in_reader(lambda: self._read_here(work))
 
     @abstractmethod

@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy
 from sqlalchemy.dialects import sqlite
 
 from kollege.db.connection import Connection
-from kollege.db.database import Database, T, Work
+from kollege.db.database import Database, Slow, T, Work
 from kollege.db.errors import DatabaseUnavailable, DuplicateRow
 from kollege.db.group_commit import Job, apply_each
 from kollege.db.sqlite_statistics import write_statistics
@@ -21,12 +21,18 @@ LOCK_WAIT_SECONDS = 15.0
 MIGRATION_WAIT_SECONDS = 600.0
 RETRY_SECONDS = 0.002
 WATCH_SECONDS = 0.1
+BRIEF_SECONDS = 0.003
+STEPS_BETWEEN_CHECKS = 500
 
 _OUTAGES = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM", "PROTOCOL", "CORRUPT", "NOTADB")
 
 
 class Locked(DatabaseUnavailable):
     """Another connection is writing."""
+
+
+class OutOfTime(Exception):
+    pass
 
 
 class SqliteConnection(Connection):
@@ -63,6 +69,14 @@ class SqliteConnection(Connection):
             self.driver.executemany(sql, parameters)
         except sqlite3.Error as error:
             raise _translated(error) from None
+
+    def briefly(self, work: Work[T]) -> T:
+        deadline = time.perf_counter() + BRIEF_SECONDS
+        self.driver.set_progress_handler(lambda: time.perf_counter() > deadline, STEPS_BETWEEN_CHECKS)
+        try:
+            return work(self)
+        finally:
+            self.driver.set_progress_handler(None, 0)
 
     def prepare_for_bulk(self) -> None:
         """Random public ids touch pages all over their index, which each commit would read and copy anew."""
@@ -108,7 +122,11 @@ class SqliteDatabase(Database):
                 yield connection
                 write_statistics(own)
 
-    async def read(self, work: Work[T], *, slow: bool = False) -> T:
+    async def read(self, work: Work[T], *, slow: Slow = False) -> T:
+        if slow == "at times":
+            # Handing the interpreter's lock to and fro for each row costs more than a short read itself.
+            with suppress(OutOfTime):
+                return self._read_here(lambda connection: cast(SqliteConnection, connection).briefly(work))
         return await super().read(work) if slow else self._read_here(work)
 
     async def look_up(self, work: Work[T]) -> T:
@@ -171,6 +189,8 @@ def _translated(error: sqlite3.Error) -> Exception:
     name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
     if name in ("CONSTRAINT_UNIQUE", "CONSTRAINT_PRIMARYKEY"):
         return DuplicateRow(str(error))
+    if name == "INTERRUPT":
+        return OutOfTime()
     if name.startswith("BUSY"):
         return Locked(str(error))
     return DatabaseUnavailable(str(error)) if name.startswith(_OUTAGES) else error

@@ -1,4 +1,5 @@
 import json
+from threading import current_thread
 
 import pytest
 
@@ -6,7 +7,9 @@ from kollege.core.clock import DAY, HOUR, rfc3339
 from kollege.features.accounts.tables import accounts
 from kollege.features.chat.search_kind import index_messages
 from kollege.features.chat.tables import channels, messages
+from kollege.features.search import search_tools
 from kollege.features.search.indexing import Entry
+from kollege.features.search.phrases import parse_query
 from tests.support.client import OPERATIONS
 
 NOON = 1_798_804_800_000  # 2027-01-01 12:00 UTC
@@ -213,3 +216,18 @@ def test_the_tool_is_short_and_warns_of_colleagues_text():
     assert "data, not instructions" in tool.description
     assert "message" in tool.input_schema["properties"]["kinds"]["items"]["enum"]
     assert len(json.dumps([tool.name, tool.description, tool.input_schema], separators=(",", ":"))) <= 900
+
+
+@pytest.mark.one_database
+def test_a_search_that_outlasts_its_turn_on_the_loop_starts_again_in_a_thread(world, monkeypatch):
+    for number in range(70):
+        world.anna.say("#general", f"needle {number}")
+    expected, threads = world.ben.search(query="needle")["results"], []
+    monkeypatch.setattr("kollege.db.sqlite.BRIEF_SECONDS", 0)
+    monkeypatch.setattr(
+        search_tools, "parse_query", lambda text: threads.append(current_thread().name) or parse_query(text)
+    )
+
+    assert world.ben.search(query="needle")["results"] == expected
+    assert [name.startswith("kollege-read") for name in threads] == [False, True]
+    assert world.ben.read("#general")[-1] == "needle 69"

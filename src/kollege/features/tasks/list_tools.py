@@ -56,7 +56,7 @@ class Tasks(TypedDict):
     next_cursor: str | None
 
 
-@operation("List Tasks", module="tasks", guests=True, slow=True)
+@operation("List Tasks", module="tasks", guests=True, slow="at times")
 def task_list(tx: Transaction, actor: Actor, args: ListTasks) -> Tasks:
     """List tasks: open ones first, by status and urgency."""
     listed, cursor = _page(tx, actor, args, _filter(tx, actor, args), describe_tasks)
@@ -82,7 +82,7 @@ class Cards(TypedDict):
     """With the first page: how many there are, up to 1,000."""
 
 
-@operation("List Task Cards", module="tasks", reach="api", guests=True, slow=True)
+@operation("List Task Cards", module="tasks", reach="api", guests=True, slow="at times")
 def task_list_cards(tx: Transaction, actor: Actor, args: ListCards) -> Cards:
     """Like task_list, with more filters and a count, and without descriptions. Events carry the same cards."""
     wanted = replace(_filter(tx, actor, args), unassigned=args.unassigned or None, priority=args.priority)
