@@ -8,14 +8,17 @@ from itertools import cycle, islice
 from random import Random
 
 from benchmarks import http
-from benchmarks.busy.pages import open_pages, sign_in
+from benchmarks.busy.pages import HEARTBEAT_SECONDS, open_pages, sign_in
 from benchmarks.data.prose import Prose
 from benchmarks.installation import Installation
 from benchmarks.interfaces import INTERFACES, JSON_API
 from benchmarks.peer.api import User
 from benchmarks.peer.kollege_side import KollegeApi
-from benchmarks.peer.wake import wait_in_vain
+from benchmarks.peer.wake import WAIT_SECONDS, wait_in_vain
 from benchmarks.process import PATIENCE_SECONDS, Server
+
+# Long enough for the server to ping each page and to check its token once.
+SILENT_SECONDS = 40
 
 
 @dataclass(frozen=True)
@@ -24,11 +27,20 @@ class Idling:
     share_of_a_core: float
 
 
-async def idle(installed: Installation, server: Server, count: int, seconds: float) -> Idling:
-    """Half are pages, and half are waits, through each interface in turn. Both renew themselves as real ones do."""
+async def idle(installed: Installation, server: Server, count: int) -> tuple[Idling, Idling]:
+    """Half are pages, and half are waits, through each interface in turn.
+
+    First no client says anything. Then they go on as real ones do: pages report, and waits are renewed.
+    """
     team = installed.team
     sessions = sign_in(installed, list(islice(cycle(team.people), count // 2)))
     apis = [KollegeApi(interface, team.account_id) for interface in INTERFACES]
+
+    async def watch(seconds: float) -> Idling:
+        before = server.cpu_seconds()
+        await asyncio.sleep(seconds)
+        return Idling(server.memory_megabytes(), (server.cpu_seconds() - before) / seconds)
+
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as tasks:
         waits = []
         for member, api in islice(zip(cycle(team.members), cycle(apis)), count - len(sessions)):
@@ -37,15 +49,17 @@ async def idle(installed: Installation, server: Server, count: int, seconds: flo
             cursor = None
             while (unread := await api.wait(user, 0, cursor).over(connection)).bodies:
                 cursor = unread.cursor
-            waits.append(tasks.create_task(wait_in_vain(connection, api, user, cursor)))
-        async with open_pages(server.port, team.account_id, sessions):
-            await asyncio.sleep(seconds / 20)
-            before = server.cpu_seconds()
-            await asyncio.sleep(seconds)
-            idling = Idling(server.memory_megabytes(), (server.cpu_seconds() - before) / seconds)
-        for wait in waits:
-            wait.cancel()
-    return idling
+            waits.append((connection, api, user, cursor))
+        pages = await stack.enter_async_context(open_pages(server.port, team.account_id, sessions, reporting=False))
+        running = [tasks.create_task(wait_in_vain(*wait)) for wait in waits]
+        await asyncio.sleep(WAIT_SECONDS - SILENT_SECONDS - 1)
+        silent = await watch(SILENT_SECONDS)
+        running += [tasks.create_task(page.report()) for page in pages]
+        await asyncio.sleep(HEARTBEAT_SECONDS)
+        alive = await watch(2 * WAIT_SECONDS)
+        for task in running:
+            task.cancel()
+    return silent, alive
 
 
 async def fan_out(installed: Installation, server: Server, count: int, messages: int) -> list[float]:

@@ -51,7 +51,9 @@ def sign_in(installed: Installation, people: Sequence[Member]) -> list[str]:
 
 
 @asynccontextmanager
-async def open_pages(port: int, account_id: str, sessions: Sequence[str]) -> AsyncIterator[list[Page]]:
+async def open_pages(
+    port: int, account_id: str, sessions: Sequence[str], *, reporting: bool = True
+) -> AsyncIterator[list[Page]]:
     """A page that loses its connection ends the run."""
     pages = []
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as group:
@@ -66,7 +68,9 @@ async def open_pages(port: int, account_id: str, sessions: Sequence[str]) -> Asy
             socket = await stack.enter_async_context(opening)
             assert "cursor" in from_json(await socket.recv())
             pages.append(page := Page(socket))
-            tasks += [group.create_task(page.listen()), group.create_task(page.report())]
+            tasks.append(group.create_task(page.listen()))
+            if reporting:
+                tasks.append(group.create_task(page.report()))
         yield pages
         for task in tasks:
             task.cancel()

@@ -21,8 +21,6 @@ T = TypeVar("T")
 OPEN = 5_000
 PAGES = 1_000
 MESSAGES = 20
-# Two lifetimes of a wait.
-IDLE_SECONDS = 100
 SENDING_SECONDS = 5
 
 
@@ -43,8 +41,14 @@ def time_under_strain(cache: Path, backend: Backend, strains: Collection[Strain]
 
         yield f"{report.machine()} {report.durability(installed.site)}.\n"
         if Strain.idle in strains:
-            idling = uvloop.run(served(Strain.idle, lambda server: idle(installed, server, OPEN, IDLE_SECONDS)))
-            yield f"{OPEN:,} idle waits and pages: {idling.megabytes:.0f} MB, {idling.share_of_a_core:.1%} of a core.\n"
+            idling = uvloop.run(served(Strain.idle, lambda server: idle(installed, server, OPEN)))
+            yield report.table(
+                [f"{OPEN:,} waits and pages", "MB", "of a core"],
+                (
+                    [title, f"{each.megabytes:.0f}", f"{each.share_of_a_core:.1%}"]
+                    for title, each in zip(("silent", "reporting and renewing"), idling, strict=True)
+                ),
+            )
         if Strain.fan_out in strains:
             seconds = uvloop.run(served(Strain.fan_out, lambda server: fan_out(installed, server, PAGES, MESSAGES)))
             usual, slowest = map(report.milliseconds, (median(seconds), max(seconds)))

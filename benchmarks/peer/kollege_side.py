@@ -145,4 +145,6 @@ def _hits(result: Result) -> list[str]:
 
 def _arrivals(result: Result) -> Messages:
     messages = [item.get("message") or {"id": item["id"], "body": item["kind"]} for item in result["items"]]
-    return Messages({message["id"]: message["body"] for message in messages}, result["next_cursor"] or result.get("wait_cursor"))
+    return Messages(
+        {message["id"]: message["body"] for message in messages}, result["next_cursor"] or result.get("wait_cursor")
+    )

@@ -23,6 +23,8 @@ class _Remembering(Transaction):
         self._answers: dict[tuple[Query, str], list[Row]] = {}
 
     def rows(self, statement: Query, /, **parameters: Any) -> list[Row]:
+        if "viewer" in parameters:  # Hardly ever the same twice.
+            return super().rows(statement, **parameters)
         key = statement, repr(parameters)
         if (rows := self._answers.get(key)) is None:
             rows = self._answers[key] = super().rows(statement, **parameters)

@@ -159,6 +159,9 @@ class SqliteDatabase(Database):
         if self._writer is None:
             self._writer = self.connect()
             self._writer.command("PRAGMA busy_timeout = 0")
+            # In a large account each write touches pages all over the indexes, which every checkpoint flushes anew.
+            self._writer.command("PRAGMA cache_size = -8192")
+            self._writer.command("PRAGMA wal_autocheckpoint = 8000")
             self._connections.append(self._writer)
             _switch_to_wal(self._writer)  # A copy made with VACUUM INTO has lost the mode.
         deadline = time.monotonic() + LOCK_WAIT_SECONDS

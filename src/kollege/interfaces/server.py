@@ -45,6 +45,7 @@ def serve(settings: Settings, listener: socket.socket, workers: int = 1) -> None
         lifespan="on",
         ws="websockets-sansio",
         ws_max_size=4096,
+        ws_ping_interval=40,
         ws_per_message_deflate=False,  # It would keep a compressor in memory for each open page.
         log_config=None,
         log_level="warning",

@@ -15,7 +15,7 @@ from kollege.db.sql import Condition, among, unindexed
 from kollege.features.accounts.standing import can_act
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
-from kollege.features.chat.channels import Kind, Notify, channel_rows
+from kollege.features.chat.channels import Kind, Notify, channel_rows, place_of
 from kollege.features.chat.tables import channel_members, channels, messages
 from kollege.features.inbox.tables import inbox_items
 
@@ -81,8 +81,10 @@ def describe_channels(tx: Transaction, actor: Actor, channel_ids: Sequence[int])
     if shared := [row.id for row in rows.values() if row.workspace_id]:
         for channel_id in tx.values(_with_guests(), account=actor.account.id, ids=shared):
             described[channel_id]["has_guests"] = True
-    for channel_id, count in () if actor.is_run else tx.rows(_inbox_counts(), **actor.scope, ids=channel_ids):
-        described[channel_id]["inbox_count"] = count
+    places = {place_of(channel_id): channel for channel_id, channel in described.items()}
+    for conversation in () if actor.is_run else tx.values(_open_items(), **actor.scope):
+        if place := places.get(conversation.partition("/")[0]):
+            place["inbox_count"] = place.get("inbox_count", 0) + 1
     closed = [row.id for row in rows.values() if row.kind != "public"]
     for member in tx.rows(_notable_members(), **actor.scope, ids=closed) if closed else ():
         _add_member(actor, described[member.channel_id], member)
@@ -145,15 +147,11 @@ def _with_guests() -> ClauseElement:
 
 
 @query
-def _inbox_counts() -> ClauseElement:
-    own = (inbox_items.c.user_id == VIEWER, inbox_items.c.account_id == ACCOUNT, inbox_items.c.acked_at.is_(None))
-    newest = select(inbox_items.c.source, inbox_items.c.source_id).where(*own).order_by(inbox_items.c.id.desc())
-    # The limit also keeps the planner from starting at the channels' messages.
-    items = newest.limit(1_000).subquery()
-    channel = select(messages.c.channel_id).where(messages.c.id == items.c.source_id).scalar_subquery()
-    placed = select(channel.label("channel_id")).where(items.c.source == "message").subquery()
-    counts = select(placed.c.channel_id, func.count().label("count")).where(among(placed.c.channel_id, "ids"))
-    return counts.group_by(placed.c.channel_id)
+def _open_items() -> ClauseElement:
+    """A conversation starts with its channel's id, so no message has to be read."""
+    item = inbox_items.c
+    own = select(item.conversation).where(item.user_id == VIEWER, item.account_id == ACCOUNT, item.acked_at.is_(None))
+    return own.where(unindexed(item.source) == "message").order_by(item.id.desc()).limit(1_000)
 
 
 @query

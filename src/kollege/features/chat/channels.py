@@ -44,6 +44,11 @@ def _channel_name(text: str) -> str:
 ChannelName = Annotated[str, AfterValidator(_channel_name)]
 
 
+def place_of(channel_id: int) -> str:
+    """How the inbox names the channel."""
+    return f"channel:{channel_id}"
+
+
 def channel_rows() -> Select[*tuple[Any, ...]]:
     """Channels with the viewer's membership. `notify` is null where they have none."""
     own = and_(channel_members.c.channel_id == channels.c.id, channel_members.c.user_id == VIEWER)

@@ -15,6 +15,7 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, among_rows
 from kollege.features.accounts.tables import workspaces
+from kollege.features.chat.channels import place_of
 from kollege.features.chat.messages import Message, describe_messages, message_rows, messages_by_id
 from kollege.features.chat.tables import channel_members, channels, messages, thread_followers
 from kollege.features.chat.visibility import channel_visible, message_visible
@@ -38,7 +39,7 @@ class MessageFields(TypedDict, total=False):
 
 
 def conversation_of(channel_id: int, root_id: int | None) -> str:
-    return f"channel:{channel_id}/{root_id or 0}"
+    return f"{place_of(channel_id)}/{root_id or 0}"
 
 
 def send_call(channel: Row, thread_id: str | None) -> ReplyCall:

@@ -4,6 +4,7 @@ A WebSocket, because over HTTP/1.1 a browser opens only six requests to a host, 
 """
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
@@ -29,8 +30,8 @@ from kollege.interfaces.origins import OriginGuard
 from kollege.interfaces.web.cookies import SessionCookie
 from kollege.interfaces.web.rendering import add_html
 
-# Even without news the token is checked, since it can expire.
-RECHECK_SECONDS = 60
+# Even without news the token is checked, since it can expire. All streams do so at the same moment, which is cheaper.
+RECHECK_SECONDS = 40
 # A reader who takes nothing for this long is dropped. It can come back with its cursor.
 SEND_SECONDS = 20
 SERVICE_RESTART = 1012
@@ -85,7 +86,7 @@ class Stream:
                 try:
                     while not (reading.done() or self._pipeline.follower.closing):
                         await self._send_signals(await self._send_news())
-                        await bell.wait(RECHECK_SECONDS)
+                        await bell.wait(RECHECK_SECONDS - time.monotonic() % RECHECK_SECONDS)
                         self._position = max(self._position or 0, bell.quiet_until())
                 finally:
                     reading.cancel()

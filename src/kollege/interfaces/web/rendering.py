@@ -1,7 +1,6 @@
 """Add HTML to the Markdown in a result, for the browser. It is done outside the transaction."""
 
 import asyncio
-from collections.abc import Iterator
 from typing import Any
 
 from kollege.core.markdown import render
@@ -12,7 +11,7 @@ ON_THE_LOOP_CHARACTERS = 1_000
 
 
 async def add_html(result: object) -> None:
-    texts = list(_markdown_in(result))
+    texts = _markdown_in(result)
     if sum(len(row[field]) for row, field in texts) <= ON_THE_LOOP_CHARACTERS:
         _render_all(texts)
     else:
@@ -24,13 +23,11 @@ def _render_all(texts: list[tuple[dict[str, Any], str]]) -> None:
         row[RENDERED[field]] = render(row[field])
 
 
-def _markdown_in(value: Any) -> Iterator[tuple[dict[str, Any], str]]:
-    if isinstance(value, dict):
-        for field, inner in value.items():
-            if field in RENDERED and isinstance(inner, str):
-                yield value, field
-            elif isinstance(inner, dict | list):
-                yield from _markdown_in(inner)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _markdown_in(inner)
+def _markdown_in(result: Any) -> list[tuple[dict[str, Any], str]]:
+    texts, unseen = [], [result]
+    while unseen:
+        if isinstance(value := unseen.pop(), dict):
+            texts += [(value, field) for field in RENDERED if isinstance(value.get(field), str)]
+            value = value.values()
+        unseen += [inner for inner in value if isinstance(inner, (dict, list))]
+    return texts
