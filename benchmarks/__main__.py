@@ -50,8 +50,9 @@ def peer(
     database: Annotated[Backend, Option(help="Kollege's. Synapse stays on SQLite.")] = Backend.sqlite,
     with_peer: Annotated[bool, Option("--peer/--no-peer", help="Measure Synapse too.")] = True,
     synapse_venv: Annotated[Path | None, Option(exists=True, help="By default one is made in the cache.")] = None,
-    seconds: Annotated[float, Option(min=0.1, max=60, help="For each rate, after half as long a warm-up.")] = 8,
-    wakes: Annotated[int, Option(min=1, max=5_000, help="Sends that are timed until they wake a wait.")] = 500,
+    seconds: Annotated[float, Option(min=0.1, max=60, help="For each rate, after its warm-up.")] = 3,
+    wakes: Annotated[int, Option(min=1, max=5_000, help="Sends that are timed until they wake a wait.")] = 200,
+    rounds: Annotated[int, Option(min=1, max=99, help="Rates are those of the middle one.")] = 3,
     cache: Cache = DEFAULT_CACHE,
 ) -> None:
     """Run Kollege and Matrix Synapse side by side."""
@@ -63,6 +64,7 @@ def peer(
             work,
             seconds=seconds,
             wakes=wakes,
+            rounds=rounds,
             with_peer=with_peer,
             synapse_venv=synapse_venv,
         )

@@ -41,12 +41,13 @@ async def sends_beside(installed: Installation, server: Server, pages: int, seco
             server.port, team.account_id, sign_in(installed, team.people[:pages])
         ),
     }
-    rates = {}
-    for title, other in others.items():
+    rates: dict[str, float] = {}
+    # The first round meets cold caches, which would flatter the others. So it is taken again, and the better counts.
+    for title, other in [*others.items(), ("nothing", others["nothing"])]:
         async with other():
             outcome = await measure(server, sends, seconds)
         assert len({message_id for _, message_id in outcome.results}) == len(outcome.results)
-        rates[title] = outcome.rate.per_second
+        rates[title] = max(outcome.rate.per_second, rates.get(title, 0))
     return rates
 
 

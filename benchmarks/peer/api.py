@@ -85,3 +85,4 @@ class Side:
     durability: str
     # A new process on a new copy of the prepared data.
     start: Callable[[], AbstractAsyncContextManager[Server]]
+    warm_up_seconds: float = 1

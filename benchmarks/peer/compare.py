@@ -29,7 +29,7 @@ from benchmarks.process import Server, serving
 from tests.support.postgres import free_port
 from tests.support.transports import KOLLEGE, environment
 
-COMMANDS = 21
+COMMANDS = 7
 
 
 class Work(StrEnum):
@@ -49,6 +49,7 @@ def compare(
     *,
     seconds: float,
     wakes: int,
+    rounds: int,
     with_peer: bool,
     synapse_venv: Path | None,
 ) -> Iterator[str]:
@@ -62,7 +63,8 @@ def compare(
         else:
             own = uvloop.run(kollege_sides(scratch))
         figures = Figures([*own, *peers])
-        uvloop.run(_measure(figures, work, seconds, wakes))
+        for _ in range(rounds):
+            uvloop.run(_measure(figures, work, seconds, wakes))
     return figures.paragraphs()
 
 
@@ -81,15 +83,16 @@ async def _measure(figures: Figures, work: Collection[Work], seconds: float, wak
             progress(f"{name}: {side.name}")
             async with idle(side) as server:
                 if name == "command":
-                    figures.commands = [_time_command(server, side) for _ in range(COMMANDS)]
+                    figures.commands += [_time_command(server, side) for _ in range(COMMANDS)]
                     break
                 if name == "wake":
-                    figures.wakes[side.name] = await send_to_wake(server, side, wakes)
+                    figures.wakes[side.name] += await send_to_wake(server, side, wakes)
                 else:
                     title, workload = WORKLOADS[name]
-                    figures.rates[title][side.name] = await workload(server, side, seconds)
+                    figures.rounds[title][side.name].append(await workload(server, side, seconds))
         if name == "whoami":
-            figures.bare = {era.name: await _bare_rate(era, seconds) for era in MCP_ERAS}
+            for era in MCP_ERAS:
+                figures.bare[era.name].append(await _bare_rate(era, seconds))
 
 
 def _time_command(server: Server, side: Side) -> float:

@@ -17,13 +17,17 @@ PEER = "Synapse"
 class Figures:
     sides: Sequence[Side]
     # By the work's title, then by the side's name.
-    rates: dict[str, dict[str, Rate]] = field(default_factory=lambda: defaultdict(dict))
+    rounds: dict[str, dict[str, list[Rate]]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
     # By the side's name.
-    bare: dict[str, Rate] = field(default_factory=dict)
-    wakes: dict[str, list[float]] = field(default_factory=dict)
+    bare: dict[str, list[Rate]] = field(default_factory=lambda: defaultdict(list))
+    wakes: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     commands: list[float] = field(default_factory=list)
     # By the side's name: seconds until it answered, and megabytes once it was idle.
     starts: dict[str, list[tuple[float, float]]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def rates(self) -> dict[str, dict[str, Rate]]:
+        return {title: {name: _middle(each) for name, each in sides.items()} for title, sides in self.rounds.items()}
 
     def note_start(self, side: Side, server: Server) -> None:
         self.starts[side.name].append((server.startup_seconds, server.memory_megabytes()))
@@ -51,19 +55,25 @@ class Figures:
             rows.append(["a do-nothing SDK tool", *(self._bare(side.name) for side in self.sides)])
         yield f"Calls a second over {CONNECTIONS} connections.\n"
         yield report.table(head, rows)
+        spreads = [[rate.per_second for rate in each] for sides in self.rounds.values() for each in sides.values()]
+        yield f"The best round is {median(max(each) / min(each) for each in spreads):.2f} times the worst, at the median.\n"
         yield "CPU time of a call in µs: the server's / the load generator's.\n"
         yield report.table(head, ([title, *map(_cost, rates.values())] for title, rates in self.rates.items()))
 
     def _bare(self, name: str) -> str:
         if name not in self.bare:
             return ""
-        bare, whoami = self.bare[name].per_second, self.rates["whoami"][name].per_second
+        bare, whoami = _middle(self.bare[name]).per_second, self.rates["whoami"][name].per_second
         return f"{bare:,.0f} (whoami: {whoami / bare:.0%})"
 
     def _wake_rows(self) -> Iterator[list[str]]:
         for title, summary in (("median", median), ("99th percentile", report.percentile_99)):
             times = {name: summary(seconds) * 1000 for name, seconds in self.wakes.items()}
             yield [title, *(f"{times[name]:.1f}{_multiple(times, name, 2)}" for name in times)]
+
+
+def _middle(rounds: list[Rate]) -> Rate:
+    return sorted(rounds, key=lambda rate: rate.per_second)[len(rounds) // 2]
 
 
 def _rate(rates: dict[str, Rate], name: str) -> str:

@@ -16,6 +16,7 @@ from benchmarks.process import PATIENCE_SECONDS, Server
 
 CONNECTIONS = 16
 LONGEST_SECONDS = 900
+WARM_UP_SECONDS = 1
 
 Note = TypeVar("Note")
 T = TypeVar("T")
@@ -61,9 +62,11 @@ async def drive(server: Server, calls: Iterable[tuple[Note, Call[T]]], seconds: 
     return Outcome([(note, call.read(reply)) for note, call, reply in answered], rate)
 
 
-async def measure(server: Server, calls: Iterable[tuple[Note, Call[T]]], seconds: float) -> Outcome[Note, T]:
+async def measure(
+    server: Server, calls: Iterable[tuple[Note, Call[T]]], seconds: float, warm_up_seconds: float = WARM_UP_SECONDS
+) -> Outcome[Note, T]:
     """The results include the warm-up's, and the rate does not."""
     remaining = iter(calls)
-    warm_up = await drive(server, remaining, seconds / 2)
+    warm_up = await drive(server, remaining, warm_up_seconds)
     timed = await drive(server, remaining, seconds)
     return Outcome(warm_up.results + timed.results, timed.rate)

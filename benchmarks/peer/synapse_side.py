@@ -25,6 +25,8 @@ from benchmarks.process import Server, serving
 from tests.support.postgres import free_port
 
 REQUIREMENT = "matrix-synapse==1.163.2"
+# It fills caches for each user and room, and its rate rises until every one has had a turn.
+WARM_UP_SECONDS = 10
 
 _NO_LIMIT = {"per_second": 10**6, "burst_count": 10**6}
 _VERSION = "import importlib.metadata as m; print(m.version('matrix-synapse'))"
@@ -50,7 +52,7 @@ def synapse_side(cache: Path, scratch: Path, venv: Path | None) -> Side:
 
     durability = report.sqlite_durability(*_run(python, "-c", _SETTINGS, original / "synapse.db").split())
     gathered = Crowd.model_validate_json((original / "crowd.json").read_bytes())
-    return Side(f"Synapse {release}", "Synapse", SynapseApi("measured"), gathered, durability, start)
+    return Side(f"Synapse {release}", "Synapse", SynapseApi("measured"), gathered, durability, start, WARM_UP_SECONDS)
 
 
 def _install(venv: Path) -> Path:

@@ -16,7 +16,7 @@ Workload = Callable[[Server, Side, float], Awaitable[Rate]]
 
 async def whoami(server: Server, side: Side, seconds: float) -> Rate:
     calls = [(user, side.api.whoami(user)) for user in side.crowd.users[:TALKERS]]
-    outcome = await measure(server, cycle(calls), seconds)
+    outcome = await measure(server, cycle(calls), seconds, side.warm_up_seconds)
     assert all(handle == user.handle for user, handle in outcome.results)
     return outcome.rate
 
@@ -25,7 +25,7 @@ async def send(server: Server, side: Side, seconds: float) -> Rate:
     prose = Prose(Random(1))
     posts = zip(cycle(_seats(side)), cycle([prose.message() for _ in range(5_003)]))
     calls = (((channel.id, body), side.api.send(user, channel.id, body)) for (user, channel), body in posts)
-    outcome = await measure(server, calls, seconds)
+    outcome = await measure(server, calls, seconds, side.warm_up_seconds)
     assert len({message_id for _, message_id in outcome.results}) == len(outcome.results)
     for channel in side.crowd.channels:
         sent = {message_id: body for (channel_id, body), message_id in outcome.results if channel_id == channel.id}
@@ -35,13 +35,18 @@ async def send(server: Server, side: Side, seconds: float) -> Rate:
 
 async def read(server: Server, side: Side, seconds: float) -> Rate:
     calls = [(channel, side.api.history(user, channel.id, 50)) for user, channel in _seats(side)]
-    outcome = await measure(server, cycle(calls), seconds)
+    outcome = await measure(server, cycle(calls), seconds, side.warm_up_seconds)
     assert all(list(page.bodies.items()) == list(channel.messages.items())[-50:] for channel, page in outcome.results)
     return outcome.rate
 
 
 async def open_dm(server: Server, side: Side, seconds: float) -> Rate:
-    outcome = await measure(server, ((pair, side.api.open_dm(*pair)) for pair in _strangers(side.crowd.users)), seconds)
+    outcome = await measure(
+        server,
+        ((pair, side.api.open_dm(*pair)) for pair in _strangers(side.crowd.users)),
+        seconds,
+        side.warm_up_seconds,
+    )
     checks = await drive(server, ((pair, side.api.members(pair[0], dm_id)) for pair, dm_id in outcome.results))
     assert all(handles == {user.handle for user in pair} for pair, handles in checks.results)
     return outcome.rate
@@ -54,7 +59,7 @@ async def search(server: Server, side: Side, seconds: float) -> Rate:
         message_id, body = random.choice(list(channel.messages.items()))
         if words := [word for word in body.split() if word.isalpha() and word.isascii() and len(word) > 3]:
             calls.append((message_id, side.api.search(user, random.choice(words))))
-    outcome = await measure(server, cycle(calls), seconds)
+    outcome = await measure(server, cycle(calls), seconds, side.warm_up_seconds)
     known = {message_id for channel in side.crowd.channels for message_id in channel.messages}
     for message_id, hits in outcome.results:
         assert known.issuperset(hits)
