@@ -1,5 +1,6 @@
 """Every test that takes `world` or `settings` runs on SQLite and on PostgreSQL, unless it is marked `one_database`."""
 
+import gc
 import os
 import secrets
 import shutil
@@ -12,6 +13,7 @@ from hypothesis import settings as hypothesis_settings
 from kollege.core.settings import Settings
 from kollege.core.site import Site
 from kollege.features.sign_in import passwords
+from kollege.interfaces.server import YOUNG_OBJECTS
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -33,6 +35,12 @@ for name in [name for name in os.environ if name.startswith("KOLLEGE_")]:
 def pytest_configure(config):
     config.addinivalue_line("markers", "one_database: the database makes no difference, so SQLite alone is enough")
     config.addinivalue_line("markers", "both_databases: a browser test that runs on PostgreSQL too")
+
+
+def pytest_collection_finish():
+    """Or the collector would walk all that is imported, again and again."""
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -56,7 +56,8 @@ class Figures:
         yield f"Calls a second over {CONNECTIONS} connections.\n"
         yield report.table(head, rows)
         spreads = [[rate.per_second for rate in each] for sides in self.rounds.values() for each in sides.values()]
-        yield f"The best round is {median(max(each) / min(each) for each in spreads):.2f} times the worst, at the median.\n"
+        spread = median(max(each) / min(each) for each in spreads)
+        yield f"The best round is {spread:.2f} times the worst, at the median.\n"
         yield "CPU time of a call in µs: the server's / the load generator's.\n"
         yield report.table(head, ([title, *map(_cost, rates.values())] for title, rates in self.rates.items()))
 

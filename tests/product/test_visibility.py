@@ -2,8 +2,6 @@
 
 import random
 
-import pytest
-
 from tests.support.chat import lease, send, upload
 
 STEPS = 40
@@ -164,9 +162,8 @@ def furnish(world, clients):
     return model
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_all_ways_of_looking_agree(world, seed):
-    rng, everyone = random.Random(seed), " ".join(f"@{user}" for user in USERS)
+def test_all_ways_of_looking_agree(world, backend):
+    rng, everyone = random.Random(backend), " ".join(f"@{user}" for user in USERS)
     clients = {"ben": world.ben, "cleo": world.cleo, "dana": world.member("dana")}
     clients["scout"] = world.member("scout", owner=world.ben)
     model = furnish(world, clients)

@@ -1,13 +1,17 @@
 """A throwaway PostgreSQL server, from the machine's own binaries."""
 
 import os
+import random
 import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import psycopg
+
+_ports = iter(random.Random().sample(range(10_000, 32_000), 2_000))
 
 
 def find_binaries():
@@ -20,8 +24,11 @@ def find_binaries():
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Never the same twice, and below those that the system gives out, so that it stays free until it is used."""
+    for port in _ports:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("No port is free.")
 
 
 class Postgres:

@@ -25,6 +25,6 @@ def open_wait(client, tool="inbox_wait"):
     with closing(http.client.HTTPConnection("127.0.0.1", client.transport.port, timeout=30)) as connection:
         arguments = json.dumps({"account_id": client.account_id, "wait_seconds": 50})
         connection.request("POST", f"/api/v1/{tool}", arguments, {"authorization": f"Bearer {client.token}"})
-        for _ in range(5):
-            client.whoami()  # Meanwhile the earlier request gets as far as waiting.
+        for _ in range(25):
+            client.inbox_wait(wait_seconds=0)  # Meanwhile the earlier request gets as far as waiting.
         yield lambda: json.load(connection.getresponse())
