@@ -88,7 +88,7 @@ class UpdateWorkspace(AccountInput):
     """Its guests, and the runs that they wake, may create backlog tasks, which are shared with them."""
 
 
-@operation("Update Workspace", profile="full", role="admin", writes=True, destructive=True, slow=True)
+@operation("Update Workspace", profile="full", role="admin", writes=True, destructive=True)
 def workspace_update(tx: Transaction, actor: Actor, args: UpdateWorkspace) -> WorkspaceResult:
     """Rename a workspace, or open or restrict it. What you leave out stays. For admins."""
     workspace = find_workspace(tx, actor, args.workspace_id, to_manage=True)
@@ -97,11 +97,11 @@ def workspace_update(tx: Transaction, actor: Actor, args: UpdateWorkspace) -> Wo
     if args.name:
         changes["name_key"] = name_key(args.name)
         tx.effects.shown_to(lambda: guests_in_workspace(tx, actor, workspace.id))
+    if args.key not in (None, workspace.key):
+        hooks.workspace_key_dropped(tx, actor.account.id, workspace.id, workspace.key)
     if changes:
         tx.update(workspaces, {"id": workspace.id}, **changes)
         events.record(tx, actor.account.id, "workspace.changed", workspace.public_id, container_id=workspace.id)
-    if args.key not in (None, workspace.key):
-        hooks.workspace_key_dropped(tx, actor.account.id, workspace.id, workspace.key)
     if args.restricted and not workspace.restricted:
         _list_actor(tx, actor, workspace.id)
         _narrow(tx, actor, workspace, tx.values(_unlisted(), account=actor.account.id, workspace=workspace.id))

@@ -11,7 +11,6 @@ from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
-from kollege.features.accounts import hooks
 from kollege.features.accounts.tables import workspaces
 from kollege.features.accounts.users import UserRef, user_ref
 from kollege.features.accounts.visibility import workspace_visible
@@ -19,8 +18,8 @@ from kollege.features.files import attachments
 from kollege.features.search.indexing import Entry, index, reindex
 from kollege.features.search.kinds import Hit, Kind, Place, register
 from kollege.features.tasks import comments, details
-from kollege.features.tasks.tables import task_comments, tasks
-from kollege.features.tasks.tasks import key_of, task_rows, visible_tasks
+from kollege.features.tasks.tables import task_comments
+from kollege.features.tasks.tasks import key_of, visible_tasks
 from kollege.features.tasks.views import TaskRef, task_ref, user_refs
 from kollege.features.tasks.visibility import comment_visible_by_id, task_visible_by_id
 
@@ -39,12 +38,6 @@ def index_task(tx: Transaction, task: Row, *, is_new: bool, has_files: bool = Tr
     names = _file_names(tx, details.FILES, [task.id])[task.id] if has_files else []
     if task.description or names or not is_new:
         reindex(tx, TASKS, task.id, heading, task.description, *names, container_id=task.workspace_id)
-
-
-@hooks.workspace_key_dropped.listen
-def _index_new_keys(tx: Transaction, account_id: int, workspace_id: int, key: str) -> None:
-    for task in tx.rows(_in_workspace(), workspace=workspace_id):
-        index_task(tx, task, is_new=False)
 
 
 def reindex_comment(tx: Transaction, task: Row, comment_id: int, body: str) -> None:
@@ -115,11 +108,6 @@ COMMENTS = register(
 @query
 def _visible_workspaces() -> ClauseElement:
     return select(workspaces.c.id).where(workspace_visible())
-
-
-@query
-def _in_workspace() -> ClauseElement:
-    return task_rows().where(tasks.c.workspace_id == integer("workspace"))
 
 
 @query
