@@ -85,14 +85,26 @@ function Group({ id, title, channels, addLabel, onAdd }: GroupProps) {
         </h2>
         {onAdd && <IconButton icon={Plus} label={addLabel} onClick={onAdd} />}
       </div>
-      {/* The messages are on their way while the button is still down. */}
-      <ul class="nav-list" onPointerDown={prefetch}>
+      {/* The messages are on their way once the pointer rests on a channel, or a finger touches it. */}
+      <ul class="nav-list" onPointerDown={prefetch} onPointerOver={prefetchAtRest} onPointerLeave={stopResting}>
         {(folded ? channels.filter(isPressing) : channels).map((channel) => (
           <Item key={channel.id} channel={channel} current={channel.id === route.value[1]} />
         ))}
       </ul>
     </div>
   );
+}
+
+const REST = 80;
+let resting: ReturnType<typeof setTimeout> | undefined;
+
+function stopResting(): void {
+  clearTimeout(resting);
+}
+
+function prefetchAtRest(event: PointerEvent): void {
+  stopResting();
+  resting = setTimeout(() => prefetch(event), REST);
 }
 
 function prefetch(event: PointerEvent): void {
