@@ -13,6 +13,7 @@ from benchmarks.process import Server
 T = TypeVar("T", covariant=True)
 
 SEARCH_HITS = 10
+WARM_UP_SECONDS = 1
 
 
 @dataclass(slots=True)
@@ -85,4 +86,4 @@ class Side:
     durability: str
     # A new process on a new copy of the prepared data.
     start: Callable[[], AbstractAsyncContextManager[Server]]
-    warm_up_seconds: float = 1
+    warm_up_seconds: float = WARM_UP_SECONDS

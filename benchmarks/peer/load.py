@@ -11,12 +11,11 @@ from typing import Generic, TypeVar
 
 from benchmarks import http
 from benchmarks.http import Connection, Reply
-from benchmarks.peer.api import Call
+from benchmarks.peer.api import WARM_UP_SECONDS, Call
 from benchmarks.process import PATIENCE_SECONDS, Server
 
 CONNECTIONS = 16
 LONGEST_SECONDS = 900
-WARM_UP_SECONDS = 1
 
 Note = TypeVar("Note")
 T = TypeVar("T")

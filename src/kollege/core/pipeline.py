@@ -69,9 +69,11 @@ class Pipeline:
         self._noting_use: dict[int, asyncio.Task[None]] = {}
 
     async def authenticate(self, secret: str | None) -> Caller:
-        site, origin = self.site, Origin("authenticate")
+        origin = Origin("authenticate")
         try:
-            caller = await site.database.look_up(lambda c: self.gate.authenticate(Transaction(c, site, origin), secret))
+            caller = await self.site.database.look_up(
+                partial(self._within, origin, lambda tx: self.gate.authenticate(tx, secret))
+            )
         except Exception as error:
             raise as_refusal(error, origin) from None
         token = caller.token

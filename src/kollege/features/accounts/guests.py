@@ -10,12 +10,14 @@ from kollege.features.accounts import hooks
 from kollege.features.accounts.tables import memberships, workspace_members
 
 
+def active_guests() -> Select[int]:
+    member = memberships.c
+    return select(member.user_id).where(member.account_id == ACCOUNT, member.guest == true(), member.active)
+
+
 def other_guests() -> Select[int]:
     """The account's active guests, apart from the viewer."""
-    member = memberships.c
-    return select(member.user_id).where(
-        member.account_id == ACCOUNT, member.guest == true(), member.active, member.user_id != VIEWER
-    )
+    return active_guests().where(memberships.c.user_id != VIEWER)
 
 
 def all_guests(tx: Transaction, actor: Actor) -> list[int]:

@@ -8,6 +8,7 @@ from sqlalchemy import (
     BigInteger,
     ClauseElement,
     ColumnElement,
+    Select,
     Text,
     and_,
     case,
@@ -90,13 +91,17 @@ def _events_for(tx: Transaction, actor: Actor, chosen: Filter, position: int, pa
     return [found[number] for number in sorted(found, reverse=True)]
 
 
-@query
-def _own_agents() -> ClauseElement:
+def _own_agent_ids() -> Select[int]:
     return select(users.c.id).where(users.c.owner_id == VIEWER)
 
 
+@query
+def _own_agents() -> ClauseElement:
+    return _own_agent_ids()
+
+
 def _is_own_agent(user_id: ColumnElement[int]) -> Condition:
-    return user_id.in_(select(users.c.id).where(users.c.owner_id == VIEWER))
+    return user_id.in_(_own_agent_ids())
 
 
 def _allowed(about: list[ColumnElement[int]], tool: ColumnElement[str], at: ColumnElement[int]) -> Condition:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NotRequired
 
-from sqlalchemy import ClauseElement, ColumnElement, func, or_, select, true
+from sqlalchemy import ClauseElement, ColumnElement, func, or_, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, VIEWER, Actor
@@ -12,6 +12,7 @@ from kollege.core.fields import Timestamp
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, unindexed
+from kollege.features.accounts.guests import active_guests
 from kollege.features.accounts.standing import can_act
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
@@ -137,11 +138,10 @@ def _with_counts() -> ClauseElement:
 @query
 def _with_guests() -> ClauseElement:
     """From the account's guests, who are few and in few channels."""
-    guest, member = memberships.c, channel_members.c
-    guests = select(guest.user_id).where(guest.account_id == ACCOUNT, guest.guest == true(), guest.active)
+    member = channel_members.c
     return (
         select(member.channel_id)
-        .where(member.user_id.in_(guests), among(unindexed(member.channel_id), "ids"))
+        .where(member.user_id.in_(active_guests()), among(unindexed(member.channel_id), "ids"))
         .distinct()
     )
 
