@@ -15,7 +15,7 @@ from kollege.features.time_clock.calculation.days import FOREVER, Day, local_tim
 from kollege.features.time_clock.calculation.work import Times, booking_day
 from kollege.features.time_clock.entries import Content, entries_between, times_of
 from kollege.features.time_clock.history import keep_change
-from kollege.features.time_clock.locks import require_unlocked
+from kollege.features.time_clock.locks import keeping_locked_figures, require_unlocked
 from kollege.features.time_clock.notices import stop_asking
 from kollege.features.time_clock.plans import plan_of, plans_of
 from kollege.features.time_clock.tables import time_entries
@@ -69,10 +69,12 @@ def write_entry(tx: Transaction, actor: Actor, user_id: int, entry: Row, content
     """Add a closed entry, or replace `entry`, and keep what was there. Gives the public id."""
     day, zone = place_for(tx, actor.account.id, user_id, content.times, entry)
     if entry is None:
-        entry_id = add_entry(tx, actor.account.id, user_id, content, day, zone)
+        with keeping_locked_figures(tx, actor.account.id, user_id, day, day):
+            entry_id = add_entry(tx, actor.account.id, user_id, content, day, zone)
         keep_change(tx, actor, user_id, "entry_added", entry_id, after=content.stored(), reason=reason)
         return entry_id
-    tx.update(time_entries, {"id": entry.id}, day=day, zone=zone, **columns(content))
+    with keeping_locked_figures(tx, actor.account.id, user_id, min(day, entry.day), max(day, entry.day)):
+        tx.update(time_entries, {"id": entry.id}, day=day, zone=zone, **columns(content))
     stop_asking(tx, entry)
     keep_entry_change(tx, actor, entry, content, reason)
     return str(entry.public_id)
@@ -85,7 +87,8 @@ def keep_entry_change(tx: Transaction, actor: Actor, entry: Row, content: Conten
 
 def delete_entry(tx: Transaction, actor: Actor, entry: Row, reason: str) -> None:
     require_unlocked(tx, actor.account.id, entry.day)
-    tx.delete(time_entries, id=entry.id)
+    with keeping_locked_figures(tx, actor.account.id, entry.user_id, entry.day, entry.day):
+        tx.delete(time_entries, id=entry.id)
     stop_asking(tx, entry)
     before = Content.of(entry).stored()
     keep_change(tx, actor, entry.user_id, "entry_deleted", entry.public_id, before=before, reason=reason)
