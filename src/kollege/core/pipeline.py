@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from kollege.core import events, idempotency
 from kollege.core.actor import Actor, Caller
+from kollege.core.aside import Aside
 from kollege.core.clock import MINUTE
 from kollege.core.errors import ApprovalPending, Conflict, Fault, Refusal, Unavailable
 from kollege.core.fields import AccountInput, Input
@@ -151,8 +152,15 @@ class Pipeline:
             raise as_refusal(error, origin) from None
 
     async def write(self, origin: Origin, work: Callable[[Transaction], T], *, lane: str, slow: bool = False) -> T:
+        aside, logged_in = Aside(), origin.logged_in
+
+        def attempt(connection: Connection) -> T:
+            tx = Transaction(connection, self.site, origin)
+            tx.aside, origin.logged_in = aside, logged_in
+            return work(tx)
+
         try:
-            result = await self.site.database.write(partial(self._within, origin, work), lane=lane, slow=slow)
+            result = await aside.until_done(lambda: self.site.database.write(attempt, lane=lane, slow=slow))
         except Exception as error:
             raise as_refusal(error, origin) from None
         self.follower.poke()

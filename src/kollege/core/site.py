@@ -17,6 +17,7 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import Column, Table, Text
 
 from kollege.core.actor import Caller
+from kollege.core.aside import on_the_spot
 from kollege.core.clock import Clock, system_clock
 from kollege.core.effects import UNWATCHED
 from kollege.core.settings import Settings
@@ -113,11 +114,12 @@ class Transaction(Session):
         self.origin = origin
         self.now = site.clock()
         self.effects = UNWATCHED
+        self.aside = on_the_spot
 
     def on_behalf(self, origin: Origin) -> "Transaction":
         """The same transaction, for changes that are someone else's."""
         other = Transaction(self._connection, self.site, origin)
-        other.now = self.now
+        other.now, other.aside = self.now, self.aside
         return other
 
 

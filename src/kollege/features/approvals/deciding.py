@@ -11,7 +11,7 @@ from kollege.core import idempotency
 from kollege.core.actor import Actor, Caller
 from kollege.core.effects import Effects
 from kollege.core.errors import Conflict, NotFound, Refusal, Unauthorized
-from kollege.core.fields import AccountInput, at_most
+from kollege.core.fields import AccountInput, Input, at_most
 from kollege.core.operation import declared_operations, operation
 from kollege.core.site import Origin, Transaction
 from kollege.core.text import quoted
@@ -100,9 +100,13 @@ def _run(deciding: Transaction, request: Row) -> dict[str, Any]:
     agent = enter(tx, caller, arguments["account_id"])
     stored.admit(agent)
     effects = tx.effects = Effects(watched=True)
-    result = stored.handler(tx, agent, validate(stored.input, arguments))
+    result = stored.handler(tx, agent, tx.aside(_validated, stored.name, request.arguments))
     _require_same_meaning(request, arguments, effects)
     return {"result": _outline(result), "kept": idempotency.kept_of(stored, result)}
+
+
+def _validated(tool: str, arguments: str) -> Input:
+    return validate(declared_operations()[tool].input, from_json(arguments))
 
 
 def _caller_of(tx: Transaction, request: Row) -> Caller:

@@ -10,7 +10,7 @@ from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.errors import Forbidden, TooLarge
 from kollege.core.fields import AccountInput, BadValue, Done, at_most
-from kollege.core.markdown import Body, mentions_in
+from kollege.core.markdown import Body
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
@@ -33,6 +33,7 @@ from kollege.features.chat.sending import Sent, require_text, require_writable
 from kollege.features.chat.tables import messages, reactions
 from kollege.features.files import attachments
 from kollege.features.inbox.items import withdraw
+from kollege.features.inbox.mentions import newly_mentioned
 
 MAX_EMOJI = 50
 
@@ -47,7 +48,7 @@ class Edit(OfMessage):
     """The whole new text."""
 
 
-# Slow, because the old body is parsed for its mentions.
+# Slow, because the old body's words leave the search index.
 @operation("Edit Message", module="chat", guests=True, writes=True, destructive=True, slow=True)
 def chat_edit_message(tx: Transaction, actor: Actor, args: Edit) -> Sent:
     """Replace your message's text. Only new mentions notify."""
@@ -56,14 +57,13 @@ def chat_edit_message(tx: Transaction, actor: Actor, args: Edit) -> Sent:
         raise Forbidden("Only its author can edit a message.", de="Nur wer eine Nachricht schrieb, kann sie ändern.")
     require_text(args.body, has_files=message.has_files)
     require_writable(tx, actor, channel)
+    handles = newly_mentioned(tx, args.body, before=message.body)
     if args.body != message.body:
         tx.update(messages, {"id": message.id}, body=str(args.body), edited_at=tx.now)
         report_shown(tx, actor, channel)
         _record(tx, channel, "message.edited", message)
         hooks.message_edited(tx, channel.account_id, message.id, args.body)
-    handles = mentions_in(args.body)
-    before = mentions_in(message.body) if handles else ()
-    delivery = notify(tx, actor, channel, message.id, message.thread_id, handles, before_edit=before)
+    delivery = notify(tx, actor, channel, message.id, message.thread_id, handles, is_edit=True)
     return Sent(message=describe_one(tx, actor, *find_message(tx, actor, args.message_id)), **delivery)
 
 

@@ -27,15 +27,15 @@ def notify(
     root_id: int | None,
     handles: Sequence[str],
     *,
-    before_edit: Sequence[str] | None = None,
+    is_edit: bool = False,
 ) -> Delivery:
-    """After an edit, only those hear of it whom it newly mentions."""
-    is_edit = before_edit is not None
-    mentions = Mentions.resolve(tx, author, [handle for handle in handles if handle not in (before_edit or ())])
+    """After an edit, only those hear of it whom `handles` name."""
+    mentions = Mentions.resolve(tx, author, handles)
     kinds = {} if is_edit else _subscribed(tx, channel, root_id)
     if mentions.everyone:
         kinds |= dict.fromkeys(tx.values(_people_in(), channel=channel.id), "mention")
-    kinds = dict.fromkeys(mentions.user_ids, "mention") | {u: k for u, k in kinds.items() if u not in mentions.user_ids}
+    mentioned = dict.fromkeys(mentions.user_ids, "mention")
+    kinds = mentioned | kinds | mentioned  # They come first, and their kind wins.
     if not kinds and not mentions.handles:
         return {"notified": [], "unresolved_mentions": []}
     readers = {

@@ -2,13 +2,22 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from kollege.core.actor import Actor
+from kollege.core.markdown import mentions_in
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.accounts.members import members_by_handle
 from kollege.features.accounts.users import RESERVED_HANDLES
 from kollege.features.inbox.delivery import Delivery
+
+
+def newly_mentioned(tx: Transaction, body: str, *, before: str) -> list[str]:
+    """The handles that an edit adds. Ask early, since the write may start over."""
+    handles = mentions_in(body) if body != before else ()
+    known = set(tx.aside(mentions_in, before) if handles and "@" in before else ())
+    return [handle for handle in handles if handle not in known]
 
 
 @dataclass
@@ -26,7 +35,7 @@ class Mentions:
         named = [handle for handle in handles if not (everyone and handle in RESERVED_HANDLES)]
         return cls(named, members_by_handle(tx, author, named), everyone)
 
-    @property
+    @cached_property
     def user_ids(self) -> list[int]:
         return [self.members[handle].user_id for handle in self.handles if handle in self.members]
 

@@ -75,8 +75,14 @@ def _restore(tx: Transaction, actor: Actor, args: Submit, kept: Submitted) -> Su
     return kept
 
 
+# Slow, because the digest is written anew from everyone's answers.
 @operation(
-    "Answer a Standup", module="standups", writes=True, destructive=True, replay=Replay(lambda done: done, _restore)
+    "Answer a Standup",
+    module="standups",
+    writes=True,
+    destructive=True,
+    slow=True,
+    replay=Replay(lambda done: done, _restore),
 )
 def standup_submit(tx: Transaction, actor: Actor, args: Submit) -> Submitted:
     """Give or replace your answers for a day. Acknowledges its prompt."""

@@ -16,6 +16,7 @@ from kollege.features.files import attachments
 from kollege.features.inbox import loop_breaker, runs
 from kollege.features.inbox.delivery import Delivery
 from kollege.features.inbox.items import acknowledge, already_told, withdraw
+from kollege.features.inbox.mentions import newly_mentioned
 from kollege.features.search.indexing import Entry, index, unindex
 from kollege.features.tasks import people, search_kinds
 from kollege.features.tasks.changes import record_event, show_to_guests
@@ -125,15 +126,14 @@ def task_edit_comment(tx: Transaction, actor: Actor, args: EditComment) -> Comme
     if not _is_own(actor, comment):
         raise Forbidden("Only its author can edit a comment.", de="Nur wer einen Kommentar schrieb, kann ihn ändern.")
     require_text(args.body, has_files=comment.has_files)
+    handles = newly_mentioned(tx, args.body, before=comment.body)
     task = task_by_id(tx, comment.task_id)
     tx.update(task_comments, {"id": comment.id}, body=str(args.body), edited_at=tx.now)
     search_kinds.reindex_comment(tx, task, comment.id, args.body)
     _record(tx, task, to_guests=comment.to_guests)
     if comment.to_guests:
         show_to_guests(tx, task)
-    known = mentions_in(comment.body)
     notifier = Notifier(tx, actor, task, told=already_told(tx, COMMENTS, comment.id, {}))
-    handles = [handle for handle in mentions_in(args.body) if handle not in known]
     notifier.tell(COMMENTS, comment.id, {}, handles, guests_too=comment.to_guests)
     return Commented(comment=_describe(tx, actor, comment.public_id), **notifier.report())
 

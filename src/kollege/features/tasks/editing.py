@@ -3,12 +3,12 @@
 from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.errors import TooLarge
-from kollege.core.markdown import mentions_in
 from kollege.features.accounts.members import find_member
 from kollege.features.accounts.standing import standing_of
 from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.files import attachments
 from kollege.features.inbox import loop_breaker
+from kollege.features.inbox.mentions import newly_mentioned
 from kollege.features.tasks import details, people, relations, search_kinds
 from kollege.features.tasks.changes import Change
 from kollege.features.tasks.fields import Create, Update
@@ -25,12 +25,14 @@ MAX_FILES = 100
 def edit(change: Change, actor: Actor, args: Create | Update) -> Notifier:
     """Saves the change, whose `task` is then the result. Gives the call's notifier."""
     given = {name for name, value in args if value is not None} | set(args.cleared)
+    before = "" if change.is_new else change.before.description
+    handles = newly_mentioned(change.tx, args.description or "", before=before)
     _set_fields(change, actor, args, given)
     new_guests = people.set_guests(change, actor, args.shared_with or ()) if "shared_with" in given else []
     _check_people(change, has_new_guests=bool(new_guests))
     change.task = change.save()
     _update_others(change, actor, has_new_files=bool(args.file_ids))
-    return _notify(change, actor, new_guests)
+    return _notify(change, actor, new_guests, handles)
 
 
 def assign(change: Change, user_id: int | None, *, by: int | None) -> None:
@@ -135,7 +137,7 @@ def _update_others(change: Change, actor: Actor, *, has_new_files: bool) -> None
         loop_breaker.person_wrote(tx, conversation_of(task.id))
 
 
-def _notify(change: Change, actor: Actor, new_guests: list[int]) -> Notifier:
+def _notify(change: Change, actor: Actor, new_guests: list[int], handles: list[str]) -> Notifier:
     tx, before, task = change.tx, change.before, change.task
     kinds = dict.fromkeys(new_guests, "shared")
     if change.is_new and actor.is_guest:
@@ -144,9 +146,7 @@ def _notify(change: Change, actor: Actor, new_guests: list[int]) -> Notifier:
         kinds |= dict.fromkeys(in_charge_of(tx, task), "unblocked")
     if task.assignee_id and change.changes("assignee_id") and task.status in OPEN:
         kinds[task.assignee_id] = "assigned"
-    handles = mentions_in(task.description) if change.changes("description") else ()
-    known = mentions_in(before.description) if handles else ()
     notifier = Notifier(tx, actor, task)
     if change.entry_id:
-        notifier.tell(CHANGES, change.entry_id, kinds, [handle for handle in handles if handle not in known])
+        notifier.tell(CHANGES, change.entry_id, kinds, handles)
     return notifier

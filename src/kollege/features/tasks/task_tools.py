@@ -56,7 +56,7 @@ def task_create(tx: Transaction, actor: Actor, args: Create) -> Saved:
     return Saved(task=describe_task(tx, actor, change.task), **delivery)
 
 
-# Slow, because the old description is parsed for its mentions and its words.
+# Slow, because the old description's words leave the search index.
 @operation("Update Task", module="tasks", writes=True, destructive=True, slow=True, replay=Replay(_keep, _restore))
 def task_update(tx: Transaction, actor: Actor, args: Update) -> Updated:
     """Change a task, and comment in the same call. Omitted fields stay, null clears, lists replace."""
