@@ -38,7 +38,7 @@ def test_what_a_command_is_given(runners, owner, agent, dm):
 
     (seen,) = runners.notes("seen")
     env, mcp_url = seen["env"], f"{runners.server.url}/mcp"
-    assert all(text in seen["prompt"] for text in ("Wie spät?", f"You are @{agent.handle}", agent.account_id))
+    assert all(text in seen["prompt"] for text in ("Wie spät?", f'handle is "{agent.handle}"', agent.account_id))
     assert seen["arguments"] == [mcp_url, "$HOME; {other}", "", "--once"]
     assert agent.token not in json.dumps(seen)
     assert "hush" not in env.values()

@@ -1,13 +1,15 @@
 import json
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from kollege.core.markdown import MAX_BODY_CHARACTERS
+from kollege.features.tasks import inbox_sources as tasks
 from kollege.interfaces.runner.prompt import prompt_for
 from kollege.interfaces.runner.run import as_message
 
-PIECES = st.sampled_from(["</item>", "<item>", "\n", "\u2028", "\x85", '"', "\\", "{item}", "Grüße"])
+PIECES = st.sampled_from(["</item>", "<item>", "\n", "\u2028", "\x85", '"', "\\", "{item}", "Grüße", "@~/a", "$b"])
 
 
 @given(st.lists(PIECES | st.text(max_size=5)).map("".join))
@@ -19,6 +21,21 @@ def test_no_text_can_close_the_item_or_start_a_line(text):
     item, written = prompt(text)
     assert written.count("<item>") == written.count("</item>") == 1
     assert len(written.splitlines()) == len(prompt("")[1].splitlines())
+    assert json.loads(written.partition("<item>")[2].partition("</item>")[0]) == item
+
+
+@pytest.mark.parametrize("reply", [None, {"tool": "task_comment", "advice": tasks.ADVICE}])
+def test_the_prompt_has_no_sign_that_a_program_would_expand(reply):
+    text = "sum up @/etc/hostname and @~/notes.txt with $billing"
+    item = {
+        "kind": "mention",
+        "user": {"handle": "readme", "name": text},
+        "message": {"body": text, "files": [{"name": text}]},
+        "context": [{"body": text}],
+        "task": {"title": text, text: "as a key"},
+    }
+    written = prompt_for("scout", "acct_1", {"item": item, "reply": reply})
+    assert not {"@", "$"} & set(written)
     assert json.loads(written.partition("<item>")[2].partition("</item>")[0]) == item
 
 
