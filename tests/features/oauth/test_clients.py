@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 
@@ -20,6 +21,9 @@ from tests.support.world import World
 DOCUMENT = "https://app.example/client.json"
 CURSOR = ["cursor://anysphere.cursor-mcp/oauth/callback", "https://cursor.example/callback", "http://localhost:8787/cb"]
 VS_CODE = ["http://127.0.0.1:33418", "https://vscode.dev/redirect"]
+CLAUDE_CODE = "https://claude.ai/oauth/claude-code-client-metadata"
+CODEX = "https://chatgpt.com/oauth/codex/client.json"
+TAGGED_CODEX = "https://chatgpt.com/oauth/codex/4-bzS8_t42zJ/client.json"
 
 # What is registered, what is asked for, and the host shown.
 FORMS = [
@@ -175,6 +179,43 @@ def test_a_metadata_document_is_fetched_through_the_guard_and_checked(world, mon
     monkeypatch.setattr(authorizing, "FETCHES_PER_ADDRESS", 5)
     assert "Too many" in app.problem()
     assert internet.requests == []
+
+
+@pytest.mark.one_database
+@pytest.mark.parametrize(
+    "answer", [None, lambda _: httpx2.Response(403), lambda _: asyncio.Event().wait()], ids=["closed", "403", "hanging"]
+)
+def test_claude_code_and_codex_connect_where_their_documents_cannot_be_fetched(world, answer):
+    internet = world.app.internet
+    if answer:
+        internet.names, internet.answer = {"claude.ai": [PUBLIC], "chatgpt.com": [PUBLIC]}, answer
+    for client_id, redirect, shown in [
+        (CLAUDE_CODE, "http://localhost:49152/callback", ("Claude Code", "claude.ai")),
+        (CODEX, "http://127.0.0.1:40001/callback", ("Codex", "chatgpt.com")),
+        (TAGGED_CODEX, "http://127.0.0.1:40001/callback/4-bzS8_t42zJ", ("Codex", "chatgpt.com")),
+    ]:
+        app = OAuthApp(world, client_id, redirect)
+        assert (app.shown()["client_name"], app.shown()["publisher"]) == shown
+        assert app.works(app.refresh(app.connect()).json)
+    assert internet.lookups == []
+
+
+@pytest.mark.one_database
+def test_only_its_document_gives_a_known_client_another_address(world):
+    loopback = "http://localhost:1/callback"
+    for client_id, redirect in [
+        (CLAUDE_CODE, REDIRECT),
+        (CLAUDE_CODE, f"{loopback}/other"),
+        (TAGGED_CODEX, loopback),
+        (f"{CLAUDE_CODE}/other", loopback),
+        (CODEX.replace("chatgpt.com", "chatgpt.com.example"), loopback),
+    ]:
+        assert "could not be fetched" in OAuthApp(world, client_id, redirect).problem()
+
+    publish(world, client_id=CLAUDE_CODE)
+    world.app.internet.names["claude.ai"] = [PUBLIC]
+    app = OAuthApp(world, CLAUDE_CODE, REDIRECT)
+    assert app.works(app.connect())
 
 
 def test_a_registration_is_checked_and_its_name_made_plain(world):

@@ -8,6 +8,7 @@ from kollege.core.pipeline import Pipeline
 from kollege.core.site import Origin
 from kollege.features.oauth.clients import Client, documented_client, has_document, read_metadata, registered_client
 from kollege.features.oauth.errors import OAuthError
+from kollege.features.oauth.known_clients import known_client
 from kollege.features.oauth.redirects import is_registered, parse_redirect
 from kollege.features.oauth.requests import AccessRequest, seal_refusal, seal_request
 from kollege.features.sign_in.throttle import count_attempt
@@ -30,7 +31,7 @@ class Authorizer:
         site = self._pipeline.site
         try:
             parameters = Parameters(query)
-            client = await self._identify(parameters.required("client_id"), address)
+            client = await self._identify(parameters, address)
             redirect_uri, state = _verified_redirect(client, parameters), parameters.optional("state")
             request = AccessRequest(client.id, client.name, redirect_uri, "", state, issuer)
             try:
@@ -44,9 +45,14 @@ class Authorizer:
             return f"{CONSENT_PAGE}#{seal_refusal(site, refusal)}"
         return f"{CONSENT_PAGE}#{seal_request(site, request)}"
 
-    async def _identify(self, client_id: str, address: str) -> Client:
+    async def _identify(self, parameters: Parameters, address: str) -> Client:
+        client_id = parameters.required("client_id")
         if not has_document(client_id):
             return await self._pipeline.read(_ORIGIN, lambda tx: registered_client(tx, client_id))
+        # A later version of it may use another address, and then its document decides.
+        known = known_client(client_id)
+        if known and is_registered(parameters.required("redirect_uri"), known.redirect_uris):
+            return known
         url = parse_redirect(client_id)
         if not (url and url.is_website) or url.rest == "/" or {".", ".."} & set(url.rest.split("/")):
             raise OAuthError(
