@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 
 from kollege.core.clock import HOUR, MINUTE, SECOND, rfc3339
 from kollege.features.time_clock import selection
-from kollege.features.time_clock.calculation.absences import PRECEDENCE, Absence, clashes, credit_between, credit_on
+from kollege.features.time_clock.calculation.absences import PRECEDENCE, Absence, clashes, effect_between, effect_on
 from kollege.features.time_clock.calculation.german_law import allowed_minutes
 from kollege.features.time_clock.calculation.plan import Plan, Schedule
 from tests.support.time_clock import at, csv_rows, employer, entry, export, report, schedule
@@ -27,15 +27,23 @@ spans = st.tuples(days, st.integers(0, 20)).map(lambda pair: (pair[0], sum(pair)
 @given(
     weeks=st.dictionaries(days, st.tuples(*[st.sampled_from([0, 241, 480])] * 7), max_size=3),
     half_days=st.frozensets(days, max_size=30),
+    days_off=st.frozensets(days, max_size=30),
+    worked=st.dictionaries(days, st.integers(0, 600), max_size=60),
     gaps=st.lists(spans, max_size=2),
     absences=st.lists(st.tuples(spans, st.sampled_from(PRECEDENCE), st.booleans()), max_size=25),
     ends=st.tuples(days, days).map(sorted),
 )
-def test_the_short_cuts_over_years_equal_the_sum_of_the_days(weeks, half_days, gaps, absences, ends):
-    plan = Plan([Schedule(day, weeks[day], "DE-BY", "Europe/Berlin") for day in sorted(weeks)], half_days, gaps)
+def test_the_short_cuts_over_years_equal_the_sum_of_the_days(weeks, half_days, days_off, worked, gaps, absences, ends):
+    plan = Plan(
+        [Schedule(day, weeks[day], "DE-BY", "Europe/Berlin") for day in sorted(weeks)],
+        half_days,
+        gaps,
+        days_off=days_off,
+    )
     absences, each_day = [Absence(*span, *rest) for span, *rest in absences], range(ends[0], ends[1] + 1)
     assert plan.target_between(*ends) == sum(map(plan.target, each_day))
-    assert credit_between(plan, absences, *ends) == sum(credit_on(plan, absences, day) for day in each_day)
+    effects = [effect_on(plan, absences, day, worked.get(day, 0)) for day in each_day]
+    assert effect_between(plan, absences, *ends, worked) == tuple(map(sum, zip(*effects, strict=True)))
 
 
 def test_vacation_does_not_make_up_for_long_days():

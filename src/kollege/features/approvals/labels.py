@@ -32,6 +32,11 @@ _REQUEST_TYPES = {
     "vacation": ("vacation", "Urlaub"),
     "sick": ("sick", "krank"),
     "time_off_in_lieu": ("time off in lieu", "Freizeitausgleich"),
+    "special": ("special leave", "Sonderurlaub"),
+    "training": ("training", "Fortbildung"),
+    "sick_child": ("sick child", "Kind krank"),
+    "parental": ("parental leave", "Elternzeit"),
+    "unpaid": ("unpaid leave", "unbezahlter Urlaub"),
 }
 
 

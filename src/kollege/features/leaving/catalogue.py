@@ -32,7 +32,9 @@ from kollege.features.tasks.tables import (
     tasks,
 )
 from kollege.features.time_clock.tables import (
+    time_calendar_links,
     time_changes,
+    time_days_off,
     time_entries,
     time_gaps,
     time_half_days,
@@ -287,6 +289,8 @@ _TIME = (
         converted={"first_day": day, "last_day": day},
     ),
     Sheet(time_half_days, "day", omitted="account_id", account=_here(time_half_days), converted={"day": day}),
+    Sheet(time_days_off, "day", omitted="account_id", account=_here(time_days_off), converted={"day": day}),
+    Sheet(time_calendar_links, "account_id user_id created_at", omitted="digest", person=_own(time_calendar_links)),
     Sheet(time_locks, "month", omitted="account_id", account=_here(time_locks), converted={"month": day}),
     Sheet(time_names, "account_id user_id name", account=_here(time_names), person=_own(time_names)),
 )

@@ -24,7 +24,7 @@ from kollege.features.notifications.tables import notification_settings, push_su
 from kollege.features.oauth.tables import oauth_grants
 from kollege.features.standups.tables import standup_answers, standup_digests, standup_participants, standups
 from kollege.features.tasks.tables import task_comments, task_followers, task_history, task_shares, tasks
-from kollege.features.time_clock.tables import time_changes, time_entries, time_requests
+from kollege.features.time_clock.tables import time_calendar_links, time_changes, time_entries, time_requests
 
 # The tables that have no trace below, and why.
 WITHOUT_TRACE = {
@@ -46,7 +46,7 @@ WITHOUT_TRACE = {
         ("task_numbers", "task_prefixes", "task_blockers", "time_half_days", "time_locks", "oauth_clients"),
         "nothing of a person",
     ),
-    **dict.fromkeys(("site_secrets", "event_counters", "due_runs"), "nothing of a person"),
+    **dict.fromkeys(("site_secrets", "event_counters", "due_runs", "time_days_off"), "nothing of a person"),
     "attempts": "digests, which are gone within a day",
 }
 
@@ -110,6 +110,7 @@ TRACES = (
             task_followers,
             task_shares,
             standup_participants,
+            time_calendar_links,
             notification_settings,
             idempotency_keys,
         )

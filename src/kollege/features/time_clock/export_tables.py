@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from kollege.core.clock import MINUTE
+from kollege.features.time_clock.calculation.absences import OTHER_ABSENCES
 from kollege.features.time_clock.calculation.days import local_time
 from kollege.features.time_clock.figures import Figures
 from kollege.features.time_clock.labels import Names
@@ -85,6 +86,8 @@ def totals_table(figures: Figures, say: Say) -> Table:
             total.get("sick_days"),
             total.get("needs_correction"),
             terms(total.get("violations", ()), say),
+            *(total.get("absences", {}).get(kind) for kind in OTHER_ABSENCES),
+            total.get("days_worked_on_leave"),
         )
         for people in figures.batches()
         for person, total in zip(people, figures.totals(people), strict=True)
@@ -95,6 +98,8 @@ def totals_table(figures: Figures, say: Say) -> Table:
         say("Sick days", "Krankheitstage"),
         say("Entries without an end", "Einträge ohne Ende"),
         say("Flags", "Verstöße"),
+        *(f"{terms([kind], say)} ({say('days', 'Tage')})" for kind in OTHER_ABSENCES),
+        say("Days worked on paid leave", "Tage mit Arbeit trotz Urlaub"),
     )
     headings = ("Name", "Handle", *_worked_headings(say), *_balance_headings(say), *further)
     return Table(say("Totals", "Summen"), headings, rows)

@@ -13,7 +13,14 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import among, integer
 from kollege.features.accounts.users import UserRef
-from kollege.features.time_clock.calculation.absences import AbsenceType, credit_on, days_taken, taken_on, within
+from kollege.features.time_clock.calculation.absences import (
+    AbsenceType,
+    LeaveNotice,
+    days_by_type,
+    effect_on,
+    shown_on,
+    within,
+)
 from kollege.features.time_clock.calculation.days import Day, iso, year_of
 from kollege.features.time_clock.calculation.german_law import Notice, Violation
 from kollege.features.time_clock.calculation.plan import HALF, WHOLE
@@ -44,6 +51,10 @@ class Total(TypedDict):
     """The running overtime balance at the period's end, or now if that is earlier."""
     vacation_days: NotRequired[float]
     sick_days: NotRequired[float]
+    absences: NotRequired[dict[AbsenceType, float]]
+    """The days of each type."""
+    days_worked_on_leave: NotRequired[int]
+    """On how many days of paid leave work was booked, which counts on top of the credit."""
     violations: NotRequired[dict[Violation, int]]
     """How often each occurs."""
     needs_correction: NotRequired[int]
@@ -61,8 +72,10 @@ class DayRow(TypedDict):
     """In days."""
     holiday: NotRequired[str]
     half_day: NotRequired[bool]
+    day_off: NotRequired[bool]
+    """A company day off."""
     violations: NotRequired[list[Violation]]
-    notices: NotRequired[list[Notice]]
+    notices: NotRequired[list[Notice | LeaveNotice]]
 
 
 class Group(LabelFields):
@@ -157,15 +170,23 @@ def _add_balances(total: Total, sheets: Sheets, user_id: int) -> None:
         total["credited_minutes"] = sheet.credited
     if (closing := sheets.running_balance(user_id)) is not None:
         total["closing_balance_minutes"] = closing
-    if vacation := days_taken(sheet.plan, sheet.absences_inside, "vacation", sheet.first, sheet.last):
-        total["vacation_days"] = vacation
-    if sick := days_taken(sheet.plan, sheet.absences_inside, "sick", sheet.first, sheet.last):
-        total["sick_days"] = sick
+    _add_absences(total, sheet)
     violations = Counter(found for workday in sheet.checked_days.values() for found in workday.violations())
     if sheets.exceeds_average(user_id):
         violations["average_over_8h"] = 1
     if violations:
         total["violations"] = dict(violations)
+
+
+def _add_absences(total: Total, sheet: Timesheet) -> None:
+    if days := days_by_type(sheet.plan, sheet.absences_inside, sheet.first, sheet.last):
+        total["absences"] = days
+    if "vacation" in days:
+        total["vacation_days"] = days["vacation"]
+    if "sick" in days:
+        total["sick_days"] = days["sick"]
+    if sheet.work_on_leave:
+        total["days_worked_on_leave"] = len(sheet.work_on_leave)
 
 
 def _add_plan(row: DayRow, sheet: Timesheet, day: Day, language: str) -> None:
@@ -176,17 +197,20 @@ def _add_plan(row: DayRow, sheet: Timesheet, day: Day, language: str) -> None:
             row["holiday"] = holiday
         if plan.owed(day)[1] == HALF:
             row["half_day"] = True
-        taken = taken_on(plan, absences, day)
-    else:
-        taken = {absence.type: absence.halves for absence in absences}
-    if taken:
+        if day in plan.days_off:
+            row["day_off"] = True
+    if absences and (taken := shown_on(plan, absences, day)):
+        effect = effect_on(plan, absences, day, row["worked_minutes"])
+        row["target_minutes"] -= effect.waived
         row["absences"] = {kind: halves / WHOLE for kind, halves in taken.items()}
-        row["credited_minutes"] = credit_on(plan, absences, day)
+        row["credited_minutes"] = effect.credited
     if workday := sheet.checked_days.get(day):
         if violations := workday.violations():
             row["violations"] = violations
         if notices := workday.notices():
-            row["notices"] = notices
+            row["notices"] = [*notices]
+    if on_leave := sheet.work_on_leave.get(day):
+        row.setdefault("notices", []).append(on_leave)
 
 
 @query

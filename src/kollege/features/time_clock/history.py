@@ -12,10 +12,12 @@ Action = Literal[
     "entry_changed",
     "entry_deleted",
     "absence_added",
+    "absence_shortened",
     "absence_cancelled",
     "schedule_set",
     "schedule_deleted",
     "half_days_set",
+    "days_off_set",
     "month_locked",
     "month_reopened",
 ]

@@ -72,14 +72,18 @@ class HalfDays(TypedDict):
     half_days: list[str]
 
 
+class DaysOff(TypedDict):
+    days_off: list[str]
+
+
 class Change(TypedDict):
     action: Action
     user: NotRequired[UserRef]
     """Whose time it is. Missing where it concerns everyone."""
     subject: NotRequired[str]
     """The id of the entry or request, or the month."""
-    before: NotRequired[ContentFields | AbsenceFields | ScheduleFields | HalfDays]
-    after: NotRequired[ContentFields | AbsenceFields | ScheduleFields | HalfDays]
+    before: NotRequired[ContentFields | AbsenceFields | ScheduleFields | HalfDays | DaysOff]
+    after: NotRequired[ContentFields | AbsenceFields | ScheduleFields | HalfDays | DaysOff]
     time_zone: NotRequired[str]
     """The work zone, for an entry."""
     reason: NotRequired[str]

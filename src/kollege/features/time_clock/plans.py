@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from pydantic_core import from_json
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, false, select, true
 
 from kollege.core.actor import ACCOUNT
 from kollege.core.clock import MINUTE
@@ -16,11 +16,11 @@ from kollege.features.accounts.tables import memberships, users
 from kollege.features.time_clock.calculation.absences import Absence
 from kollege.features.time_clock.calculation.days import FOREVER, Day, day_at
 from kollege.features.time_clock.calculation.plan import Plan, Schedule
-from kollege.features.time_clock.tables import time_gaps, time_half_days, time_requests, time_schedules
+from kollege.features.time_clock.tables import time_days_off, time_gaps, time_half_days, time_requests, time_schedules
 
 
 def plans_of(tx: Transaction, account_id: int, user_ids: Collection[int]) -> dict[int, Plan]:
-    half_days = frozenset(half_days_of(tx, account_id))
+    half_days, days_off = company_days_of(tx, account_id)
     defaults = [schedule_from(row) for row in schedule_rows(tx, account_id, None)]
     own, gaps = defaultdict(list), defaultdict(list)
     for row in tx.rows(_schedules(), account=account_id, ids=user_ids):
@@ -29,7 +29,9 @@ def plans_of(tx: Transaction, account_id: int, user_ids: Collection[int]) -> dic
         if row.first_day <= (last := row.last_day or FOREVER):
             gaps[row.user_id].append((row.first_day, last))
     return {
-        member.id: Plan(_with_defaults(own[member.id], defaults, member), half_days, gaps[member.id], member.time_zone)
+        member.id: Plan(
+            _with_defaults(own[member.id], defaults, member), half_days, gaps[member.id], member.time_zone, days_off
+        )
         for member in tx.rows(_members(), account=account_id, ids=user_ids)
     }
 
@@ -43,8 +45,10 @@ def schedule_rows(tx: Transaction, account_id: int, user_id: int | None) -> list
     return tx.rows(_schedules() if user_id else _defaults(), account=account_id, ids=[user_id])
 
 
-def half_days_of(tx: Transaction, account_id: int) -> list[Day]:
-    return tx.values(_half_days(), account=account_id)
+def company_days_of(tx: Transaction, account_id: int) -> tuple[frozenset[Day], frozenset[Day]]:
+    """The half days, and the whole days off."""
+    rows = tx.rows(_company_days(), account=account_id)
+    return frozenset(day for day, whole in rows if not whole), frozenset(day for day, whole in rows if whole)
 
 
 def absences_of(
@@ -107,8 +111,10 @@ def _gaps() -> ClauseElement:
 
 
 @query
-def _half_days() -> ClauseElement:
-    return select(time_half_days.c.day).where(time_half_days.c.account_id == ACCOUNT).order_by(time_half_days.c.day)
+def _company_days() -> ClauseElement:
+    half, off = time_half_days.c, time_days_off.c
+    half_days = select(half.day, false().label("whole")).where(half.account_id == ACCOUNT)
+    return half_days.union_all(select(off.day, true()).where(off.account_id == ACCOUNT))
 
 
 @query

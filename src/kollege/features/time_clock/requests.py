@@ -23,7 +23,7 @@ from kollege.features.inbox.items import Item, add_item
 from kollege.features.inbox.sources import Source, Summary, register
 from kollege.features.inbox.tables import inbox_items
 from kollege.features.time_clock.access import is_employer, time_scope, time_visible
-from kollege.features.time_clock.calculation.absences import days_taken
+from kollege.features.time_clock.calculation.absences import AbsenceType, days_taken
 from kollege.features.time_clock.calculation.days import iso, year_of
 from kollege.features.time_clock.entries import Content, ContentFields, describe_content
 from kollege.features.time_clock.labels import Names
@@ -37,7 +37,7 @@ Status = Literal["pending", "approved", "rejected", "cancelled"]
 class Request(TypedDict):
     id: str
     user: UserRef
-    type: Literal["correction", "vacation", "sick", "time_off_in_lieu"]
+    type: Literal["correction", AbsenceType]
     status: Status
     start_date: str
     end_date: str

@@ -25,7 +25,7 @@ from kollege.features.time_clock.calculation.regions import countries, regions_o
 from kollege.features.time_clock.fields import Date, Note
 from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.locks import locked_months, require_unlocked
-from kollege.features.time_clock.plans import half_days_of, schedule_from, schedule_rows
+from kollege.features.time_clock.plans import company_days_of, schedule_from, schedule_rows
 from kollege.features.time_clock.tables import time_half_days, time_schedules
 
 
@@ -174,7 +174,7 @@ def time_get_settings(tx: Transaction, actor: Actor, args: AccountInput) -> Sett
     """Get the default schedules, the company's half days and the locked months."""
     return {
         "default_schedules": _described(schedule_rows(tx, actor.account.id, None)),
-        "half_days": [iso(day) for day in half_days_of(tx, actor.account.id)],
+        "half_days": [iso(day) for day in sorted(company_days_of(tx, actor.account.id)[0])],
         "locked_months": locked_months(tx, actor.account.id),
     }
 
@@ -226,7 +226,7 @@ def _replace(
 
 def _set_half_days(tx: Transaction, actor: Actor, new: set[Day]) -> None:
     account_id = actor.account.id
-    if (old := set(half_days_of(tx, account_id))) == new:
+    if (old := company_days_of(tx, account_id)[0]) == new:
         return
     for day in old ^ new:
         require_unlocked(tx, account_id, day)

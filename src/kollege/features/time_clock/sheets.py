@@ -1,6 +1,6 @@
 """Loading timesheets, with the same few queries for one person and for hundreds. It checks nobody's permission."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
@@ -57,8 +57,11 @@ class Sheets(dict[int, Timesheet]):
             pieces += Times(clock_in, clock_out, from_json(breaks)).pieces()
             pieces.sort()
         absences = absences_of(tx, account_id, user_ids)
+        when_sick = _worked_when_sick(tx, account_id, absences)
         for user_id, plan in plans_of(tx, account_id, user_ids).items():
-            self[user_id] = Timesheet(plan, absences[user_id], first, last, work[user_id], elsewhere[user_id])
+            self[user_id] = Timesheet(
+                plan, absences[user_id], first, last, work[user_id], elsewhere[user_id], when_sick[user_id]
+            )
 
     def running_balance(self, user_id: int) -> int | None:
         return self[user_id].running_balance(self.today(user_id), self._worked_by(user_id))
@@ -77,6 +80,25 @@ class Sheets(dict[int, Timesheet]):
         """The database adds up the years. Nothing is stored that a late correction could leave stale."""
         spans = [(user, *span) for user, sheet in self.items() for span in sheet.sums_needed(self.today(user))]
         return {tuple(row[:3]): row[3] or 0 for row in self._tx.rows(_sums(), account=self._account_id, spans=spans)}
+
+
+def _worked_when_sick(
+    tx: Transaction, account_id: int, absences: dict[int, list[Absence]]
+) -> defaultdict[int, Counter[Day]]:
+    spans = [(user, each.first, each.last) for user, own in absences.items() for each in own if each.type == "sick"]
+    worked: defaultdict[int, Counter[Day]] = defaultdict(Counter)
+    for _, user_id, day, minutes in tx.rows(_work_inside(), account=account_id, spans=spans) if spans else ():
+        worked[user_id][day] += minutes
+    return worked
+
+
+@query
+def _work_inside() -> ClauseElement:
+    """Each entry once, also where spans overlap."""
+    entries, spans = time_entries.c, integer_rows("spans", "worker", "first_day", "last_day")
+    inside = (entries.user_id == spans.c.worker) & entries.day.between(spans.c.first_day, spans.c.last_day)
+    found = select(*entries["id", "user_id", "day", "minutes"]).join_from(spans, time_entries, inside)
+    return found.where(entries.account_id == ACCOUNT).distinct()
 
 
 @query

@@ -89,6 +89,24 @@ time_half_days = Table(
     sqlite_with_rowid=False,
 )
 
+time_days_off = Table(
+    "time_days_off",
+    metadata,
+    reference("account_id", "accounts", primary_key=True),
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    sqlite_with_rowid=False,
+)
+
+# Each member's address of the team calendar. Only a digest of its secret is stored.
+time_calendar_links = Table(
+    "time_calendar_links",
+    metadata,
+    reference("account_id", "accounts", primary_key=True),
+    reference("user_id", "users", primary_key=True),
+    Column("digest", Key, nullable=False, unique=True),
+    Column("created_at", Instant, nullable=False),
+)
+
 time_locks = Table(
     "time_locks",
     metadata,

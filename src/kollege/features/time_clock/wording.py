@@ -1,8 +1,10 @@
 """The words of reports, exports and the printed sheet."""
 
 from collections.abc import Callable, Iterable
+from typing import get_args
 
 from kollege.core.language import Language
+from kollege.features.time_clock.calculation.absences import LeaveNotice
 from kollege.features.time_clock.figures import DayRow
 from kollege.features.time_clock.labels import LabelFields
 
@@ -18,6 +20,13 @@ TERMS = {
     "vacation": ("Vacation", "Urlaub"),
     "sick": ("Sick", "Krank"),
     "time_off_in_lieu": ("Time off in lieu", "Freizeitausgleich"),
+    "special": ("Special leave", "Sonderurlaub"),
+    "training": ("Training", "Fortbildung"),
+    "sick_child": ("Sick child", "Kind krank"),
+    "parental": ("Parental leave", "Elternzeit"),
+    "unpaid": ("Unpaid leave", "Unbezahlter Urlaub"),
+    "work_on_vacation": ("Work on a vacation day", "Arbeit an einem Urlaubstag"),
+    "work_on_leave": ("Work on a day of paid leave", "Arbeit trotz bezahlter Freistellung"),
     "break_too_short": ("Break too short", "Pause zu kurz"),
     "over_6h_in_a_row": ("Over 6 hours without a break", "Über 6 Stunden ohne Pause"),
     "over_10h": ("Over 10 hours", "Über 10 Stunden"),
@@ -33,7 +42,9 @@ def speaking(language: Language) -> Say:
 
 def kind_of_day(day: DayRow, say: Say) -> str:
     parts = [day.get("holiday"), day.get("half_day") and say("Half day", "Halber Tag")]
+    parts += [day.get("day_off") and say("Company day off", "Betriebsfrei")]
     parts += [say(*TERMS[kind]) + (" (½)" if days < 1 else "") for kind, days in day.get("absences", {}).items()]
+    parts += [say(*TERMS[notice]) for notice in day.get("notices", ()) if notice in get_args(LeaveNotice)]
     return ", ".join(part for part in parts if isinstance(part, str))
 
 

@@ -1,16 +1,24 @@
-"""What absences cover and credit."""
+"""What absences cover, and what they do to a day's target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from kollege.features.time_clock.calculation.days import Day
 from kollege.features.time_clock.calculation.plan import HALF, WHOLE, Plan
 
-AbsenceType = Literal["vacation", "sick", "time_off_in_lieu"]
+AbsenceType = Literal["vacation", "sick", "time_off_in_lieu", "special", "training", "sick_child", "parental", "unpaid"]
+LeaveNotice = Literal["work_on_vacation", "work_on_leave"]
 
-# Whoever falls sick on vacation gets those days back. Time off in lieu earns no credit, so it lowers the balance.
-PRECEDENCE: tuple[AbsenceType, ...] = ("sick", "vacation", "time_off_in_lieu")
-CREDITED: tuple[AbsenceType, ...] = ("sick", "vacation")
+PAID_LEAVE: tuple[AbsenceType, ...] = ("vacation", "special", "training")
+CREDITED: tuple[AbsenceType, ...] = ("sick", *PAID_LEAVE)
+# The employer pays no wage for these, so nothing is owed.
+WAIVING: tuple[AbsenceType, ...] = ("parental", "unpaid", "sick_child")
+# Time off in lieu keeps the target and earns no credit, so it lowers the balance.
+PRECEDENCE: tuple[AbsenceType, ...] = (*PAID_LEAVE, *WAIVING, "time_off_in_lieu", "sick")
+# Whoever falls sick gets these days back (§ 9 BUrlG). On the others, sickness is not why no work is done.
+YIELDS_TO_SICKNESS: tuple[AbsenceType, ...] = (*PAID_LEAVE, "sick_child")
+# Vacation and sickness have figures of their own in every report.
+OTHER_ABSENCES: tuple[AbsenceType, ...] = ("time_off_in_lieu", "special", "training", *WAIVING)
 
 
 class Absence(NamedTuple):
@@ -24,51 +32,111 @@ class Absence(NamedTuple):
         return HALF if self.half_day else WHOLE
 
 
+class Effect(NamedTuple):
+    """In minutes."""
+
+    # Taken off the plan's target.
+    waived: int = 0
+    credited: int = 0
+
+
 def within(absences: Sequence[Absence], first: Day, last: Day) -> list[Absence]:
     return [absence for absence in absences if absence.first <= last and first <= absence.last]
 
 
 def taken_on(plan: Plan, absences: Sequence[Absence], day: Day) -> dict[AbsenceType, int]:
     """The halves of the day that each type covers. Together they never exceed what was owed."""
-    taken: dict[AbsenceType, int] = {}
-    if covering := within(absences, day, day):
-        left = plan.owed(day)[1]
-        for absence in sorted(covering, key=lambda absence: PRECEDENCE.index(absence.type)):
-            if halves := min(absence.halves, left):
-                taken[absence.type] = taken.get(absence.type, 0) + halves
-                left -= halves
-    return taken
+    covering = within(absences, day, day)
+    return _share(covering, plan.owed(day)[1]) if covering else {}
 
 
-def credit_on(plan: Plan, absences: Sequence[Absence], day: Day) -> int:
-    taken = taken_on(plan, absences, day)
-    return plan.owed(day)[0] * sum(taken.get(kind, 0) for kind in CREDITED) // WHOLE if taken else 0
+def shown_on(plan: Plan, absences: Sequence[Absence], day: Day) -> dict[AbsenceType, int]:
+    """`taken_on` for sheets and calendars. Someone without a schedule owes nothing, and can still be absent."""
+    return taken_on(plan, absences, day) if plan.schedule_on(day) else _share(within(absences, day, day), WHOLE)
 
 
-def credit_between(plan: Plan, absences: Sequence[Absence], first: Day, last: Day) -> int:
-    credit = 0
-    for start, end, cluster in _clusters([each for each in within(absences, first, last) if each.type in CREDITED]):
-        start, end = max(start, first), min(end, last)
-        if len(cluster) == 1 and not cluster[0].half_day:
-            credit += plan.target_between(start, end)
-        else:
-            credit += sum(credit_on(plan, cluster, day) for day in range(start, end + 1))
-    return credit
+def effect_on(plan: Plan, absences: Sequence[Absence], day: Day, worked: int) -> Effect:
+    """Paid leave is credited whatever was worked. Sickness only fills what is still missing."""
+    if not (taken := taken_on(plan, absences, day)):
+        return Effect()
+    whole_day, owed = plan.owed(day)
+
+    def minutes(halves: int) -> int:
+        return whole_day * halves // WHOLE
+
+    left, paid = owed - _halves(taken, WAIVING), _halves(taken, PAID_LEAVE)
+    missing = minutes(left - taken.get("time_off_in_lieu", 0)) - worked
+    credited = max(minutes(paid), min(minutes(paid + taken.get("sick", 0)), missing))
+    return Effect(minutes(owed) - minutes(left), credited)
+
+
+def effect_between(plan: Plan, absences: Sequence[Absence], first: Day, last: Day, worked: Mapping[Day, int]) -> Effect:
+    """`worked` needs to hold only the days of sickness. Most absences take one step, however long they are."""
+    waived = credited = 0
+    for start, end, cluster in _clusters(within(absences, first, last)):
+        days, kind = range(max(start, first), min(end, last) + 1), cluster[0].type
+        if len(cluster) > 1 or cluster[0].half_day or (kind == "sick" and not worked.keys().isdisjoint(days)):
+            for day in days:
+                effect = effect_on(plan, cluster, day, worked.get(day, 0))
+                waived, credited = waived + effect.waived, credited + effect.credited
+        elif kind in CREDITED:
+            credited += plan.target_between(days[0], days[-1])
+        elif kind in WAIVING:
+            waived += plan.target_between(days[0], days[-1])
+    return Effect(waived, credited)
 
 
 def days_taken(plan: Plan, absences: Sequence[Absence], kind: AbsenceType, first: Day, last: Day) -> float:
-    halves = 0
+    return days_by_type(plan, absences, first, last).get(kind, 0.0)
+
+
+def days_by_type(plan: Plan, absences: Sequence[Absence], first: Day, last: Day) -> dict[AbsenceType, float]:
+    found: dict[AbsenceType, float] = {}
     for start, end, cluster in _clusters(within(absences, first, last)):
-        days = range(max(start, first), min(end, last) + 1)
-        halves += sum(taken_on(plan, cluster, day).get(kind, 0) for day in days)
-    return halves / WHOLE
+        for day in range(max(start, first), min(end, last) + 1):
+            for kind, halves in taken_on(plan, cluster, day).items():
+                found[kind] = found.get(kind, 0) + halves / WHOLE
+    return found
+
+
+def work_on_leave(plan: Plan, absences: Sequence[Absence], day: Day, worked: int) -> LeaveNotice | None:
+    """Such work counts twice. Beside half a day of leave work is expected, until it fills the whole target."""
+    taken = taken_on(plan, absences, day)
+    if not worked or not _halves(taken, PAID_LEAVE):
+        return None
+    if sum(taken.values()) - taken.get("sick", 0) < plan.owed(day)[1] and worked < plan.target(day):
+        return None
+    return "work_on_vacation" if "vacation" in taken else "work_on_leave"
 
 
 def clashes(absences: Sequence[Absence], new: Absence) -> bool:
-    """Two half days fit on one date, and sickness may fall into another kind of absence."""
-    rivals = [each for each in within(absences, new.first, new.last) if (each.type == "sick") == (new.type == "sick")]
+    """Two half days fit on one date, and sickness may overlap another kind. But overtime cannot be taken off on a
+    day that is already known to be one of sickness."""
+    rivals = [
+        each
+        for each in within(absences, new.first, new.last)
+        if (each.type == "sick") == (new.type == "sick") or new.type == "time_off_in_lieu"
+    ]
     days = range(new.first, new.last + 1)
     return any(sum(absence.halves for absence in within(rivals, day, day)) + new.halves > WHOLE for day in days)
+
+
+def _share(covering: Sequence[Absence], free: int) -> dict[AbsenceType, int]:
+    """Sickness comes last. It takes what is free, and then what yields to it."""
+    taken: dict[AbsenceType, int] = {}
+    for absence in sorted(covering, key=lambda absence: PRECEDENCE.index(absence.type)):
+        halves = min(absence.halves, free)
+        free -= halves
+        if absence.type == "sick":
+            for kind in YIELDS_TO_SICKNESS:
+                if given := min(absence.halves - halves, taken.get(kind, 0)):
+                    taken[kind], halves = taken[kind] - given, halves + given
+        taken[absence.type] = taken.get(absence.type, 0) + halves
+    return {kind: halves for kind, halves in taken.items() if halves}
+
+
+def _halves(taken: Mapping[AbsenceType, int], kinds: Sequence[AbsenceType]) -> int:
+    return sum(halves for kind, halves in taken.items() if kind in kinds)
 
 
 def _clusters(absences: Sequence[Absence]) -> Iterator[tuple[Day, Day, list[Absence]]]:

@@ -35,6 +35,8 @@ class Plan:
     gaps: Sequence[tuple[Day, Day]] = ()
     # For someone without a schedule.
     own_zone: str = "UTC"
+    # The company's own, beside the public holidays.
+    days_off: frozenset[Day] = frozenset()
     _starts: list[Day] = field(init=False)
     _terms: list[tuple[Day, Day, Schedule]] = field(init=False)
 
@@ -68,7 +70,7 @@ class Plan:
         """The minutes of a whole such day, and how many halves of it are to be worked."""
         for start, end, schedule in self._terms:
             if start <= day <= end:
-                return _owed(schedule.minutes, schedule.region, self.half_days, day)
+                return _owed(schedule.minutes, schedule.region, self.half_days, self.days_off, day)
         return 0, 0
 
     def target(self, day: Day) -> int:
@@ -81,7 +83,9 @@ class Plan:
         for start, end, schedule in self._terms:
             day, end = max(start, first), min(end, last)
             while day <= end:
-                new_year, sums = _running_targets(schedule.minutes, schedule.region, self.half_days, year_of(day))
+                new_year, sums = _running_targets(
+                    schedule.minutes, schedule.region, self.half_days, self.days_off, year_of(day)
+                )
                 stop = min(end - new_year + 1, len(sums) - 1)
                 total += sums[stop] - sums[day - new_year]
                 day = new_year + stop
@@ -105,20 +109,24 @@ class Plan:
         return next((each.vacation_days for each in reversed(begun) if each.vacation_days is not None), None)
 
 
-def _owed(week: tuple[int, ...], region: str, half_days: frozenset[Day], day: Day) -> tuple[int, int]:
+def _owed(
+    week: tuple[int, ...], region: str, half_days: frozenset[Day], days_off: frozenset[Day], day: Day
+) -> tuple[int, int]:
     minutes = week[weekday(day)]
-    if not minutes or is_holiday(region, day):
+    if not minutes or day in days_off or is_holiday(region, day):
         return 0, 0
     return minutes, HALF if day in half_days else WHOLE
 
 
 @lru_cache(maxsize=1024)
-def _running_targets(week: tuple[int, ...], region: str, half_days: frozenset[Day], year: int) -> tuple[Day, list[int]]:
+def _running_targets(
+    week: tuple[int, ...], region: str, half_days: frozenset[Day], days_off: frozenset[Day], year: int
+) -> tuple[Day, list[int]]:
     """The year's first day, and the sum of the targets before each of its days and after the last."""
     first, last = year_span(year)
     targets = list((week * 54)[weekday(first) :][: last - first + 1])
-    for day in half_days.union(holidays_in(region, year)):
+    for day in half_days.union(days_off, holidays_in(region, year)):
         if first <= day <= last:
-            minutes, halves = _owed(week, region, half_days, day)
+            minutes, halves = _owed(week, region, half_days, days_off, day)
             targets[day - first] = minutes * halves // WHOLE
     return first, list(accumulate(targets, initial=0))

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kollege.features.time_clock.calculation import german_law
-from kollege.features.time_clock.calculation.absences import Absence, credit_between, credit_on, within
+from kollege.features.time_clock.calculation.absences import (
+    Absence,
+    Effect,
+    LeaveNotice,
+    effect_between,
+    effect_on,
+    within,
+    work_on_leave,
+)
 from kollege.features.time_clock.calculation.days import Day
 from kollege.features.time_clock.calculation.german_law import Workday
 from kollege.features.time_clock.calculation.plan import Plan
@@ -26,18 +34,24 @@ class Timesheet:
     work: Mapping[Day, Sequence[Span]]
     # In a sheet of one workspace, the rest of the work. It is not counted, but neither is it a break.
     elsewhere: Mapping[Day, Sequence[Span]] = field(default_factory=dict)
+    # The minutes worked on days of sickness, in all years. The running balance needs them.
+    worked_when_sick: Mapping[Day, int] = field(default_factory=dict)
 
     @cached_property
     def absences_inside(self) -> list[Absence]:
         return within(self.absences, self.first, self.last)
 
     @cached_property
+    def _effect(self) -> Effect:
+        return effect_between(self.plan, self.absences_inside, self.first, self.last, self.worked_when_sick)
+
+    @cached_property
     def target(self) -> int:
-        return self.plan.target_between(self.first, self.last)
+        return self.plan.target_between(self.first, self.last) - self._effect.waived
 
     @cached_property
     def credited(self) -> int:
-        return credit_between(self.plan, self.absences_inside, self.first, self.last)
+        return self._effect.credited
 
     @cached_property
     def worked(self) -> int:
@@ -68,8 +82,17 @@ class Timesheet:
         return end - start - length(pieces) - minutes_inside(self.elsewhere.get(day, ()), start, end)
 
     def still_owed(self, day: Day) -> int:
-        """The day's target, less what absences credit."""
-        return self.plan.target(day) - credit_on(self.plan, self.absences_inside, day)
+        """The day's target, less what absences waive or credit."""
+        return self.plan.target(day) - sum(effect_on(self.plan, self.absences_inside, day, self.worked_on(day)))
+
+    @cached_property
+    def work_on_leave(self) -> dict[Day, LeaveNotice]:
+        return {
+            day: notice
+            for absence in self.absences_inside
+            for day in range(max(absence.first, self.first), min(absence.last, self.last) + 1)
+            if day in self.work and (notice := work_on_leave(self.plan, self.absences_inside, day, self.worked_on(day)))
+        }
 
     def sums_needed(self, today: Day) -> list[tuple[Day, Day]]:
         """The spans of days whose worked minutes the next two methods will ask for."""
@@ -85,8 +108,8 @@ class Timesheet:
             return None
 
         def change(first: Day, last: Day) -> int:
-            credited = credit_between(self.plan, self.absences, first, last)
-            return worked(first, last) + credited - self.plan.target_between(first, last)
+            excused = sum(effect_between(self.plan, self.absences, first, last, self.worked_when_sick))
+            return worked(first, last) + excused - self.plan.target_between(first, last)
 
         since, balance = opening
         return balance + change(since, min(until, today - 1)) + (max(change(today, today), 0) if until == today else 0)
