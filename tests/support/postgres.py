@@ -6,9 +6,10 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 
 _ports = iter(random.Random().sample(range(10_000, 32_000), 2_000))
@@ -29,6 +30,12 @@ def free_port():
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
     raise OSError("No port is free.")
+
+
+def _each(processes, act):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            act(process)
 
 
 class Postgres:
@@ -52,6 +59,18 @@ class Postgres:
 
     def stop(self):
         self._run("pg_ctl", "stop", "--mode=immediate")
+
+    @contextmanager
+    def frozen(self):
+        """All its processes stand still. Their sockets stay open, and the kernel goes on accepting connections."""
+        main = psutil.Process(int((self.folder / "data" / "postmaster.pid").read_text().split()[0]))
+        main.suspend()
+        processes = [main, *main.children()]
+        try:
+            _each(processes, psutil.Process.suspend)
+            yield
+        finally:
+            _each(processes, psutil.Process.resume)
 
     def remove(self):
         self.stop()

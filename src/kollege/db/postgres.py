@@ -13,12 +13,11 @@ from kollege.db.connection import Connection
 from kollege.db.database import Database, T, Work
 from kollege.db.errors import DatabaseUnavailable, DuplicateRow
 from kollege.db.group_commit import Job, apply_each
+from kollege.db.postgres_link import Link
 
 MIGRATION_LOCK = 0x6B6F6C6C656765
 RESCAN_SECONDS = 5.0
 RECONNECT_SECONDS = 0.5
-
-_OPTIONS: dict[str, Any] = {"connect_timeout": 5, "client_encoding": "utf8", "application_name": "kollege"}
 
 
 class PostgresConnection(Connection):
@@ -29,12 +28,12 @@ class PostgresConnection(Connection):
     # Each statement after the account's lock must see what the lock's last holder wrote.
     begin_write = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
-    def __init__(self, url: str) -> None:
-        self._url = url
+    def __init__(self, link: Link) -> None:
+        self._link = link
         self._open()
 
     def _open(self) -> None:
-        self.driver = _connect(self._url)
+        self.driver = self._link.connect()
         self._cursor = self.driver.cursor()
         # Compiling a plan takes longer than any of these queries runs.
         self.command("SET jit = off")
@@ -45,6 +44,7 @@ class PostgresConnection(Connection):
 
     def after_idling(self, work: Work[T]) -> T:
         """The server may have restarted meanwhile, so `work` may run a second time, on a new connection."""
+        self._link.require_awake()
         try:
             return work(self)
         except DatabaseUnavailable:
@@ -78,10 +78,11 @@ class PostgresConnection(Connection):
 class PostgresDatabase(Database):
     def __init__(self, url: str) -> None:
         super().__init__(readers=8, writers=4)
-        self.url = url.replace("postgresql+psycopg://", "postgresql://", 1)
+        self._link = Link(url.replace("postgresql+psycopg://", "postgresql://", 1))
+        self._link.require_own_sessions()
 
     def connect(self) -> PostgresConnection:
-        return PostgresConnection(self.url)
+        return PostgresConnection(self._link)
 
     def stored_revision(self) -> str | None:
         with self.transaction(write=False) as connection:
@@ -112,7 +113,7 @@ class PostgresDatabase(Database):
     async def watch(self, poke: Callable[[], None]) -> None:
         while True:
             with suppress(psycopg.OperationalError):
-                async with await psycopg.AsyncConnection.connect(self.url, autocommit=True, **_OPTIONS) as listener:
+                async with await self._link.connect_async() as listener:
                     await listener.execute("LISTEN kollege; LISTEN kollege_broadcast")
                     while True:
                         poke()  # Also after connecting and after silence: a notification can be lost.
@@ -131,16 +132,6 @@ class PostgresDatabase(Database):
         connection = self._thread_connection()
         with connection.transaction(write=True):
             apply_each(connection, group)
-
-
-def _connect(url: str) -> psycopg.Connection[Any]:
-    try:
-        return psycopg.connect(url, autocommit=True, **_OPTIONS)
-    except psycopg.OperationalError as error:
-        raise DatabaseUnavailable(str(error)) from None
-    except psycopg.ProgrammingError:
-        # The driver's message would quote the URL, password included.
-        raise DatabaseUnavailable("the database URL is malformed") from None
 
 
 def _translated(error: psycopg.Error) -> Exception:

@@ -13,10 +13,13 @@ from sqlalchemy.dialects import sqlite
 
 from kollege.db.connection import Connection
 from kollege.db.database import Database, Slow, T, Work
-from kollege.db.errors import DatabaseUnavailable, DuplicateRow
+from kollege.db.errors import DatabaseUnavailable, DuplicateRow, Unsuitable
 from kollege.db.group_commit import Job, apply_each
 from kollege.db.sqlite_statistics import write_statistics
 
+OLDEST = (3, 35)
+# A long read keeps the log from starting over. Afterwards it is cut back to a little above what a checkpoint takes.
+LOG_BYTES = 34 * 2**20
 LOCK_WAIT_SECONDS = 15.0
 MIGRATION_WAIT_SECONDS = 600.0
 RETRY_SECONDS = 0.002
@@ -46,7 +49,7 @@ class SqliteConnection(Connection):
         try:
             # No isolation level: left to itself, the driver commits when the first savepoint is released.
             self.driver = sqlite3.connect(
-                path, lock_wait, isolation_level=None, check_same_thread=False, cached_statements=512
+                path, timeout=lock_wait, isolation_level=None, check_same_thread=False, cached_statements=512
             )
         except sqlite3.Error as error:
             raise _translated(error) from None
@@ -93,6 +96,11 @@ class SqliteConnection(Connection):
 
 class SqliteDatabase(Database):
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < OLDEST:
+            raise Unsuitable(
+                f"Kollege needs SQLite {OLDEST[0]}.{OLDEST[1]} or later, and this Python has {sqlite3.sqlite_version}. "
+                "Use a Python that brings a newer one, or set KOLLEGE_DATABASE_URL to use PostgreSQL."
+            )
         super().__init__(readers=4, writers=1)
         self.path = path
         self._writer: SqliteConnection | None = None
@@ -162,6 +170,7 @@ class SqliteDatabase(Database):
             # In a large account each write touches pages all over the indexes, which every checkpoint flushes anew.
             self._writer.command("PRAGMA cache_size = -8192")
             self._writer.command("PRAGMA wal_autocheckpoint = 8000")
+            self._writer.command(f"PRAGMA journal_size_limit = {LOG_BYTES}")
             self._connections.append(self._writer)
             _switch_to_wal(self._writer)  # A copy made with VACUUM INTO has lost the mode.
         deadline = time.monotonic() + LOCK_WAIT_SECONDS

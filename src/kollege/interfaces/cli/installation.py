@@ -12,7 +12,7 @@ from kollege.core.errors import Refusal
 from kollege.core.settings import Settings
 from kollege.core.site import Site, Transaction
 from kollege.core.validation import InputT, validate
-from kollege.db.errors import DatabaseUnavailable, DuplicateRow, NewerData
+from kollege.db.errors import DatabaseUnavailable, DuplicateRow, NewerData, Unsuitable
 from kollege.interfaces.cli.output import CommandError
 
 T = TypeVar("T")
@@ -41,6 +41,8 @@ def opened(settings: Settings) -> Iterator[Site]:
         raise CommandError("conflict", "Someone made the same thing at the same moment. Look again.") from None
     except NewerData as error:
         raise CommandError("conflict", str(error)) from None
+    except Unsuitable as error:
+        raise CommandError("unavailable", str(error)) from None
     except DatabaseUnavailable as error:
         where = "that KOLLEGE_DATABASE_URL names" if settings.database_url else f"in {settings.data}"
         raise CommandError("unavailable", f"The database {where} is unavailable: {error}") from None

@@ -1,8 +1,11 @@
 """`kollege serve`."""
 
+import sys
 from typing import Annotated
 
 import typer
+
+from kollege.interfaces.cli.output import CommandError
 
 
 def serve(
@@ -12,6 +15,8 @@ def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Serve a sample team from a throwaway folder.")] = False,
 ) -> None:
     """Run the server."""
+    if sys.platform == "win32":
+        raise CommandError("unavailable", "The server needs Linux or macOS. On Windows, run it in WSL or a container.")
     from kollege.interfaces.cli import serving
 
     address = {name: value for name, value in {"host": host, "listen_port": port}.items() if value not in (None, "")}
