@@ -1,4 +1,4 @@
-"""Schedules, and the account's settings."""
+"""Setting and listing schedules."""
 
 from dataclasses import asdict
 from typing import Annotated, NotRequired, cast
@@ -9,7 +9,6 @@ from sqlalchemy import ClauseElement, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
-from kollege.core.clock import MINUTE
 from kollege.core.errors import NotFound
 from kollege.core.fields import AccountInput, BadValue, Input, TimeZone
 from kollege.core.operation import operation
@@ -19,14 +18,14 @@ from kollege.db.query import Row, query
 from kollege.features.accounts.tables import memberships
 from kollege.features.time_clock.access import find_employee, find_worker
 from kollege.features.time_clock.booking import rebook
-from kollege.features.time_clock.calculation.days import FOREVER, WEEKDAYS, Day, day_at, iso
+from kollege.features.time_clock.calculation.days import FOREVER, WEEKDAYS, Day, iso
 from kollege.features.time_clock.calculation.plan import Schedule
 from kollege.features.time_clock.calculation.regions import countries, regions_of
 from kollege.features.time_clock.fields import Date, Note
 from kollege.features.time_clock.history import keep_change
-from kollege.features.time_clock.locks import locked_months, require_unlocked
-from kollege.features.time_clock.plans import company_days_of, schedule_from, schedule_rows
-from kollege.features.time_clock.tables import time_half_days, time_schedules
+from kollege.features.time_clock.locks import require_unlocked
+from kollege.features.time_clock.plans import schedule_from, schedule_rows
+from kollege.features.time_clock.tables import time_schedules
 
 
 def _region(text: str) -> str:
@@ -98,9 +97,9 @@ class SetSchedule(ScheduleInput, AccountInput):
 def time_set_schedule(tx: Transaction, actor: Actor, args: SetSchedule) -> Schedules:
     """Give someone a weekly schedule from a date until their next one. Earlier days keep their targets."""
     user_id = find_employee(tx, actor, args.user_id).user_id
-    schedule = _schedule(args, args.valid_from, args.opening_balance_minutes)
-    _replace(tx, actor, user_id, args.valid_from, schedule, args.reason)
-    return {"schedules": _described(schedule_rows(tx, actor.account.id, user_id))}
+    schedule = schedule_of(args, args.valid_from, args.opening_balance_minutes)
+    replace_schedule(tx, actor, user_id, args.valid_from, schedule, args.reason)
+    return {"schedules": describe_schedules(schedule_rows(tx, actor.account.id, user_id))}
 
 
 class DeleteSchedule(AccountInput):
@@ -123,8 +122,8 @@ class DeleteSchedule(AccountInput):
 def time_delete_schedule(tx: Transaction, actor: Actor, args: DeleteSchedule) -> Schedules:
     """Remove a schedule that was set by mistake. The one before it then holds on."""
     user_id = find_worker(tx, actor, args.user_id).user_id if args.user_id else None
-    _replace(tx, actor, user_id, args.valid_from, None, None)
-    return {"schedules": _described(schedule_rows(tx, actor.account.id, user_id))}
+    replace_schedule(tx, actor, user_id, args.valid_from, None, None)
+    return {"schedules": describe_schedules(schedule_rows(tx, actor.account.id, user_id))}
 
 
 class OfUser(AccountInput):
@@ -135,7 +134,11 @@ class OfUser(AccountInput):
 @operation("List Work Schedules", module="time_clock", profile="full")
 def time_list_schedules(tx: Transaction, actor: Actor, args: OfUser) -> Schedules:
     """Get someone's own schedules. Before the first of them, the account's default holds."""
-    return {"schedules": _described(schedule_rows(tx, actor.account.id, find_worker(tx, actor, args.user_id).user_id))}
+    return {
+        "schedules": describe_schedules(
+            schedule_rows(tx, actor.account.id, find_worker(tx, actor, args.user_id).user_id)
+        )
+    }
 
 
 class DefaultSchedule(ScheduleInput):
@@ -143,40 +146,6 @@ class DefaultSchedule(ScheduleInput):
 
     valid_from: Date | None = None
     """YYYY-MM-DD. Default today."""
-
-
-class UpdateSettings(AccountInput):
-    default_schedule: DefaultSchedule | None = None
-    """For people without a schedule of their own, from the day they joined. Never for agents."""
-    half_days: Annotated[list[Date], Field(max_length=1_000)] | None = None
-    """All the dates on which everyone owes half their target, past ones too. Replaces the list."""
-
-
-class Settings(TypedDict):
-    default_schedules: list[ScheduleFields]
-    half_days: list[str]
-    locked_months: list[str]
-
-
-@operation("Update Time Settings", module="time_clock", profile="full", role="employer", writes=True, slow=True)
-def time_update_settings(tx: Transaction, actor: Actor, args: UpdateSettings) -> Settings:
-    """Set the default schedule or the company's half days. Without either, it only gives the settings."""
-    if default := args.default_schedule:
-        valid_from = default.valid_from or day_at(tx.now // MINUTE, default.time_zone)
-        _replace(tx, actor, None, valid_from, _schedule(default, valid_from, None), None)
-    if args.half_days is not None:
-        _set_half_days(tx, actor, set(args.half_days))
-    return time_get_settings(tx, actor, args)
-
-
-@operation("Get Time Settings", module="time_clock", reach="api")
-def time_get_settings(tx: Transaction, actor: Actor, args: AccountInput) -> Settings:
-    """Get the default schedules, the company's half days and the locked months."""
-    return {
-        "default_schedules": _described(schedule_rows(tx, actor.account.id, None)),
-        "half_days": [iso(day) for day in sorted(company_days_of(tx, actor.account.id)[0])],
-        "locked_months": locked_months(tx, actor.account.id),
-    }
 
 
 class OfCountry(AccountInput):
@@ -196,12 +165,12 @@ def time_list_regions(tx: Transaction, actor: Actor, args: OfCountry) -> Regions
     return {"countries": list(countries()), "regions": regions_of(args.country) if args.country in countries() else {}}
 
 
-def _schedule(args: ScheduleInput, valid_from: Day, opening_balance: int | None) -> Schedule:
+def schedule_of(args: ScheduleInput, valid_from: Day, opening_balance: int | None) -> Schedule:
     minutes = tuple(getattr(args.minutes, day) for day in WEEKDAYS)
     return Schedule(valid_from, minutes, args.region, args.time_zone, args.vacation_days, opening_balance)
 
 
-def _replace(
+def replace_schedule(
     tx: Transaction, actor: Actor, user_id: int | None, valid_from: Day, new: Schedule | None, reason: str | None
 ) -> None:
     """Set or remove the schedule that begins on this day. Without a user, the default."""
@@ -224,19 +193,7 @@ def _replace(
     )
 
 
-def _set_half_days(tx: Transaction, actor: Actor, new: set[Day]) -> None:
-    account_id = actor.account.id
-    if (old := company_days_of(tx, account_id)[0]) == new:
-        return
-    for day in old ^ new:
-        require_unlocked(tx, account_id, day)
-    tx.delete(time_half_days, account_id=account_id)
-    tx.insert_many(time_half_days, [{"account_id": account_id, "day": day} for day in new])
-    before, after = (to_json({"half_days": [iso(day) for day in sorted(days)]}).decode() for days in (old, new))
-    keep_change(tx, actor, None, "half_days_set", before=before, after=after)
-
-
-def _described(rows: list[Row]) -> list[ScheduleFields]:
+def describe_schedules(rows: list[Row]) -> list[ScheduleFields]:
     return [_describe(schedule_from(row)) for row in rows]
 
 

@@ -1,0 +1,89 @@
+"""The account's settings: the default schedule, and the company's half days and days off."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+from pydantic_core import to_json
+from typing_extensions import TypedDict
+
+from kollege.core.actor import Actor
+from kollege.core.clock import MINUTE
+from kollege.core.fields import AccountInput
+from kollege.core.operation import operation
+from kollege.core.site import Transaction
+from kollege.features.time_clock.calculation.days import Day, day_at, iso
+from kollege.features.time_clock.fields import Date
+from kollege.features.time_clock.history import keep_change
+from kollege.features.time_clock.locks import keeping_locked_figures, locked_months, require_unlocked
+from kollege.features.time_clock.plans import company_days_of, schedule_rows
+from kollege.features.time_clock.schedule_tools import (
+    DefaultSchedule,
+    ScheduleFields,
+    describe_schedules,
+    replace_schedule,
+    schedule_of,
+)
+from kollege.features.time_clock.tables import time_days_off, time_half_days
+
+Dates = Annotated[list[Date], Field(max_length=1_000)]
+
+
+class UpdateSettings(AccountInput):
+    default_schedule: DefaultSchedule | None = None
+    """For people without a schedule of their own, from the day they joined. Never for agents."""
+    half_days: Dates | None = None
+    """All the dates on which everyone owes half their target, past ones too. Replaces the list."""
+    days_off: Dates | None = None
+    """All the dates on which nobody owes time or uses vacation, past ones too. Replaces the list."""
+
+
+class Settings(TypedDict):
+    default_schedules: list[ScheduleFields]
+    half_days: list[str]
+    days_off: list[str]
+    locked_months: list[str]
+
+
+@operation("Update Time Settings", module="time_clock", profile="full", role="employer", writes=True, slow=True)
+def time_update_settings(tx: Transaction, actor: Actor, args: UpdateSettings) -> Settings:
+    """Set the default schedule, or the company's half days and days off. Without any, it only gives the settings."""
+    if default := args.default_schedule:
+        valid_from = default.valid_from or day_at(tx.now // MINUTE, default.time_zone)
+        replace_schedule(tx, actor, None, valid_from, schedule_of(default, valid_from, None), None)
+    half_days, days_off = company_days_of(tx, actor.account.id)
+    if args.half_days is not None:
+        _set_days(tx, actor, "half_days", half_days, frozenset(args.half_days))
+    if args.days_off is not None:
+        _set_days(tx, actor, "days_off", days_off, frozenset(args.days_off))
+    return time_get_settings(tx, actor, args)
+
+
+@operation("Get Time Settings", module="time_clock", reach="api")
+def time_get_settings(tx: Transaction, actor: Actor, args: AccountInput) -> Settings:
+    """Get the default schedules, the company's half days and days off, and the locked months."""
+    half_days, days_off = company_days_of(tx, actor.account.id)
+    return {
+        "default_schedules": describe_schedules(schedule_rows(tx, actor.account.id, None)),
+        "half_days": _listed(half_days),
+        "days_off": _listed(days_off),
+        "locked_months": locked_months(tx, actor.account.id),
+    }
+
+
+def _set_days(
+    tx: Transaction, actor: Actor, name: Literal["half_days", "days_off"], old: frozenset[Day], new: frozenset[Day]
+) -> None:
+    if not (changed := old ^ new):
+        return
+    account_id, table = actor.account.id, time_half_days if name == "half_days" else time_days_off
+    for day in changed:
+        require_unlocked(tx, account_id, day)
+    with keeping_locked_figures(tx, account_id, None, min(changed), max(changed)):
+        tx.delete(table, account_id=account_id)
+        tx.insert_many(table, [{"account_id": account_id, "day": day} for day in new])
+    before, after = (to_json({name: _listed(days)}).decode() for days in (old, new))
+    keep_change(tx, actor, None, "half_days_set" if name == "half_days" else "days_off_set", before=before, after=after)
+
+
+def _listed(days: frozenset[Day]) -> list[str]:
+    return [iso(day) for day in sorted(days)]
