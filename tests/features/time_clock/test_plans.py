@@ -1,12 +1,18 @@
 import pytest
 
-from kollege.features.time_clock import clock_tools, entries, history_tools, notices
+from kollege.features.time_clock import clock_tools, entries, history_tools, reminders
 from tests.support.queries import plan_of
 
 
 @pytest.mark.one_database
 def test_open_entries_are_found_without_reading_the_closed_ones(world):
-    statements = [clock_tools._running, clock_tools._clocked_in, notices._running_since]
+    statements = [entries._running, clock_tools._clocked_in, reminders._running_since, reminders._not_reminded]
     for statement in [*statements, entries._open, history_tools._with_open_entries]:
-        (step,) = (step for step in plan_of(world, statement()) if "time_entries" in step)
+        (step,) = (step for step in plan_of(world, statement()) if " time_entries " in step)
         assert "USING INDEX time_entries_account_id_" in step, statement
+
+
+@pytest.mark.one_database
+def test_a_chain_is_followed_within_the_entries_of_two_days(world):
+    steps = [step for step in plan_of(world, entries._running()) if " link " in step or " earlier " in step]
+    assert ["day>? AND day<?" in step for step in steps] == [True, True]

@@ -6,6 +6,7 @@ import { href } from "../lib/router";
 const NOTICES: Record<string, [en: string, de: string, ...path: string[]]> = {
   time_decided: ["decided on your time", "hat über deine Zeit entschieden", "time", "requests"],
   time_changed: ["changed your working time", "hat deine Arbeitszeit geändert", "time", "history"],
+  time_still_in: ["is still clocked in", "ist noch eingestempelt", "time"],
   time_entry_open: ["has not clocked out", "hat nicht ausgestempelt", "time"],
   employer_added: ["is now an employer", "ist jetzt Arbeitgeber", "settings", "members"],
 };

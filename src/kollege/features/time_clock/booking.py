@@ -1,6 +1,6 @@
 """Storing entries: on which day they are booked, and that none overlaps another or touches a locked month."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from pydantic_core import to_json
@@ -11,13 +11,13 @@ from kollege.core.errors import Conflict
 from kollege.core.ids import new_id
 from kollege.core.site import Transaction
 from kollege.db.query import Row
-from kollege.features.time_clock.calculation.days import FOREVER, Day, local_time
-from kollege.features.time_clock.calculation.work import Times, booking_day
-from kollege.features.time_clock.entries import Content, entries_between, times_of
+from kollege.features.time_clock.calculation.days import FOREVER, Day, Minute, local_time
+from kollege.features.time_clock.calculation.work import SHIFT_GAP, Times, booking_day
+from kollege.features.time_clock.entries import Content, entries_between, is_forgotten, times_of
 from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.locks import keeping_locked_figures, require_unlocked
-from kollege.features.time_clock.notices import stop_asking
 from kollege.features.time_clock.plans import plan_of, plans_of
+from kollege.features.time_clock.reminders import stop_asking
 from kollege.features.time_clock.tables import time_entries
 
 # How far from its own day an entry can reach: by its length, a switch, and a change of zone.
@@ -48,21 +48,44 @@ def columns(content: Content) -> dict[str, Any]:
 def place_for(tx: Transaction, account_id: int, user_id: int, times: Times, entry: Row = None) -> tuple[Day, str]:
     """The day and zone in which these times would be booked, in place of `entry`. Refuses if they cannot be."""
     start = times.clock_in // MINUTE
-    if entry and entry.clock_in // MINUTE == start:
-        day, zone = entry.day, entry.zone
-    else:
-        zone = plan_of(tx, account_id, user_id).zone_at(start)
-        day = booking_day(start, zone, entry.day if entry and entry.continues else None)
+    stays = entry and entry.clock_in // MINUTE == start
+    zone = entry.zone if stays else plan_of(tx, account_id, user_id).zone_at(start)
+    day = booking_day(start, zone)
+    around = entries_between(tx, account_id, [user_id], day - REACH, day + REACH)
+    others = [other for other in around if not (entry and entry.id == other.id)]
+    if entry and entry.continues and (before := _carried_on(others, start)):
+        day = entry.day if stays and entry.day == before.day else booking_day(start, zone, before.day)
     for touched in {day, entry.day if entry else day}:
         require_unlocked(tx, account_id, touched)
-    for other in entries_between(tx, account_id, [user_id], day - REACH, day + REACH):
-        if not (entry and entry.id == other.id) and times.overlaps(times_of(other), tx.now):
+    for other in others:
+        # Nobody knows when a forgotten entry ended, so it holds only its first minute.
+        held = Times(other.clock_in, other.clock_in + MINUTE) if is_forgotten(other, tx.now) else times_of(other)
+        if times.overlaps(held, tx.now):
             began = local_time(other.clock_in // MINUTE, other.zone)
             raise Conflict(
                 f"This overlaps the entry {other.public_id}, begun {began:%Y-%m-%d %H:%M}. Entries may only touch.",
                 de=f"Das überschneidet sich mit dem Eintrag, der am {began:%d.%m.%Y um %H:%M} beginnt.",
             )
     return day, zone
+
+
+def _carried_on(entries: Sequence[Row], start: Minute) -> Row:
+    """The entry whose shift is carried on by work that starts then, if there is one."""
+    ended = (entry for entry in entries if entry.clock_out and 0 <= start - entry.clock_out // MINUTE < SHIFT_GAP)
+    return max(ended, key=lambda entry: entry.clock_out, default=None)
+
+
+def _release_followers(tx: Transaction, changed: Row) -> None:
+    """What a switch booked on the changed entry's day moves to its own, once it no longer carries a shift on."""
+    on_that_day = entries_between(tx, changed.account_id, [changed.user_id], changed.day, changed.day)
+    staying: list[Row] = []
+    for entry in on_that_day:
+        start = entry.clock_in // MINUTE
+        if (day := booking_day(start, entry.zone)) == entry.day or _carried_on(staying, start):
+            staying.append(entry)
+        else:
+            require_unlocked(tx, changed.account_id, day)
+            tx.update(time_entries, {"id": entry.id}, day=day)
 
 
 def write_entry(tx: Transaction, actor: Actor, user_id: int, entry: Row, content: Content, reason: str | None) -> str:
@@ -75,7 +98,9 @@ def write_entry(tx: Transaction, actor: Actor, user_id: int, entry: Row, content
         return entry_id
     with keeping_locked_figures(tx, actor.account.id, user_id, min(day, entry.day), max(day, entry.day)):
         tx.update(time_entries, {"id": entry.id}, day=day, zone=zone, **columns(content))
-    stop_asking(tx, entry)
+        _release_followers(tx, entry)
+    if content.times.clock_out is not None:
+        stop_asking(tx, entry)
     keep_entry_change(tx, actor, entry, content, reason)
     return str(entry.public_id)
 
@@ -89,6 +114,7 @@ def delete_entry(tx: Transaction, actor: Actor, entry: Row, reason: str) -> None
     require_unlocked(tx, actor.account.id, entry.day)
     with keeping_locked_figures(tx, actor.account.id, entry.user_id, entry.day, entry.day):
         tx.delete(time_entries, id=entry.id)
+        _release_followers(tx, entry)
     stop_asking(tx, entry)
     before = Content.of(entry).stored()
     keep_change(tx, actor, entry.user_id, "entry_deleted", entry.public_id, before=before, reason=reason)

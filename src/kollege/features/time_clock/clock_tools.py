@@ -24,16 +24,19 @@ from kollege.features.time_clock.entries import (
     Content,
     Entry,
     EntryResult,
+    chain_start,
     describe_entries,
     entry_result,
+    is_forgotten,
     open_entries,
+    running_entry,
     times_of,
 )
 from kollege.features.time_clock.history import announce
 from kollege.features.time_clock.labels import Label, LabelInput, relabelled
 from kollege.features.time_clock.locks import require_unlocked
-from kollege.features.time_clock.notices import give_up
 from kollege.features.time_clock.plans import plan_of
+from kollege.features.time_clock.reminders import give_up, pass_reminder_on, stop_asking
 from kollege.features.time_clock.requests import count_pending
 from kollege.features.time_clock.sheets import Sheets, Vacation, vacation_in
 from kollege.features.time_clock.tables import IS_RUNNING, time_entries
@@ -54,8 +57,8 @@ def time_clock(tx: Transaction, actor: Actor, args: Stamp) -> EntryResult:
     """Clock yourself in or out, now."""
     require_own_time(actor)
     account_id, user_id = actor.account.id, actor.user.id
-    running = tx.row(_running(), account=account_id, user=user_id)
-    if running and times_of(running).is_stale(tx.now):
+    running = running_entry(tx, account_id, user_id)
+    if running and is_forgotten(running, tx.now):
         give_up(tx, running)
         running = None
     if args.action == "in":
@@ -88,7 +91,9 @@ def _switch(tx: Transaction, actor: Actor, running: Row, label: Label) -> str:
     day = booking_day(now // MINUTE, running.zone, running.day)
     require_unlocked(tx, actor.account.id, day)
     content = Content(Times(now, None), label)
-    return add_entry(tx, actor.account.id, actor.user.id, content, day, running.zone, continues=True)
+    entry_id = add_entry(tx, actor.account.id, actor.user.id, content, day, running.zone, continues=True)
+    pass_reminder_on(tx, running, entry_id)
+    return entry_id
 
 
 def _stamp(tx: Transaction, actor: Actor, running: Row, args: Stamp) -> str:
@@ -96,6 +101,7 @@ def _stamp(tx: Transaction, actor: Actor, running: Row, args: Stamp) -> str:
     now = _now(tx, times)
     if args.action == "out":
         times = times.closed(now)
+        stop_asking(tx, running)
     elif args.action == "break_end":
         if not times.on_break:
             raise Conflict("You are not on a break. Use break_start first.", de="Du bist gerade nicht in der Pause.")
@@ -124,9 +130,9 @@ def _now(tx: Transaction, times: Times) -> int:
 def _not_clocked_in(tx: Transaction, actor: Actor) -> Conflict:
     if forgotten := open_entries(tx, actor.account.id, [actor.user.id]):
         return Conflict(
-            f"You are not clocked in. The entry {forgotten[-1].public_id} has been open for more than 16 hours: "
+            f"You are not clocked in. The entry {forgotten[-1].public_id} was still open 16 hours after clocking in: "
             "give its end with time_request_correction. You can clock in meanwhile.",
-            de="Du bist nicht eingestempelt. Ein Eintrag ist seit über 16 Stunden offen und braucht eine Korrektur.",
+            de="Du bist nicht eingestempelt. Ein Eintrag war nach 16 Stunden noch offen und braucht eine Korrektur.",
         )
     return Conflict("You are not clocked in. Use the action in first.", de="Du bist nicht eingestempelt.")
 
@@ -197,12 +203,6 @@ def _add_own_state(tx: Transaction, actor: Actor, status: Status) -> None:
 
 
 @query
-def _running() -> ClauseElement:
-    entries = time_entries.c
-    return select(time_entries).where(entries.account_id == ACCOUNT, entries.user_id == integer("user"), IS_RUNNING)
-
-
-@query
 def _clocked_in() -> ClauseElement:
     """By handle: the order of arrival would tell something of the hours."""
     entries, member = time_entries.c, memberships.c
@@ -210,7 +210,7 @@ def _clocked_in() -> ClauseElement:
         select(*ref_columns())
         .join_from(time_entries, users)
         .join(memberships, (member.user_id == entries.user_id) & (member.account_id == entries.account_id))
-        .where(entries.account_id == ACCOUNT, IS_RUNNING, entries.clock_in >= integer("since"))
+        .where(entries.account_id == ACCOUNT, IS_RUNNING, chain_start() >= integer("since"))
         .where(can_act(), ~member.guest)
         .order_by(users.c.handle)
     )

@@ -16,7 +16,7 @@ from kollege.features.time_clock.access import find_employee, is_employer
 from kollege.features.time_clock.booking import delete_entry, write_entry
 from kollege.features.time_clock.calculation.days import iso
 from kollege.features.time_clock.calculation.work import Times
-from kollege.features.time_clock.entries import Content, find_entry, times_of
+from kollege.features.time_clock.entries import Content, find_entry, is_forgotten, times_of
 from kollege.features.time_clock.entry_tools import require_possible
 from kollege.features.time_clock.fields import Note
 from kollege.features.time_clock.history import announce, keep_change
@@ -130,7 +130,7 @@ def _correct(tx: Transaction, actor: Actor, request: Row) -> None:
 
 
 def _require_still_possible(entry: Row, times: Times, now: int) -> None:
-    if times.is_stale(now) or times_of(entry).is_stale(now):
+    if times.is_stale(now) or is_forgotten(entry, now):
         raise Conflict(
             "The entry has been open for more than 16 hours. Give it an end with time_set_entry first.",
             de="Der Eintrag ist seit über 16 Stunden offen. Gib ihm zuerst ein Ende.",

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, NotRequired, Self, cast
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import ClauseElement, Select, select
+from sqlalchemy import ClauseElement, ColumnElement, Select, case, exists, func, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
-from kollege.core.clock import rfc3339
+from kollege.core.clock import MINUTE, rfc3339
 from kollege.core.errors import NotFound
 from kollege.core.fields import Timestamp
 from kollege.core.site import Transaction
@@ -19,9 +19,9 @@ from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
 from kollege.features.time_clock.access import time_scope, time_visible
 from kollege.features.time_clock.calculation.days import Day, iso
-from kollege.features.time_clock.calculation.work import Times
+from kollege.features.time_clock.calculation.work import STALE_AFTER, Times
 from kollege.features.time_clock.labels import Label, LabelFields, Names
-from kollege.features.time_clock.tables import time_entries
+from kollege.features.time_clock.tables import IS_RUNNING, time_entries
 
 
 class Content(NamedTuple):
@@ -63,7 +63,7 @@ class Entry(ContentFields):
     date: str
     """The day on which it is booked."""
     needs_correction: NotRequired[bool]
-    """Open for more than 16 hours. It counts only once time_request_correction has given it an end."""
+    """Open 16 hours after clocking in. It counts only once time_request_correction has given it an end."""
 
 
 class EntryResult(TypedDict):
@@ -72,6 +72,11 @@ class EntryResult(TypedDict):
 
 def times_of(entry: Row) -> Times:
     return Times(entry.clock_in, entry.clock_out, [(start, end) for start, end in from_json(entry.breaks)])
+
+
+def is_forgotten(entry: Row, now: int) -> bool:
+    """It is open, and too long after clocking in for its end to be guessed."""
+    return entry.clock_out is None and (not entry.running or now - entry.chain_start > STALE_AFTER)
 
 
 def find_entry(tx: Transaction, actor: Actor, entry_id: str, *, owner_id: int | None = None) -> Row:
@@ -94,6 +99,10 @@ def entry_key(entry: Row) -> tuple[int, ...]:
     return entry.user_id, entry.day, entry.clock_in, entry.id
 
 
+def running_entry(tx: Transaction, account_id: int, user_id: int) -> Row:
+    return tx.row(_running(), account=account_id, user=user_id)
+
+
 def open_entries(tx: Transaction, account_id: int, user_ids: Collection[int]) -> list[Row]:
     """Those that run, and those that wait for a correction."""
     return tx.rows(_open(), account=account_id, ids=user_ids)
@@ -108,7 +117,7 @@ def describe_entries(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list
     for row in rows:
         content = Content.of(row)
         head = {"id": row.public_id, "user": user_ref(row), "date": iso(row.day)}
-        stale = {"needs_correction": True} if content.times.is_stale(tx.now) else {}
+        stale = {"needs_correction": True} if is_forgotten(row, tx.now) else {}
         entries.append(cast(Entry, {**head, **describe_content(content, names), **stale}))
     return entries
 
@@ -125,9 +134,33 @@ def describe_content(content: Content, names: Names) -> ContentFields:
     return cast(ContentFields, {**fields, "worked_minutes": times.minutes, **names.describe(content.label)})
 
 
-def _rows() -> Select[*tuple[Any, ...]]:
+def chain_start() -> ColumnElement[int]:
+    """For a running entry, when the unbroken chain of switches that led to it began. For any other, its own start."""
+    entry, link, before = time_entries.c, time_entries.alias("link").c, time_entries.alias("earlier").c
+
+    def leads_up(other: Any) -> ColumnElement[bool]:
+        same_sheet = (other.user_id == entry.user_id) & (other.account_id == entry.account_id)
+        return same_sheet & other.day.between(entry.day - 1, entry.day) & (other.clock_in <= entry.clock_in)
+
+    touches = (before.clock_out // MINUTE == link.clock_in // MINUTE) & (before.id != link.id)
+    joined = link.continues & exists().where(leads_up(before), touches).correlate_except(before.id.table)
+    head = select(func.max(link.clock_in)).where(leads_up(link), ~joined).correlate(time_entries).scalar_subquery()
+    return case((entry.running & entry.continues, func.coalesce(head, entry.clock_in)), else_=entry.clock_in)
+
+
+def entry_rows() -> Select[*tuple[Any, ...]]:
+    """Of all accounts."""
     columns = [column for column in time_entries.c if column.key != "user_id"]
-    return select(*columns, *ref_columns()).join_from(time_entries, users).where(time_entries.c.account_id == ACCOUNT)
+    return select(*columns, chain_start().label("chain_start"), *ref_columns()).join_from(time_entries, users)
+
+
+def _rows() -> Select[*tuple[Any, ...]]:
+    return entry_rows().where(time_entries.c.account_id == ACCOUNT)
+
+
+@query
+def _running() -> ClauseElement:
+    return _rows().where(time_entries.c.user_id == integer("user"), IS_RUNNING)
 
 
 @query

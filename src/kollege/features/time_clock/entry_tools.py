@@ -17,7 +17,7 @@ from kollege.features.time_clock.booking import add_entry, columns, delete_entry
 from kollege.features.time_clock.calculation.days import local_time
 from kollege.features.time_clock.calculation.work import Times
 from kollege.features.time_clock.clock_tools import ENTRY_REPLAY, MAX_BREAKS
-from kollege.features.time_clock.entries import Content, EntryResult, entry_result, find_entry, times_of
+from kollege.features.time_clock.entries import Content, EntryResult, entry_result, find_entry, is_forgotten, times_of
 from kollege.features.time_clock.fields import Reason, exact_instant
 from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.labels import Label, LabelInput, relabelled
@@ -64,7 +64,7 @@ def proposed(tx: Transaction, actor: Actor, entry: Row, args: ContentInput) -> C
     else:
         times = Times(start, None, old.breaks if old else [])
         times = times.closed(end) if end else times
-    if not end and (not old or old.is_stale(tx.now) or args.breaks is not None):
+    if not end and (not entry or is_forgotten(entry, tx.now) or args.breaks is not None):
         raise Invalid("clock_out", "is required.", de="fehlt.")
     require_possible(times, tx.now)
     return Content(times, relabelled(tx, actor, Content.of(entry).label if entry else Label(), args))

@@ -54,15 +54,15 @@ def days_table(figures: Figures, say: Say) -> Table:
             sheets = figures.sheets(people)
             for person in people:
                 for day, row in figures.days(person, sheets[person.id], every_day=True):
-                    worked, target = row["worked_minutes"], row.get("target_minutes")
-                    credited = row.get("credited_minutes", 0)
                     yield (
                         date.fromordinal(day),
                         person.name,
                         person.ref["handle"],
-                        *_worked(worked),
+                        *_worked(row["worked_minutes"]),
                         row["break_minutes"],
-                        *((None,) * 3 if target is None else (target, credited, worked + credited - target)),
+                        row.get("target_minutes"),
+                        row.get("credited_minutes", 0) if "target_minutes" in row else None,
+                        row.get("balance_minutes"),
                         kind_of_day(row, say),
                         terms(row.get("violations", ()), say),
                     )
@@ -88,6 +88,7 @@ def totals_table(figures: Figures, say: Say) -> Table:
             terms(total.get("violations", ()), say),
             *(total.get("absences", {}).get(kind) for kind in OTHER_ABSENCES),
             total.get("days_worked_on_leave"),
+            total.get("not_yet_due_minutes"),
         )
         for people in figures.batches()
         for person, total in zip(people, figures.totals(people), strict=True)
@@ -100,6 +101,7 @@ def totals_table(figures: Figures, say: Say) -> Table:
         say("Flags", "Verstöße"),
         *(f"{terms([kind], say)} ({say('days', 'Tage')})" for kind in OTHER_ABSENCES),
         say("Days worked on paid leave", "Tage mit Arbeit trotz Urlaub"),
+        say("Target not yet due (min)", "Noch nicht fälliges Soll (Min.)"),
     )
     headings = ("Name", "Handle", *_worked_headings(say), *_balance_headings(say), *further)
     return Table(say("Totals", "Summen"), headings, rows)

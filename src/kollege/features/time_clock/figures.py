@@ -8,6 +8,7 @@ from sqlalchemy import BigInteger, ClauseElement, func, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.clock import MINUTE
 from kollege.core.language import Language
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
@@ -26,7 +27,7 @@ from kollege.features.time_clock.calculation.german_law import Notice, Violation
 from kollege.features.time_clock.calculation.plan import HALF, WHOLE
 from kollege.features.time_clock.calculation.regions import holidays_in
 from kollege.features.time_clock.calculation.timesheet import Timesheet
-from kollege.features.time_clock.entries import entries_between, open_entries, times_of
+from kollege.features.time_clock.entries import entries_between, is_forgotten, open_entries
 from kollege.features.time_clock.labels import Label, LabelFields, Names
 from kollege.features.time_clock.selection import Grouping, Person, Selection
 from kollege.features.time_clock.sheets import Sheets
@@ -45,8 +46,10 @@ class Total(TypedDict):
     target_minutes: NotRequired[int]
     """Of the whole period, days to come too."""
     credited_minutes: NotRequired[int]
+    not_yet_due_minutes: NotRequired[int]
+    """What is left of the target for today and the days to come."""
     balance_minutes: NotRequired[int]
-    """Worked + credited - target."""
+    """Worked + credited - the target that is due."""
     closing_balance_minutes: NotRequired[int]
     """The running overtime balance at the period's end, or now if that is earlier."""
     vacation_days: NotRequired[float]
@@ -68,6 +71,8 @@ class DayRow(TypedDict):
     break_minutes: int
     target_minutes: NotRequired[int]
     credited_minutes: NotRequired[int]
+    balance_minutes: NotRequired[int]
+    """Missing on days to come. Today counts only with what exceeds its target."""
     absences: NotRequired[dict[AbsenceType, float]]
     """In days."""
     holiday: NotRequired[str]
@@ -108,7 +113,7 @@ class Figures:
     def totals(self, people: list[Person]) -> Iterator[Total]:
         sheets, first, last = self.sheets(people), self.selection.first, self.selection.last
         still_open = open_entries(self.tx, self.actor.account.id, list(sheets))
-        stale = Counter(e.user_id for e in still_open if first <= e.day <= last and times_of(e).is_stale(self.tx.now))
+        stale = Counter(e.user_id for e in still_open if first <= e.day <= last and is_forgotten(e, self.tx.now))
         for person in people:
             sheet = sheets[person.id]
             total: Total = {"user": person.ref, "time_zone": sheet.plan.zone_on(last), "worked_minutes": sheet.worked}
@@ -120,7 +125,7 @@ class Figures:
 
     def days(self, person: Person, sheet: Timesheet, *, every_day: bool) -> Iterator[tuple[Day, DayRow]]:
         """Unless `every_day` is set, only those with work or an absence."""
-        whole = self.selection.workspace_id is None
+        whole, today = self.selection.workspace_id is None, sheet.plan.day_at(self.tx.now // MINUTE)
         for day in range(sheet.first, sheet.last + 1):
             if day in sheet.work or (whole and (every_day or _is_absent(sheet, day))):
                 row: DayRow = {
@@ -131,6 +136,8 @@ class Figures:
                 }
                 if whole:
                     _add_plan(row, sheet, day, self.language)
+                    if (balance := sheet.balance_on(day, today)) is not None:
+                        row["balance_minutes"] = balance
                 yield day, row
 
     def entries(self, people: list[Person]) -> list[Row]:
@@ -165,7 +172,9 @@ def _is_absent(sheet: Timesheet, day: Day) -> bool:
 def _add_balances(total: Total, sheets: Sheets, user_id: int) -> None:
     sheet = sheets[user_id]
     total["target_minutes"] = sheet.target
-    total["balance_minutes"] = sheet.worked + sheet.credited - sheet.target
+    if not_yet_due := sheet.not_yet_due(sheets.today(user_id)):
+        total["not_yet_due_minutes"] = not_yet_due
+    total["balance_minutes"] = sheet.worked + sheet.credited - sheet.target + not_yet_due
     if sheet.credited:
         total["credited_minutes"] = sheet.credited
     if (closing := sheets.running_balance(user_id)) is not None:

@@ -66,7 +66,7 @@ class Workday:
 def measure(
     day: Day, pieces: Sequence[Span], zone: str, region: str, *, last_end: Minute | None, following: Sequence[Span]
 ) -> Workday:
-    """`pieces` are the work booked on `day`, in order, and `following` that of the next day."""
+    """`pieces` are the shifts that begin on `day`, in order, and `following` that of the next day."""
     start, end = pieces[0][0], pieces[-1][1]
     worked = longest = stretch = pieces[0][1] - start
     qualifying = 0

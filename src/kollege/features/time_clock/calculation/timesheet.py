@@ -1,7 +1,7 @@
-"""One person's plan, absences and work, put together. Balance = worked + credited - target."""
+"""One person's plan, absences and work, put together. Balance = worked + credited - target, up to today."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from kollege.features.time_clock.calculation import german_law
@@ -18,7 +18,7 @@ from kollege.features.time_clock.calculation.days import Day
 from kollege.features.time_clock.calculation.german_law import Workday
 from kollege.features.time_clock.calculation.plan import Plan
 from kollege.features.time_clock.calculation.regions import is_german
-from kollege.features.time_clock.calculation.work import Span, length, minutes_inside
+from kollege.features.time_clock.calculation.work import Span, length, minutes_inside, shifts
 
 # The checks of a day look this far at its neighbours.
 LOOK_BACK, LOOK_AHEAD = 2, 1
@@ -59,16 +59,16 @@ class Timesheet:
 
     @cached_property
     def checked_days(self) -> dict[Day, Workday]:
-        """The days with work to which the German act applies."""
-        checked, last_end = {}, None
-        for day in sorted(day for day, pieces in self.work.items() if pieces):
+        """The days on which a shift begins, and to which the German act applies."""
+        checked, last_end, workdays = {}, None, shifts(self.work)
+        for day, pieces in workdays.items():
             schedule = self.plan.schedule_on(day)
             if self.first <= day <= self.last and schedule and is_german(schedule.region):
-                following = self.work.get(day + 1, ())
+                following = workdays.get(day + 1, ())
                 checked[day] = german_law.measure(
-                    day, self.work[day], schedule.zone, schedule.region, last_end=last_end, following=following
+                    day, pieces, schedule.zone, schedule.region, last_end=last_end, following=following
                 )
-            last_end = self.work[day][-1][1]
+            last_end = pieces[-1][1]
         return checked
 
     def worked_on(self, day: Day) -> int:
@@ -93,6 +93,22 @@ class Timesheet:
             for day in range(max(absence.first, self.first), min(absence.last, self.last) + 1)
             if day in self.work and (notice := work_on_leave(self.plan, self.absences_inside, day, self.worked_on(day)))
         }
+
+    def balance_on(self, day: Day, today: Day) -> int | None:
+        """A day to come has none. Today counts only with what exceeds its target, since it is not over."""
+        if day > today:
+            return None
+        balance = self.worked_on(day) - self.still_owed(day)
+        return max(balance, 0) if day == today else balance
+
+    def not_yet_due(self, today: Day) -> int:
+        """What is left of the period's target for today and the days to come. No balance counts it as missing."""
+        if self.last < today:
+            return 0
+        tomorrow = max(self.first, today + 1)
+        ahead = replace(self, first=tomorrow) if tomorrow <= self.last else None
+        of_today = max(self.still_owed(today) - self.worked_on(today), 0) if self.first <= today else 0
+        return of_today + (ahead.target - ahead.credited - ahead.worked if ahead else 0)
 
     def sums_needed(self, today: Day) -> list[tuple[Day, Day]]:
         """The spans of days whose worked minutes the next two methods will ask for."""

@@ -1,6 +1,6 @@
 """Worked time. Instants are cut to whole minutes before they are subtracted, so parts always add up to the whole."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from kollege.core.clock import HOUR, MINUTE
@@ -11,7 +11,10 @@ Span = tuple[Minute, Minute]
 # Instants. Only the break of an open entry can lack its end.
 Break = tuple[int, int | None]
 
+# From the start of an entry, or of the chain of switches that led to it.
 STALE_AFTER = 16 * HOUR
+# In minutes. Work that resumes sooner belongs to the same shift.
+SHIFT_GAP = 3 * 60
 
 
 class Times(NamedTuple):
@@ -55,13 +58,9 @@ class Times(NamedTuple):
         )
 
     def overlaps(self, other: "Times", now: int) -> bool:
-        (start, end), (other_start, other_end) = self._occupied(now), other._occupied(now)
-        return max(start, other_start) < min(end, other_end)
-
-    def _occupied(self, now: int) -> Span:
-        """Nobody knows when a stale entry ended, so it holds only its first minute."""
-        assumed_end = self.clock_in + MINUTE if self.is_stale(now) else now + MINUTE
-        return self.clock_in // MINUTE, (self.clock_out or assumed_end) // MINUTE
+        """An open entry reaches to the end of the present minute."""
+        ends = ((each.clock_out or now + MINUTE) // MINUTE for each in (self, other))
+        return max(self.clock_in, other.clock_in) // MINUTE < min(ends)
 
 
 def length(spans: Iterable[Span]) -> int:
@@ -70,6 +69,18 @@ def length(spans: Iterable[Span]) -> int:
 
 def minutes_inside(spans: Iterable[Span], first: Minute, last: Minute) -> int:
     return sum(min(end, last) - max(start, first) for start, end in spans if start < last and first < end)
+
+
+def shifts(work: Mapping[Day, Sequence[Span]]) -> dict[Day, list[Span]]:
+    """The work of each day, in order. What carries a shift on past midnight moves to the day on which that began."""
+    found: dict[Day, list[Span]] = {}
+    current: list[Span] = []
+    for day in sorted(work):
+        for piece in work[day]:
+            if not current or piece[0] - current[-1][1] >= SHIFT_GAP:
+                current = found.setdefault(day, [])
+            current.append(piece)
+    return found
 
 
 def booking_day(start: Minute, zone: str, continued: Day | None = None) -> Day:
