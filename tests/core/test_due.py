@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from kollege.core import due
-from kollege.core.clock import HOUR
+from kollege.core.clock import DAY, HOUR, MINUTE, SECOND
 from kollege.core.site import Site, site_secrets
 from tests.support.together import at_once
 
@@ -61,3 +61,38 @@ def test_two_jobs_cannot_share_a_name():
     due.every(HOUR)(tick)
     with pytest.raises(TypeError):
         due.every(HOUR)(tick)
+
+
+def test_a_coroutine_that_fails_is_tried_again_a_minute_later_by_any_process(settings):
+    now, attempts = 0, []
+
+    @due.every(DAY)
+    async def flaky(site):
+        attempts.append(site.clock())
+        assert len(attempts) > 1
+
+    with closing(Site.open(settings, lambda: now)) as site:
+        with pytest.raises(ExceptionGroup):
+            tick(site)
+        other = due.Ticker(site, lambda: None)
+        for now in (SECOND, MINUTE, 2 * MINUTE):  # noqa: B007
+            asyncio.run(other.tick())
+        tick(site)
+    assert attempts == [0, MINUTE]
+
+
+def test_jobs_go_on_after_the_clock_is_set_back(settings):
+    now, done, hours = 0, [], (1, 2, 3, 1, 2, 3)
+
+    @due.every(HOUR)
+    def in_a_transaction(tx):
+        done.append(tx.now // HOUR)
+
+    @due.every(HOUR)
+    async def outside_one(site):
+        done.append(site.clock() // HOUR)
+
+    with closing(Site.open(settings, lambda: now)) as site:
+        for now in (hour * HOUR for hour in hours):  # noqa: B007
+            tick(site)
+    assert done == [1, 1, 2, 2, 3, 3, 2, 2, 3, 3]

@@ -13,6 +13,10 @@ MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
+# Clocks that differ by less count as the same.
+SKEW = MINUTE
+DOUBT = 5 * MINUTE
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MINUTE_AND_SECOND = [f"{minute:02}:{second:02}" for minute in range(60) for second in range(60)]
 _FRACTION = [f".{milliseconds:03}Z" for milliseconds in range(SECOND)]
@@ -20,6 +24,11 @@ _FRACTION = [f".{milliseconds:03}Z" for milliseconds in range(SECOND)]
 
 def system_clock() -> int:
     return time.time_ns() // 1_000_000
+
+
+def steady_clock() -> int:
+    """From no particular start, but nobody can set it."""
+    return time.monotonic_ns() // 1_000_000
 
 
 def to_instant(moment: datetime, zone: str) -> int:
@@ -41,3 +50,31 @@ def rfc3339(instant: int) -> str:
 @lru_cache(maxsize=4096)
 def _hour_prefix(hour: int) -> str:
     return to_datetime(hour * HOUR).isoformat()[:14]
+
+
+def is_within(span: int, instant: int, now: int) -> bool:
+    """Whether `instant` is recent. One far ahead is not: it was noted before the clock was set back."""
+    return abs(now - instant) < span
+
+
+class JumpWatch:
+    """Notices when a clock leaps ahead of the time that has really passed.
+
+    That may be a mistake, or a machine that wakes up. Only lasting tells the two apart, so work that cannot be
+    undone waits until the leap has lasted for `DOUBT`, or has been taken back.
+    """
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._believed_lead = clock() - steady_clock()
+        self._doubted_since: int | None = None
+
+    def is_settled(self) -> bool:
+        passed = steady_clock()
+        lead = self._clock() - passed
+        if lead > self._believed_lead + SKEW:
+            self._doubted_since = self._doubted_since or passed
+            if passed < self._doubted_since + DOUBT:
+                return False
+        self._believed_lead, self._doubted_since = lead, None
+        return True

@@ -3,25 +3,29 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from inspect import iscoroutinefunction
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
-from sqlalchemy import ClauseElement, Column, Table, select
+from sqlalchemy import ClauseElement, Column, Table, func, select
 
-from kollege.core.clock import DAY, HOUR
+from kollege.core.clock import DAY, DOUBT, HOUR, MINUTE, SKEW, JumpWatch, steady_clock
 from kollege.core.events import lock_accounts
 from kollege.core.site import Origin, Site, Transaction
 from kollege.db.connection import Connection
+from kollege.db.errors import DatabaseUnavailable
 from kollege.db.query import Row, query
 from kollege.db.schema import Instant, Key, metadata
-from kollege.db.sql import integer
+from kollege.db.sql import integer, string
 
+T = TypeVar("T")
 Work = TypeVar("Work", bound=Callable[..., Any])
 
 TICK_SECONDS = 5
 ALARMS_AT_ONCE = 32
+RETRY_AFTER = MINUTE
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +49,14 @@ class Alarm:
     table: Table
     column: str
     work: Callable[[Transaction, Row], None]
+    # With this, it rings for an instant that lies further ahead, and not for one that has come.
+    horizon: int | None = None
+
+    def rings_for(self, instant: int | None, now: int) -> bool:
+        return instant is not None and (instant <= now if self.horizon is None else instant > now + self.horizon)
+
+    def rows(self, tx: Transaction) -> list[Row]:
+        return tx.rows(_ringing(self.table, self.column, self.horizon is not None), at=tx.now + (self.horizon or 0))
 
 
 _jobs: list[Job] = []
@@ -55,7 +67,8 @@ def every(period: int) -> Callable[[Work], Work]:
     """Run a function once in each period.
 
     A plain function gets a transaction, and must lock an account before it writes in one. A coroutine
-    function gets the site, for work that must not hold a transaction open.
+    function gets the site, for work that must not hold a transaction open. Until it has ended well, it is
+    started again each minute, so it must bear being repeated.
     """
 
     def declare(work: Work) -> Work:
@@ -81,6 +94,16 @@ def when_due(table: Table, column: str) -> Callable[[Work], Work]:
     return declare
 
 
+def when_stranded(table: Table, column: str, *, beyond: int) -> Callable[[Work], Work]:
+    """Like `when_due`, for an instant that is further ahead than it is ever set: the clock has gone back since."""
+
+    def declare(work: Work) -> Work:
+        _alarms.append(Alarm(table, column, work, beyond + SKEW))
+        return work
+
+    return declare
+
+
 def claim(tx: Transaction, job: str, due_at: int) -> bool:
     """True for exactly one transaction. The job's effects commit together with the claim."""
     return tx.insert_if_new(due_runs, job=job, due_at=due_at)
@@ -91,12 +114,14 @@ class Ticker:
         self._site = site
         self._after_commit = after_commit
         self._done: dict[str, int] = {}
+        self._jumps = JumpWatch(site.clock)
+        self._jobs_from = 0
 
     async def run(self) -> None:
         while True:
             await asyncio.sleep(TICK_SECONDS)
             try:
-                await self.tick()
+                await self.tick_if_settled()
             except Exception:
                 log.exception("Due work failed and will be tried again")
 
@@ -104,32 +129,33 @@ class Ticker:
         """Before the first call is served, so that nobody meets what expired while the server was down."""
         for failure in await self._ring_alarms():
             log.error("Due work failed and will be tried again", exc_info=failure)
+        # A long downtime looks like a machine that has started with a wrong clock, and jobs delete things.
+        with suppress(DatabaseUnavailable):
+            if await self._read(lambda tx: (tx.value(_last_run()) or tx.now) < tx.now - DAY):
+                self._jobs_from = steady_clock() + DOUBT
 
-    async def tick(self) -> None:
+    async def tick_if_settled(self) -> None:
+        if self._jumps.is_settled():
+            await self.tick(with_jobs=steady_clock() >= self._jobs_from)
+
+    async def tick(self, *, with_jobs: bool = True) -> None:
         failures = await self._ring_alarms()
         now = self._site.clock()
-        for job in _jobs:
+        for job in _jobs if with_jobs else ():
             due_at = now - now % job.period
-            if self._done.get(job.name) != due_at:
-                try:
-                    await self._once(job, due_at)
-                except Exception as failure:
-                    failures.append(failure)
-                else:
+            try:
+                if self._done.get(job.name) != due_at and await self._once(job, due_at):
                     self._done[job.name] = due_at
                     self._after_commit()
+            except Exception as failure:
+                failures.append(failure)
         if failures:
             raise ExceptionGroup("due work failed", failures)
 
     async def _ring_alarms(self) -> list[Exception]:
         """Gives the failures, none of which holds up another row."""
-
-        def find(connection: Connection) -> list[tuple[Alarm, Row]]:
-            tx = Transaction(connection, self._site, Origin("due"))
-            return [(alarm, row) for alarm in _alarms for row in tx.rows(_due(alarm.table, alarm.column), now=tx.now)]
-
         try:
-            due = await self._site.database.read(find)
+            due = await self._read(lambda tx: [(alarm, row) for alarm in _alarms for row in alarm.rows(tx)])
         except Exception as failure:
             return [failure]
         outcomes: list[BaseException | None] = []
@@ -147,19 +173,37 @@ class Ticker:
         lock_accounts(tx, [found.account_id])
         tx.now = self._site.clock()
         row = tx.get(alarm.table, id=found.id)
-        if row and (due_at := getattr(row, alarm.column)) is not None and due_at <= tx.now:
+        if row and alarm.rings_for(getattr(row, alarm.column), tx.now):
             alarm.work(tx, row)
 
-    async def _once(self, job: Job, due_at: int) -> None:
-        def claim_and_work(connection: Connection) -> bool:
-            tx = Transaction(connection, self._site, Origin(job.name))
-            claimed = claim(tx, job.name, due_at)
-            if claimed and not iscoroutinefunction(job.work):
-                job.work(tx)
-            return claimed
+    async def _once(self, job: Job, due_at: int) -> bool:
+        """Gives whether the job is done, here or elsewhere."""
 
-        if await self._site.database.write(claim_and_work, lane=job.name, slow=True) and iscoroutinefunction(job.work):
+        def start(tx: Transaction) -> Literal["done", "mine", "taken"]:
+            # Keys from before the clock was set back would keep the job from running when their time comes again.
+            for name in (job.name, attempt):
+                tx.run(_runs_after(), job=name, after=tx.now + SKEW)
+            if not iscoroutinefunction(job.work):
+                if claim(tx, job.name, due_at):
+                    job.work(tx)
+            elif not tx.get(due_runs, job=job.name, due_at=due_at):
+                return "mine" if claim(tx, attempt, tx.now - tx.now % RETRY_AFTER) else "taken"
+            return "done"
+
+        attempt = f"{job.name}, attempt"
+        if (state := await self._write(job, start)) == "mine":
             await job.work(self._site)
+            await self._write(job, lambda tx: claim(tx, job.name, due_at))
+        return state != "taken"
+
+    async def _read(self, work: Callable[[Transaction], T]) -> T:
+        return await self._site.database.read(lambda c: work(Transaction(c, self._site, Origin("due"))))
+
+    async def _write(self, job: Job, work: Callable[[Transaction], T]) -> T:
+        def within(connection: Connection) -> T:
+            return work(Transaction(connection, self._site, Origin(job.name)))
+
+        return await self._site.database.write(within, lane=job.name, slow=True)
 
 
 @every(HOUR)
@@ -168,8 +212,19 @@ def forget_old_runs(tx: Transaction) -> None:
 
 
 @query
-def _due(table: Table, column: str) -> ClauseElement:
-    return select(table.c.id, table.c.account_id).where(table.c[column] <= integer("now")).order_by(table.c[column])
+def _ringing(table: Table, column: str, is_ahead: bool) -> ClauseElement:
+    rings = table.c[column] > integer("at") if is_ahead else table.c[column] <= integer("at")
+    return select(table.c.id, table.c.account_id).where(rings).order_by(table.c[column])
+
+
+@query
+def _last_run() -> ClauseElement:
+    return select(func.max(due_runs.c.due_at))
+
+
+@query
+def _runs_after() -> ClauseElement:
+    return due_runs.delete().where(due_runs.c.job == string("job"), due_runs.c.due_at > integer("after"))
 
 
 @query

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from kollege.core.clock import SECOND, Clock
+from kollege.core.clock import SECOND, Clock, is_within
 from kollege.db.database import Database
 from kollege.db.errors import DatabaseUnavailable
 
@@ -47,11 +47,11 @@ class Signals:
 
     async def note_presence(self, account_id: int, user_id: int) -> None:
         """A person has the app in view, or an agent waits on its inbox."""
-        if self._last_seen.get((account_id, user_id), 0) < self._clock() - ANNOUNCE_EVERY:
+        if not is_within(ANNOUNCE_EVERY, self._last_seen.get((account_id, user_id), 0), self._clock()):
             await self.send(account_id, {"kind": "present", "user": user_id})
 
     def is_present(self, account_id: int, user_id: int) -> bool:
-        return self._last_seen.get((account_id, user_id), 0) > self._clock() - PRESENT_FOR
+        return is_within(PRESENT_FOR, self._last_seen.get((account_id, user_id), 0), self._clock())
 
     async def note_attention(self, account_id: int, user_id: int, page: str, *, attending: bool) -> None:
         """A person is at work in a page. Unlike presence, that ends at once when they leave it."""
@@ -62,8 +62,8 @@ class Signals:
         return bool(self._attended_pages(account_id, user_id))
 
     def _attended_pages(self, account_id: int, user_id: int) -> dict[str, int]:
-        pages, since = self._attended.get((account_id, user_id), {}), self._clock() - ATTENDING_FOR
-        return {page: at for page, at in pages.items() if at > since}
+        pages, now = self._attended.get((account_id, user_id), {}), self._clock()
+        return {page: at for page, at in pages.items() if is_within(ATTENDING_FOR, at, now)}
 
     def _receive(self, payload: str) -> None:
         account_id, signal = from_json(payload)

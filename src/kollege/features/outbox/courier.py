@@ -10,7 +10,7 @@ from typing import TypeVar
 from pydantic_core import from_json
 from sqlalchemy import ClauseElement, select, union_all
 
-from kollege.core.clock import MINUTE, SECOND
+from kollege.core.clock import MINUTE, SECOND, JumpWatch
 from kollege.core.follower import Bell
 from kollege.core.site import Origin, Site, Transaction
 from kollege.db.connection import Connection
@@ -39,12 +39,14 @@ class Courier:
         self._site = site
         self._underway: dict[Way, dict[tuple[str, str], asyncio.Task[None]]] = {way: {} for way in AT_ONCE}
         self._has_room = Bell()
+        self._jumps = JumpWatch(site.clock)
 
     async def run(self) -> None:
         while True:
             await self._has_room.wait(LOOK_SECONDS)
             try:
-                await self.start_due()
+                if self._jumps.is_settled():  # Or a clock that is wrongly ahead would give up all that waits.
+                    await self.start_due()
             except DatabaseUnavailable:
                 pass  # Calls report that, and the next look tries again.
             except Exception:

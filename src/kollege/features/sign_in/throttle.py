@@ -4,12 +4,12 @@ import math
 
 from sqlalchemy import ClauseElement, select
 
-from kollege.core.clock import DAY, HOUR, MINUTE, SECOND
+from kollege.core.clock import DAY, MINUTE, SECOND, SKEW
 from kollege.core.due import every
 from kollege.core.errors import RateLimited
 from kollege.core.site import Transaction
 from kollege.db.query import query
-from kollege.db.sql import integer, string
+from kollege.db.sql import Condition, integer, string
 from kollege.features.auth.tokens import digest
 from kollege.features.sign_in.tables import attempts
 
@@ -22,7 +22,7 @@ def count_attempt(tx: Transaction, limits: dict[str, int], *, window: int = WIND
     An attempt counts before its outcome is known, or many at once would all get through. A window is a day at most.
     """
     for key, limit in limits.items():
-        recent = tx.values(_recent(), key=digest(key), since=tx.now - window, limit=limit)
+        recent = tx.values(_recent(), key=digest(key), since=tx.now - window, until=tx.now + SKEW, limit=limit)
         if len(recent) >= limit:
             seconds = math.ceil((recent[-1] + window - tx.now) / SECOND)
             minutes, hours = math.ceil(seconds / 60), math.ceil(seconds / 3600)
@@ -40,17 +40,22 @@ def forgive(tx: Transaction, attempt_ids: list[int]) -> None:
         tx.delete(attempts, id=attempt_id)
 
 
-@every(HOUR)
+@every(10 * MINUTE)
 def forget_old_attempts(tx: Transaction) -> None:
-    tx.run(_older(), since=tx.now - DAY)
+    """Also those from before the clock was set back, which would count again when their time came."""
+    tx.run(_outside(), since=tx.now - DAY, until=tx.now + SKEW)
+
+
+def _is_between() -> Condition:
+    return (attempts.c.at > integer("since")) & (attempts.c.at <= integer("until"))
 
 
 @query
 def _recent() -> ClauseElement:
-    recent = select(attempts.c.at).where(attempts.c.key == string("key"), attempts.c.at > integer("since"))
+    recent = select(attempts.c.at).where(attempts.c.key == string("key"), _is_between())
     return recent.order_by(attempts.c.at.desc()).limit(integer("limit"))
 
 
 @query
-def _older() -> ClauseElement:
-    return attempts.delete().where(attempts.c.at <= integer("since"))
+def _outside() -> ClauseElement:
+    return attempts.delete().where(~_is_between())

@@ -4,12 +4,14 @@ from datetime import date
 
 from sqlalchemy import ClauseElement, select
 
-from kollege.core.due import when_due
+from kollege.core.clock import HOUR
+from kollege.core.due import when_due, when_stranded
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import among, integer
 from kollege.features.accounts.tables import accounts
-from kollege.features.inbox.items import close_item
+from kollege.features.inbox.items import close_item, withdraw
+from kollege.features.inbox.tables import inbox_items
 from kollege.features.standups.answers import open_round, round_on, silent_on
 from kollege.features.standups.digests import post_digest
 from kollege.features.standups.inbox_sources import PROMPTS, REMINDERS
@@ -19,6 +21,21 @@ from kollege.features.standups.standups import participants_of, record_change, s
 from kollege.features.standups.tables import standup_rounds, standups
 from kollege.features.time_clock.away import away_on
 
+# It never sleeps longer, so that a look which is further ahead shows that the clock has been set back.
+LONGEST_SLEEP = HOUR
+# A round that has asked so far ahead of now has done so by a wrong clock.
+TOO_EARLY = 12 * HOUR
+
+
+@when_stranded(standups, "due_at", beyond=LONGEST_SLEEP)
+def return_to_today(tx: Transaction, standup: Row) -> None:
+    for held in tx.rows(_asked_after(), standup=standup.id, after=tx.now + TOO_EARLY):
+        for source in (PROMPTS, REMINDERS):
+            withdraw(tx, standup.account_id, source, held.id)
+            tx.update(inbox_items, {"source": source.name, "source_id": held.id}, source_id=None)
+        tx.update(standup_rounds, {"id": held.id}, stage="unasked", asked_at=None, message_id=None)
+    advance_standup(tx, standup)
+
 
 @when_due(standups, "due_at")
 def advance_standup(tx: Transaction, standup: Row) -> None:
@@ -27,7 +44,8 @@ def advance_standup(tx: Transaction, standup: Row) -> None:
     under_way = tx.values(_dates_under_way(), standup=standup.id, stages=UNDER_WAY)
     days = {*map(date.fromisoformat, under_way), *(() if standup.paused else schedule_of(standup).dates_ahead(tx.now))}
     looks = [_advance_round(tx, standup, day, is_running) for day in sorted(days)]
-    tx.update(standups, {"id": standup.id}, due_at=min(filter(None, looks), default=None))
+    due_at = min(filter(None, looks), default=None)
+    tx.update(standups, {"id": standup.id}, due_at=due_at and min(due_at, tx.now + LONGEST_SLEEP))
 
 
 def _advance_round(tx: Transaction, standup: Row, day: date, is_running: bool) -> int | None:
@@ -72,6 +90,12 @@ def _settle_prompts(tx: Transaction, standup: Row, held: Row, day: date, is_runn
     for item in open_prompts(tx, held):
         if item.user_id not in expected:
             close_item(tx, standup.account_id, item)
+
+
+@query
+def _asked_after() -> ClauseElement:
+    rounds = standup_rounds.c
+    return select(rounds.id).where(rounds.standup_id == integer("standup"), rounds.asked_at > integer("after"))
 
 
 @query

@@ -3,8 +3,8 @@
 from sqlalchemy import ClauseElement, select
 
 from kollege.core.actor import ACCOUNT, Actor
-from kollege.core.clock import MINUTE
-from kollege.core.due import when_due
+from kollege.core.clock import DAY, MINUTE
+from kollege.core.due import when_due, when_stranded
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer, unindexed
@@ -50,6 +50,11 @@ def end_lease(tx: Transaction, task: Row) -> None:
             f"@{agent.handle} stopped working on a task that it had claimed, so the task is ready again.",
             de=f"@{agent.handle} hat an einer übernommenen Aufgabe nicht weitergearbeitet. Sie ist wieder frei.",
         )
+
+
+@when_stranded(tasks, "leased_until", beyond=DAY)
+def restart_lease(tx: Transaction, task: Row) -> None:
+    tx.update(tasks, {"id": task.id}, leased_until=tx.now + task.lease_minutes * MINUTE)
 
 
 @query
