@@ -48,7 +48,7 @@ def test_accept_language(header, language):
     assert accepted_language(header) == language
 
 
-def test_unknown_parameters_are_refused_only_where_a_typo_would_change_the_meaning(world):
+def test_unknown_parameters_are_refused_except_by_the_two_contract_tools(world):
     message = world.anna.refused("invalid", "chat_create_channel", workspace_id="General", name="x", privat=True)
     assert "Did you mean private?" in message
     assert world.anna.whoami(verbose=True) == world.anna.whoami()
@@ -56,7 +56,7 @@ def test_unknown_parameters_are_refused_only_where_a_typo_would_change_the_meani
 
 
 def test_a_wrong_value_is_named_with_what_would_be_right(world):
-    assert world.anna.refused("invalid", "workspace_list", limit="5") == "limit: must be a whole number."
+    assert world.anna.refused("invalid", "workspace_list", limit="five") == "limit: must be a whole number."
     assert "'admin' or 'employer'" in world.anna.refused(
         "invalid", "account_update_member", user_id="a", roles=["boss"]
     )

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import date, datetime
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
@@ -13,8 +13,12 @@ from typing_extensions import TypedDict
 from kollege.core.text import quoted
 
 MAX_LIST = 200
-# Marks an optional parameter for which null means "clear it". Elsewhere null is the same as leaving one out.
+# Models fill optional parameters that they do not mean with null or "", so both count as left out. These two marks
+# make the exceptions, which the parameter's or the tool's description must name.
+# Both clear the value. The handler gets None, and finds the name in `cleared`.
 CLEARABLE = Field(json_schema_extra={"clearable": True})
+# "" reaches the handler.
+MAY_BE_EMPTY = Field(json_schema_extra={"may_be_empty": True})
 
 
 class BadValue(ValueError):
@@ -29,6 +33,8 @@ class Input(BaseModel):
     """Arguments of an operation. A docstring under a field is that parameter's description."""
 
     model_config = ConfigDict(strict=True, use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True)
+    # Only for the two tools whose contract is fixed from outside. Any other call would do what was not asked.
+    ignores_unknown: ClassVar[bool] = False
 
     @property
     def cleared(self) -> list[str]:

@@ -185,7 +185,7 @@ class Pipeline:
         except Refusal:
             # Whoever may not make the call at all hears that first.
             if operation.in_account:
-                named = validate(AccountInput, arguments)
+                named = validate(AccountInput, {key: arguments[key] for key in arguments.keys() & {"account_id"}})
                 await self.read(origin, lambda tx: self._admit(tx, caller, operation, named))
             raise
         except Exception as error:

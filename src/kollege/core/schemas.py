@@ -10,6 +10,8 @@ T = TypeVar("T", bound=type)
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
+_LEFT_OUT = ("title", "$ref", "anyOf", "const", "clearable", "may_be_empty")
+
 _extensions: defaultdict[str, list[type]] = defaultdict(list)
 
 
@@ -42,7 +44,7 @@ def _tidy_whole(python_type: type, *, is_input: bool) -> Schema:
 
 
 def _tidy(schema: Schema, definitions: dict[str, Schema], is_input: bool) -> Schema:
-    tidy = {key: value for key, value in schema.items() if key not in ("title", "$ref", "anyOf", "const", "clearable")}
+    tidy = {key: value for key, value in schema.items() if key not in _LEFT_OUT}
     if (default := tidy.get("default")) is None or default is False or default == []:
         tidy.pop("default", None)
     if "description" in tidy:

@@ -5,10 +5,11 @@ from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, from_json
 
 from kollege.core.errors import Invalid, Refusal, TooLarge
 from kollege.core.fields import BadValue, Input
+from kollege.core.schemas import Schema, input_schema
 
 InputT = TypeVar("InputT", bound=Input)
 
@@ -21,7 +22,6 @@ _PROBLEMS = {
     "list_type": ("must be a list.", "muss eine Liste sein."),
     "dict_type": ("must be an object.", "muss ein Objekt sein."),
     "model_type": ("must be an object.", "muss ein Objekt sein."),
-    "extra_forbidden": ("is not a known field.", "ist kein bekanntes Feld."),
     "literal_error": ("must be {expected}.", "muss einer dieser Werte sein: {choices}."),
     "greater_than_equal": ("must be at least {ge}.", "muss mindestens {ge} sein."),
     "less_than_equal": ("must be at most {le}.", "darf höchstens {le} sein."),
@@ -29,41 +29,83 @@ _PROBLEMS = {
     "too_long": ("takes at most {max_length} entries.", "darf höchstens {max_length} Einträge haben."),
 }
 
+# What a client may have written as JSON text, because it sends every argument as a string.
+_SPELLED_OUT: dict[str, tuple[type, ...]] = {
+    "integer": (int, float),
+    "number": (int, float),
+    "boolean": (bool,),
+    "array": (list,),
+    "object": (dict,),
+}
+
 
 def validate(model: type[InputT], arguments: dict[str, Any]) -> InputT:
-    names, has_optional = _parameters(model)
-    known = {}
-    for name, value in arguments.items():
-        if name in names:
-            known[name] = _checked(name, value)
-        elif has_optional:
-            # A typo in an optional name would silently change what the call means.
-            raise _unknown(name, names)
     try:
-        return model.model_validate(known)
+        return model.model_validate(as_meant(model, arguments))
     except ValidationError as failure:
         raise _refusal(failure.errors(include_input=False, include_url=False)[0]) from None
 
 
+def as_meant(model: type[Input], arguments: dict[str, Any]) -> dict[str, Any]:
+    """The arguments in the types of the published schema, and without those that are blank and mean nothing."""
+    schema = _schema_of(model)
+    if model.ignores_unknown:
+        arguments = {name: value for name, value in arguments.items() if name in schema["properties"]}
+    return _fields("", schema, arguments)
+
+
 @cache
-def _parameters(model: type[Input]) -> tuple[tuple[str, ...], bool]:
-    fields = model.model_fields
-    return tuple(fields), not all(field.is_required() for field in fields.values())
+def _schema_of(model: type[Input]) -> Schema:
+    """With the marks of its fields, which are not published."""
+    schema = input_schema(model)
+    for name, field in model.model_fields.items():
+        schema["properties"][name] |= field.json_schema_extra or {}
+    return schema
 
 
-def _checked(name: str, value: Any) -> Any:
-    if isinstance(value, str) and ("\0" in value or not _encodes(value)):
-        raise Invalid(
-            name,
-            "holds a NUL character or a lone surrogate, which cannot be stored. Remove it.",
-            de="enthält ein NUL-Zeichen oder ein einzelnes Surrogat, das sich nicht speichern lässt.",
-        )
-    if isinstance(value, list):
-        return [_checked(name, part) for part in value]
-    if isinstance(value, dict):
-        return {_checked(name, key): _checked(name, part) for key, part in value.items()}
+def _fields(prefix: str, schema: Schema, given: dict[str, Any]) -> dict[str, Any]:
+    parameters, meant = schema["properties"], {}
+    for name, sent in given.items():
+        if name not in parameters:
+            raise _unknown(prefix, name, list(parameters))
+        parameter = parameters[name]
+        is_clearable = "clearable" in parameter
+        value = _value(prefix + name, parameter["anyOf"][0] if is_clearable else parameter, sent)
+        is_blank = value is None or (value == "" and "may_be_empty" not in parameter)
+        if not is_blank or name in schema.get("required", ()):
+            meant[name] = value
+        elif is_clearable:
+            meant[name] = None
+    return meant
+
+
+def _value(field: str, schema: Schema, value: Any) -> Any:
+    """A value of the wrong type stays as it is, for the model to refuse."""
+    kind = schema.get("type")
+    if isinstance(value, str):
+        if "\0" in value or not _encodes(value):
+            raise Invalid(
+                field,
+                "holds a NUL character or a lone surrogate, which cannot be stored. Remove it.",
+                de="enthält ein NUL-Zeichen oder ein einzelnes Surrogat, das sich nicht speichern lässt.",
+            )
+        if kind not in _SPELLED_OUT:
+            return value
+        value = _decoded(value, kind)
+    if kind == "array" and isinstance(value, list):
+        return [_value(field, schema["items"], part) for part in value]
+    if kind == "object" and isinstance(value, dict):
+        return _fields(f"{field}.", schema, value)
     # In JSON Schema 5.0 is an integer, and some clients write every number that way.
     return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _decoded(text: str, kind: str) -> Any:
+    try:
+        value = from_json(text.lower() if kind == "boolean" else text, allow_inf_nan=False)
+    except ValueError:
+        return text
+    return value if value is None or type(value) in _SPELLED_OUT[kind] else text
 
 
 def _encodes(text: str) -> bool:
@@ -74,16 +116,16 @@ def _encodes(text: str) -> bool:
     return True
 
 
-def _unknown(name: str, names: tuple[str, ...]) -> Invalid:
+def _unknown(prefix: str, name: str, names: list[str]) -> Invalid:
     shown = name[:60].encode(errors="replace").decode()
-    known = ", ".join(names)
     nearest = get_close_matches(shown, names, n=1, cutoff=0.5)
     hint_en = f" Did you mean {nearest[0]}?" if nearest else ""
     hint_de = f" Meintest du {nearest[0]}?" if nearest else ""
+    known = ", ".join(names)
     return Invalid(
-        shown,
-        f"is not a parameter of this tool.{hint_en} It takes: {known}.",
-        de=f"ist kein Parameter dieses Tools.{hint_de} Es kennt: {known}.",
+        prefix + shown,
+        f"is not a parameter of this tool.{hint_en} {prefix[:-1] or 'It'} takes: {known or 'none'}.",
+        de=f"ist kein Parameter dieses Tools.{hint_de} {prefix[:-1] or 'Es'} kennt: {known or 'keine'}.",
     )
 
 

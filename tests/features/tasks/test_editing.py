@@ -24,7 +24,7 @@ def test_leaving_a_field_out_keeps_it_and_null_clears_it(world):
 
     anna.task_update(task_id=key, idempotency_key="once")
     anna.refused("conflict", "task_update", task_id=key, assignee=None, idempotency_key="once")
-    anna.refused("invalid", "task_update", task_id=key, title=None)
+    assert anna.task_update(task_id=key, title=None)["task"]["title"] == "New"
     cleared = anna.task_update(task_id=key, **dict.fromkeys([*fields, "assignee", "parent_id", "blocked_by"]))["task"]
     assert cleared.keys() == {"id", "key", "title", "status", "priority", "workspace_id", "version", "updated_at"}
     assert (cleared["priority"], cleared["version"]) == ("normal", 3)

@@ -1,22 +1,35 @@
 import json
 import unicodedata
+from typing import Annotated
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kollege.core.fields import CLEARABLE, Input
+from kollege.core.schemas import input_schema
+from kollege.core.validation import as_meant
 from kollege.interfaces.cli.arguments import split_pairs, typed_arguments
 from kollege.interfaces.cli.output import CommandError, harmless, outline
 
-PARAMETERS = {
-    "text": {"type": "string"},
-    "count": {"type": "integer"},
-    "clearable": {"anyOf": [{"type": "array", "items": {"type": "string"}}, {"type": "null"}]},
-    "flag": {"type": "boolean"},
-    "names": {"type": "array", "items": {"type": "string"}},
-    "days": {"type": "array", "items": {"type": "integer"}},
-    "breaks": {"type": "array", "items": {"type": "object"}},
-}
+
+class Pair(Input):
+    a: int
+    b: int
+
+
+class Sample(Input):
+    text: str
+    count: int
+    clearable: Annotated[str | None, CLEARABLE] = None
+    tags: Annotated[list[str] | None, CLEARABLE] = None
+    flag: bool
+    names: list[str]
+    days: list[int]
+    breaks: list[Pair]
+
+
+PARAMETERS = input_schema(Sample)["properties"]
 
 
 def parsed(*words):
@@ -31,7 +44,8 @@ def parsed(*words):
         (["text="], ""),
         (["count=5"], 5),
         (["clearable="], None),
-        (["clearable=a,b"], ["a", "b"]),
+        (["tags="], []),
+        (["tags=a,b"], ["a", "b"]),
         (["count=five"], "five"),
         (["count=NaN"], "NaN"),
         (["flag=false"], False),
@@ -43,11 +57,14 @@ def parsed(*words):
         (["names=[draft]"], ["[draft]"]),
         (["days=1,2"], [1, 2]),
         (['breaks={"a":1,"b":2}'], [{"a": 1, "b": 2}]),
-        (["unknown=1"], "1"),
     ],
 )
 def test_a_value_gets_its_parameters_type(words, value):
-    assert json.dumps(list(parsed(*words).values())) == json.dumps([value])
+    assert json.dumps(list(as_meant(Sample, parsed(*words)).values())) == json.dumps([value])
+
+
+def test_an_unknown_key_is_left_for_the_server_to_refuse():
+    assert parsed("unknown=1") == {"unknown": "1"}
 
 
 @pytest.mark.parametrize("words", [["text"], ["=1"], ["text=a", "text=b"]])

@@ -41,21 +41,30 @@ export function asApiError(error: unknown): ApiError {
   );
 }
 
-export async function call<Name extends keyof Operations>(
+/** The server refuses unknown arguments, and TypeScript would not notice one that a spread brings along. */
+type Only<Given, Known> = Given & { [Key in Exclude<keyof Given, keyof Known>]: never };
+
+type InAccount = { [Name in keyof Operations]: "account_id" extends keyof Operations[Name]["input"] ? Name : never };
+type Arguments<Name extends keyof Operations> = Input<Name> & { account_id?: string };
+
+export async function call<Name extends InAccount[keyof Operations], Given extends Arguments<Name>>(
   name: Name,
-  input: Input<Name> & { account_id?: string },
+  input: Only<Given, Arguments<Name>>,
 ): Promise<Output<Name>> {
   return signedIn(post(`/api/v1/${name}`, { account_id: accountId, ...input }));
 }
 
 /** For the operations that concern the user and no account. */
-export function callAsUser<Name extends keyof Operations>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+export function callAsUser<Name extends keyof Operations, Given extends Input<Name>>(
+  name: Name,
+  input: Only<Given, Input<Name>>,
+): Promise<Output<Name>> {
   return signedIn(post(`/api/v1/${name}`, input));
 }
 
-export function knock<Name extends keyof Doors>(
+export function knock<Name extends keyof Doors, Given extends Doors[Name]["input"]>(
   name: Name,
-  input: Doors[Name]["input"],
+  input: Only<Given, Doors[Name]["input"]>,
 ): Promise<Doors[Name]["output"]> {
   return post(`/auth/${name}`, input);
 }

@@ -24,7 +24,10 @@ export function ChannelMembers({ channel }: { channel: Channel }) {
   const members = pages.data?.flatMap((page) => page.members) ?? [];
   const manages = !account.value.guest && !isDirect(channel) && !channel.is_archived;
   const change = (change: "add" | "remove", member: Member) =>
-    call("chat_update_members", { channel_id: channel.id, [change]: [member.id] }).then(pages.reload);
+    call("chat_update_members", {
+      channel_id: channel.id,
+      ...(change === "add" ? { add: [member.id] } : { remove: [member.id] }),
+    }).then(pages.reload);
   const add = (member: Member) => {
     closeDialog();
     if (!member.guest) return change("add", member);

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from kollege.core import events
 from kollege.core.actor import Actor, Role
 from kollege.core.errors import Forbidden, Invalid
-from kollege.core.fields import AccountInput, Name, TimeZone, at_most
+from kollege.core.fields import MAY_BE_EMPTY, AccountInput, Name, TimeZone, at_most
 from kollege.core.language import Language
 from kollege.core.operation import operation
 from kollege.core.paging import Page, PagedInput
@@ -122,7 +122,7 @@ class UpdateUser(AccountInput):
     """Such as Europe/Berlin."""
     language: Language | None = None
     """For errors and notices."""
-    status: Annotated[str, at_most(140)] | None = None
+    status: Annotated[Annotated[str, at_most(140)] | None, MAY_BE_EMPTY] = None
     """Empty clears it."""
 
 

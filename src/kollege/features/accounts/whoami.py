@@ -30,8 +30,12 @@ class Identity(TypedDict):
     accounts: list[OwnAccount]
 
 
+class Nothing(Input):
+    ignores_unknown = True
+
+
 @operation("Who am I", guests=True, names_dialect=True)
-def whoami(tx: Transaction, caller: Caller, args: Input) -> Identity:
+def whoami(tx: Transaction, caller: Caller, args: Nothing) -> Identity:
     """Call whoami first: it gives your user and accounts. All other tools need an account_id; never guess one.
     A channel or task belongs to exactly one account."""
     user = caller.user

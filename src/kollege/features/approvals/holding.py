@@ -15,6 +15,7 @@ from kollege.core.fields import Input
 from kollege.core.ids import new_id
 from kollege.core.operation import Operation, Result
 from kollege.core.site import Transaction
+from kollege.core.validation import as_meant
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
 from kollege.features.accounts.standing import standing_of, standings_of
@@ -69,10 +70,8 @@ def _find_or_make(
     effects: Effects,
     reason: Reason,
 ) -> Row:
-    arguments = {name: value for name, value in arguments.items() if name in operation.input.model_fields}
+    arguments = as_meant(operation.input, arguments)  # The approver reads what will run.
     arguments.pop("idempotency_key", None)
-    # So that a null which the approver reads always clears something.
-    arguments = {name: value for name, value in arguments.items() if value is not None or name in args.cleared}
     names, guests = names_in(arguments, effects), sorted({guest for guest, _ in effects.shown})
     fingerprint = idempotency.fingerprint(operation, args, actor.token.waker_id, sorted(names), guests)
     waiting = pending_of(tx, actor.account.id, actor.user.id)

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from kollege.core import events
 from kollege.core.actor import ACCOUNT, VIEWER, Actor
 from kollege.core.errors import Conflict, Invalid
-from kollege.core.fields import AccountInput, KeyedInput, References, at_most
+from kollege.core.fields import MAY_BE_EMPTY, AccountInput, KeyedInput, References, at_most
 from kollege.core.operation import Replay, operation
 from kollege.core.paging import Page, PagedInput
 from kollege.core.site import Transaction
@@ -125,7 +125,7 @@ class UpdateChannel(AccountInput):
     """Id or #name."""
     name: ChannelName | None = None
     """New name."""
-    description: Description | None = None
+    description: Annotated[Description | None, MAY_BE_EMPTY] = None
     """Empty clears it."""
     archived: bool | None = None
     """For everyone."""

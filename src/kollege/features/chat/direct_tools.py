@@ -21,6 +21,8 @@ from kollege.features.chat.tables import channels
 
 
 class StartDm(AccountInput):
+    ignores_unknown = True
+
     user_id: str
     """Id or handle."""
 

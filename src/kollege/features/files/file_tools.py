@@ -14,7 +14,7 @@ from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.clock import DAY
 from kollege.core.errors import Conflict, Invalid
-from kollege.core.fields import AccountInput, BadValue, KeyedInput, one_line
+from kollege.core.fields import MAY_BE_EMPTY, AccountInput, BadValue, KeyedInput, one_line
 from kollege.core.ids import new_id
 from kollege.core.operation import Replay, operation
 from kollege.core.pipeline import Pipeline
@@ -75,12 +75,17 @@ def _base64(text: str) -> str:
 class Upload(KeyedInput):
     name: Annotated[str, one_line(255), AfterValidator(file_name)]
     """With extension."""
-    text: str | None = None
+    text: Annotated[str | None, MAY_BE_EMPTY] = None
     """Text content."""
-    base64: Annotated[str, AfterValidator(_base64)] | None = None
+    base64: Annotated[Annotated[str, AfterValidator(_base64)] | None, MAY_BE_EMPTY] = None
     """Binary content."""
     content_type: Annotated[str, AfterValidator(_media_type)] | None = None
     """Default: by name."""
+
+    @property
+    def is_inline(self) -> bool:
+        """One of the two, given empty, makes an empty file. Both given empty were not meant."""
+        return bool(self.text or self.base64) or (self.text is None) != (self.base64 is None)
 
 
 def _uploaded(tx: Transaction, actor: Actor, args: Upload, file_id: str) -> FileResult:
@@ -92,11 +97,11 @@ def _uploaded(tx: Transaction, actor: Actor, args: Upload, file_id: str) -> File
 
 
 async def _store_inline(pipeline: Pipeline, actor: Actor, args: Upload, result: FileResult) -> FileResult:
-    if "upload_url" not in result["file"] or (args.text is None and args.base64 is None):
+    if "upload_url" not in result["file"] or not args.is_inline:
         return result
 
     async def content() -> AsyncIterator[bytes]:
-        yield args.text.encode() if args.text is not None else base64.b64decode(args.base64 or "")
+        yield args.text.encode() if args.text else base64.b64decode(args.base64 or "")
 
     file_id = result["file"]["id"]
     try:
@@ -115,7 +120,7 @@ async def _store_inline(pipeline: Pipeline, actor: Actor, args: Upload, result: 
 )
 def file_upload(tx: Transaction, actor: Actor, args: Upload) -> FileResult:
     """Upload a file to attach through `file_ids`. Give text or base64, or neither for a URL to PUT up to 100 MiB to."""
-    if args.text is not None and args.base64 is not None:
+    if args.text and args.base64:
         raise Invalid("base64", "give either text or base64.", de="Gib entweder text oder base64 an.")
     file_id = new_id("file")
     tx.insert(

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import Caller
 from kollege.core.errors import Invalid
-from kollege.core.fields import BadValue, Done, Input
+from kollege.core.fields import MAY_BE_EMPTY, BadValue, Done, Input
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.features.accounts.tables import users
@@ -73,12 +73,15 @@ def _time_or_empty(text: str) -> str:
     return text
 
 
+TimeOrEmpty = Annotated[Annotated[str, AfterValidator(_time_or_empty)] | None, MAY_BE_EMPTY]
+
+
 class UpdateNotifications(Input):
     by_mail: bool | None = None
     """Whether unread items are mailed to you."""
-    quiet_from: Annotated[str, AfterValidator(_time_or_empty)] | None = None
+    quiet_from: TimeOrEmpty = None
     """HH:MM in your time zone, together with quiet_until. Both empty: no quiet hours."""
-    quiet_until: Annotated[str, AfterValidator(_time_or_empty)] | None = None
+    quiet_until: TimeOrEmpty = None
     """HH:MM, which may be on the next day."""
 
 

@@ -10,7 +10,17 @@ from typing_extensions import TypedDict
 from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.errors import Forbidden, Invalid
-from kollege.core.fields import CLEARABLE, AccountInput, BadValue, KeyedInput, Name, References, TimeZone, one_line
+from kollege.core.fields import (
+    CLEARABLE,
+    MAY_BE_EMPTY,
+    AccountInput,
+    BadValue,
+    KeyedInput,
+    Name,
+    References,
+    TimeZone,
+    one_line,
+)
 from kollege.core.ids import new_id
 from kollege.core.operation import Replay, operation
 from kollege.core.site import Transaction
@@ -76,7 +86,7 @@ class Create(KeyedInput):
     """Of both times and of its dates, such as Europe/Berlin."""
     channel_id: str | None = None
     """For the digest, by id or #name. All who can read it must be able to see the standup."""
-    blocker_question: str | None = None
+    blocker_question: Annotated[str | None, MAY_BE_EMPTY] = None
     """The text of the question whose answers lead the digest. By default one that asks for blockers; empty for none."""
     paused: bool = False
     """Ask nobody for now."""

@@ -54,6 +54,12 @@ def _restore(tx: Transaction, actor: Actor, args: Claim, task_id: str | None) ->
 def task_claim(tx: Transaction, actor: Actor, args: Claim) -> Claimed:
     """Take a task, by default the most urgent ready one: assigns you, sets in_progress, returns it in full. An
     agent's claim lapses unless it updates or comments within lease_minutes."""
+    if args.lease_minutes and not actor.user.is_agent:
+        raise Invalid(
+            "lease_minutes",
+            "is only for agents: a person's claim never lapses. Leave it out.",
+            de="gilt nur für Agenten: Was ein Mensch übernimmt, verfällt nicht.",
+        )
     end_lapsed_leases(tx, actor.account.id)
     workspace_id = None if args.workspace_id is None else find_workspace(tx, actor, args.workspace_id).id
     if args.task_id is not None:

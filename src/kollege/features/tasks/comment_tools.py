@@ -56,10 +56,11 @@ def _restore(tx: Transaction, actor: Actor, args: AddComment, kept: dict[str, An
 def task_comment(tx: Transaction, actor: Actor, args: AddComment) -> Commented:
     """Comment on a task. Notifies its followers and each @handle."""
     task = renew_lease(tx, actor, find_task(tx, actor, args.task_id))
-    if actor.is_guest and actor.is_run and args.to_guests is False:
+    if actor.is_guest and args.to_guests is False:
         raise Forbidden(
-            "A run that a guest woke cannot write internal comments. Leave out to_guests, and the guest reads it.",
-            de="Ein Lauf, den ein Gast geweckt hat, kann nicht intern kommentieren. Ohne to_guests liest der Gast mit.",
+            "Neither a guest nor a run that a guest woke can write internal comments. Leave out to_guests, and the "
+            "task's guests read it.",
+            de="Gäste und von ihnen geweckte Läufe können nicht intern kommentieren. Ohne to_guests lesen Gäste mit.",
         )
     notifier, to_guests = Notifier(tx, actor, task), actor.is_guest or bool(args.to_guests)
     comment_id = add_comment(tx, actor, task, notifier, args.body, file_ids=args.file_ids or (), to_guests=to_guests)

@@ -3,7 +3,7 @@
 from typing import Any, NotRequired, cast
 
 from kollege.core.actor import Actor
-from kollege.core.errors import Conflict, Forbidden, Invalid
+from kollege.core.errors import Conflict, Forbidden
 from kollege.core.ids import new_id
 from kollege.core.operation import Replay, operation
 from kollege.core.site import Transaction
@@ -59,11 +59,8 @@ def task_create(tx: Transaction, actor: Actor, args: Create) -> Saved:
 # Slow, because the old description's words leave the search index.
 @operation("Update Task", module="tasks", writes=True, destructive=True, slow=True, replay=Replay(_keep, _restore))
 def task_update(tx: Transaction, actor: Actor, args: Update) -> Updated:
-    """Change a task, and comment in the same call. Omitted fields stay, null clears, lists replace."""
+    """Change a task, and comment in the same call. Omitted fields stay, null or "" clears, lists replace."""
     task = find_task(tx, actor, args.task_id)
-    for name in ("workspace_id", "title", "status"):
-        if name in args.model_fields_set and getattr(args, name) is None:
-            raise Invalid(name, "cannot be cleared. Leave it out to keep it.", de="lässt sich nicht leeren.")
     if args.version not in (None, task.version):
         raise Conflict(
             f"{key_of(task)} has changed and is at version {task.version}. Read it with task_get, then try again.",

@@ -3,7 +3,7 @@
 from itertools import chain
 from typing import Annotated
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from kollege.core.actor import Actor
 from kollege.core.clock import DAY, MINUTE
@@ -20,22 +20,20 @@ from kollege.features.time_clock.clock_tools import ENTRY_REPLAY, MAX_BREAKS
 from kollege.features.time_clock.entries import Content, EntryResult, entry_result, find_entry, is_forgotten, times_of
 from kollege.features.time_clock.fields import Reason, exact_instant
 from kollege.features.time_clock.history import keep_change
-from kollege.features.time_clock.labels import Label, LabelInput, relabelled
+from kollege.features.time_clock.labels import Label, RelabelInput, relabelled
 from kollege.features.time_clock.locks import require_unlocked
 from kollege.features.time_clock.notices import tell
 from kollege.features.time_clock.tables import time_entries
 
 
 class BreakInput(Input):
-    model_config = ConfigDict(extra="forbid")
-
     start: Moment
     """Time."""
     end: Moment
     """Time."""
 
 
-class ContentInput(LabelInput):
+class ContentInput(RelabelInput):
     entry_id: str | None = None
     """Omit to add one."""
     clock_in: Moment | None = None
@@ -137,7 +135,7 @@ def _tell_owner(tx: Transaction, actor: Actor, entry: Row) -> None:
     tell(tx, actor, entry.user_id, "time_changed", en, de=de)
 
 
-class LabelEntry(LabelInput, KeyedInput):
+class LabelEntry(RelabelInput, KeyedInput):
     entry_id: str
     """One of your own."""
     split_at: Moment | None = None

@@ -1,14 +1,14 @@
 """The workspace, task and note of an entry. A reader gets only the names that they could see elsewhere."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, NotRequired, Protocol
+from typing import Annotated, NamedTuple, NotRequired, Protocol
 
 from sqlalchemy import ClauseElement, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
 from kollege.core.errors import Invalid
-from kollege.core.fields import Input
+from kollege.core.fields import MAY_BE_EMPTY, Input
 from kollege.core.site import Transaction
 from kollege.db.query import query
 from kollege.db.sql import among
@@ -40,6 +40,17 @@ class LabelInput(Input):
     task_id: str | None = None
     """Id or key."""
     note: Note | None = None
+    """Employers see it."""
+
+
+class RelabelInput(LabelInput):
+    """For an entry that is being changed, where an empty string clears."""
+
+    workspace_id: Annotated[str | None, MAY_BE_EMPTY] = None
+    """Id or name."""
+    task_id: Annotated[str | None, MAY_BE_EMPTY] = None
+    """Id or key."""
+    note: Annotated[Note | None, MAY_BE_EMPTY] = None
     """Employers see it."""
 
 

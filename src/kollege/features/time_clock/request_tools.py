@@ -21,6 +21,7 @@ from kollege.features.time_clock.entries import Content, find_entry
 from kollege.features.time_clock.entry_tools import ContentInput, proposed
 from kollege.features.time_clock.fields import Date, Note, require_span
 from kollege.features.time_clock.history import announce
+from kollege.features.time_clock.labels import Label
 from kollege.features.time_clock.locks import require_unlocked
 from kollege.features.time_clock.plans import absence_from
 from kollege.features.time_clock.requests import (
@@ -61,7 +62,7 @@ class RequestCorrection(ContentInput, KeyedInput):
 
 @operation("Request Time Correction", module="time_clock", writes=True, replay=REQUEST_REPLAY)
 def time_request_correction(tx: Transaction, actor: Actor, args: RequestCorrection) -> RequestResult:
-    """Ask an employer to add or change an entry of yours."""
+    """Ask an employer to add or change an entry of yours. "" clears a label."""
     require_own_time(actor)
     account_id, user_id = actor.account.id, actor.user.id
     entry = find_entry(tx, actor, args.entry_id, owner_id=user_id) if args.entry_id else None
@@ -73,6 +74,8 @@ def time_request_correction(tx: Transaction, actor: Actor, args: RequestCorrecti
     if not args.delete:
         content = proposed(tx, actor, entry, args)
         after, (day, _) = content.stored(), place_for(tx, account_id, user_id, content.times, entry)
+    elif changes := sorted(args.model_fields_set & {"clock_in", "clock_out", "breaks", *Label._fields}):
+        raise Invalid(changes[0], "cannot go with delete. Leave out one of them.", de="passt nicht zum Löschen.")
     elif entry:
         after, day = None, entry.day
         require_unlocked(tx, account_id, day)

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Annotated, NotRequired, cast
 
-from pydantic import AfterValidator, ConfigDict, Field
+from pydantic import AfterValidator, Field
 from pydantic_core import to_json
 from sqlalchemy import ClauseElement, select
 from typing_extensions import TypedDict
@@ -45,8 +45,6 @@ Minutes = Annotated[int, Field(ge=0, le=24 * 60, description="Minutes. Default 0
 
 
 class Week(Input):
-    model_config = ConfigDict(extra="forbid")
-
     mon: Minutes = 0
     tue: Minutes = 0
     wed: Minutes = 0
@@ -142,8 +140,6 @@ def time_list_schedules(tx: Transaction, actor: Actor, args: OfUser) -> Schedule
 
 
 class DefaultSchedule(ScheduleInput):
-    model_config = ConfigDict(extra="forbid")
-
     valid_from: Date | None = None
     """YYYY-MM-DD. Default today."""
 

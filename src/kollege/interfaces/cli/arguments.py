@@ -1,7 +1,8 @@
-"""Turn `key=value` words into a tool's arguments, typed by its schema."""
+"""Turn `key=value` words into a tool's arguments."""
 
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from kollege.interfaces.cli.output import CommandError
@@ -21,41 +22,26 @@ def split_pairs(words: Iterable[str]) -> dict[str, list[str]]:
 
 
 def typed_arguments(given: Mapping[str, list[str]], parameters: Mapping[str, Schema]) -> dict[str, Any]:
-    """What does not fit its type stays text, so that the server refuses it as it would for any client."""
+    """Only lists need making. The server reads numbers, switches and objects from text, as it does for any client."""
     arguments: dict[str, Any] = {}
     for key, texts in given.items():
-        schema = parameters.get(key, {"type": "string"})
-        if {"type": "null"} in schema.get("anyOf", ()):
-            if texts == [""]:  # `null` may be a name or a text.
-                arguments[key] = None
-                continue
-            schema = schema["anyOf"][0]
+        parameter = parameters.get(key, {})
+        schema = parameter.get("anyOf", [parameter])[0]
         if schema.get("type") == "array":
             arguments[key] = _list(texts, schema.get("items", {}))
         elif len(texts) > 1 and key in parameters:
             raise CommandError("invalid", f"{key}: takes one value, but is given {len(texts)} times.", field=key)
         else:
-            arguments[key] = _value(texts[0], schema)
+            arguments[key] = texts[0]
     return arguments
 
 
 def _list(texts: list[str], item: Schema) -> list[Any]:
     if len(texts) == 1:
-        if isinstance(whole := _json_or_text(texts[0]), list):
-            return whole
+        with suppress(ValueError, RecursionError):
+            if isinstance(whole := json.loads(texts[0], parse_constant=str), list):
+                return whole
         # `ben,cleo` is two names, but `Done, mostly` is one sentence.
         if item.get("type") != "object" and not any(character.isspace() for character in texts[0]):
-            texts = [text for text in texts[0].split(",") if text]
-    return [_value(text, item) for text in texts]
-
-
-def _value(text: str, schema: Schema) -> Any:
-    takes_text = any(choice.get("type") == "string" for choice in schema.get("anyOf", [schema]))
-    return text if takes_text else _json_or_text(text)
-
-
-def _json_or_text(text: str) -> Any:
-    try:
-        return json.loads(text, parse_constant=str)
-    except (ValueError, RecursionError):
-        return text
+            return [text for text in texts[0].split(",") if text]
+    return texts
