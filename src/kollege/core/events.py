@@ -1,17 +1,23 @@
 """The event log: what changed in an account, by whom and with which token, in commit order.
 
-An event holds ids only, never anyone's text. Whoever delivers one checks visibility then.
+An event holds ids and the values of settings, never anyone's text. Whoever delivers one checks visibility then.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from sqlalchemy import BigInteger, ClauseElement, Column, Table, select
+from pydantic_core import to_json
+from sqlalchemy import BigInteger, ClauseElement, Column, Table, Text, select
 
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.schema import Id, Instant, Key, counter, flag, metadata, reference
 from kollege.db.sql import among, integer, string
+
+Value = str | bool | int | float | list[str] | dict[str, int] | None
+# By the name of each setting: what it was, and what it is.
+Changes = Mapping[str, tuple[Value, Value]]
 
 # Holding an account's counter row is the right to write in that account.
 event_counters = Table(
@@ -41,6 +47,8 @@ events = Table(
     Column("waker_id", Id),
     # The first event of its call, which stands for that call in the audit log.
     flag("opens_call"),
+    # `Changes` as JSON.
+    Column("changes", Text),
     sqlite_with_rowid=False,
 )
 
@@ -73,7 +81,9 @@ def record(
     *,
     container_id: int | None = None,
     user_id: int | None = None,
+    changes: Changes | None = None,
 ) -> None:
+    """The audit log shows `changes` to admins, for good. They go when the user of `user_id` is erased."""
     if opens_call := account_id not in tx.origin.logged_in:
         tx.origin.logged_in += (account_id,)
     tx.insert(
@@ -90,7 +100,13 @@ def record(
         token_id=tx.origin.token_id,
         waker_id=tx.origin.waker_id,
         opens_call=opens_call,
+        changes=to_json(changes).decode() if changes else None,
     )
+
+
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> Changes:
+    """Of the settings in `after`. One named `…_id` or `…_ids` holds public ids, of users or channels."""
+    return {name: (before.get(name), value) for name, value in after.items() if value != before.get(name)}
 
 
 def last_numbers(tx: Transaction, account_ids: Iterable[int]) -> dict[int, int]:

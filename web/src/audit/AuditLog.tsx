@@ -12,6 +12,7 @@ import { hasRole, me } from "../state/session";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Form";
 import { Empty, Loaded, More } from "../ui/Page";
+import { type Setting, settingName, settingValue } from "./settings";
 import { changeOf, type Entry, meansOf } from "./wording";
 
 interface Filter {
@@ -140,6 +141,23 @@ function Log({ whom }: { whom: [string, string][] }) {
   );
 }
 
+function Changed({ name, before, after }: Setting) {
+  const [was, is] = [settingValue(name, before), settingValue(name, after)];
+  return (
+    <div key={name}>
+      <dt>{settingName(name)}: </dt>
+      <dd>
+        {before !== undefined && was !== is && (
+          <span class="before">
+            <bdi>{was}</bdi> →{" "}
+          </span>
+        )}
+        <bdi>{is}</bdi>
+      </dd>
+    </div>
+  );
+}
+
 function Row({ entry }: { entry: Entry }) {
   const { user, outcome, created_at: at } = entry;
   return (
@@ -159,6 +177,7 @@ function Row({ entry }: { entry: Entry }) {
           )}
         </div>
         <p class="hint">{[changeOf(entry), ...meansOf(entry)].filter(Boolean).join(" · ")}</p>
+        {entry.settings && <dl class="audit-settings">{entry.settings.map(Changed)}</dl>}
       </div>
       <time dateTime={at} title={formatTime(at, { dateStyle: "medium", timeStyle: "medium" })}>
         {shortTime(at)}

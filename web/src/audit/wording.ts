@@ -6,6 +6,9 @@ export type Entry = Output<"audit_list">["entries"][number];
 /** What a management call changed, and of whom or what. */
 export function changeOf({ change, target, target_user: whom, user }: Entry): string {
   const changes: Record<string, string> = {
+    "account.changed": t("Account changed", "Konto geändert"),
+    "time.changed": t("Time settings changed", "Zeiteinstellungen geändert"),
+    "member.changed": t("Agent changed", "Agent geändert"),
     "session.started": t("Signed in", "Angemeldet"),
     "session.ended": t("Signed out", "Abgemeldet"),
     "token.created": t("Token created", "Token erstellt"),

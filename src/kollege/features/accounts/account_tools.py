@@ -41,6 +41,7 @@ class UpdateAccount(AccountInput):
 @operation("Update Account", profile="full", role="admin", writes=True)
 def account_update(tx: Transaction, actor: Actor, args: UpdateAccount) -> AccountResult:
     """Rename the account, choose its modules or set its limits. What you leave out stays. For admins."""
+    before = describe_account(tx, actor.account.id)
     changes = args.model_dump(exclude={"account_id"}, exclude_none=True)
     if args.modules is not None:
         changes["modules"] = " ".join(module for module in MODULES if module in args.modules)
@@ -48,8 +49,10 @@ def account_update(tx: Transaction, actor: Actor, args: UpdateAccount) -> Accoun
         tx.effects.shown_to(lambda: all_guests(tx, actor))
     if changes:
         tx.update(accounts, {"id": actor.account.id}, **changes)
-        events.record(tx, actor.account.id, "account.changed", actor.account.public_id)
-    return {"account": describe_account(tx, actor.account.id)}
+    after = describe_account(tx, actor.account.id)
+    if differences := events.differences(before, after):
+        events.record(tx, actor.account.id, "account.changed", actor.account.public_id, changes=differences)
+    return {"account": after}
 
 
 def describe_account(tx: Transaction, account_id: int) -> AccountSettings:

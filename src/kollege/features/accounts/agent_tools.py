@@ -47,6 +47,8 @@ class UpdateAgent(AccountInput):
 def account_update_agent(tx: Transaction, actor: Actor, args: UpdateAgent) -> UserResult:
     """Rename an agent that you own, let guests wake it, or hand it over. What you leave out stays."""
     agent = find_own_agent(tx, actor, args.user_id)
+    membership = {"account_id": actor.account.id, "user_id": agent.user_id}
+    before = {"name": agent.name, "guests_can_wake": tx.get(memberships, **membership).guests_can_wake}
     if args.name:
         rename_user(tx, agent.user_id, args.name)
     if args.owner and (owner := find_member(tx, actor, args.owner)).user_id != actor.user.id:
@@ -56,9 +58,9 @@ def account_update_agent(tx: Transaction, actor: Actor, args: UpdateAgent) -> Us
             )
         hand_over(tx, tx.get(users, id=agent.user_id), tx.get(users, id=owner.user_id))
     if args.guests_can_wake is not None:
-        membership = {"account_id": actor.account.id, "user_id": agent.user_id}
         tx.update(memberships, membership, guests_can_wake=args.guests_can_wake)
-    events.record(tx, actor.account.id, "member.changed", agent.user_public_id, user_id=agent.user_id)
+    changes = events.differences(before, args.model_dump(include=set(before), exclude_none=True))
+    events.record(tx, actor.account.id, "member.changed", agent.user_public_id, user_id=agent.user_id, changes=changes)
     return user_result(tx, actor, agent.user_public_id)
 
 

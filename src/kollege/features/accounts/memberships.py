@@ -115,9 +115,13 @@ def hand_over(tx: Transaction, agent: Row, owner: Row) -> None:
     if not any(_can_own(standing) for standing in fit):
         raise _unfit_owner()
     tx.update(users, {"id": agent.id}, owner_id=owner.id)
-    tx.update(memberships, {"user_id": agent.id}, guests_can_wake=False)
+    old_owner = tx.get(users, id=agent.owner_id)
     for account_id in account_ids:
-        events.record(tx, account_id, "standing.handed_over", user_id=agent.id)
+        could_wake = tx.get(memberships, account_id=account_id, user_id=agent.id).guests_can_wake
+        before = {"owner_id": old_owner.public_id, "guests_can_wake": could_wake}
+        changes = events.differences(before, {"owner_id": owner.public_id, "guests_can_wake": False})
+        events.record(tx, account_id, "standing.handed_over", user_id=agent.id, changes=changes)
+    tx.update(memberships, {"user_id": agent.id}, guests_can_wake=False)
     hooks.agent_handed_over(tx, agent.id)
     for account_id in account_ids:
         events.record(tx, account_id, "account.member_changed", agent.public_id, user_id=agent.id)
@@ -137,7 +141,9 @@ def lock_user(tx: Transaction, user_id: int) -> None:
 def _join(tx: Transaction, account_id: int, user: Row, roles: Collection[Role], *, guest: bool) -> None:
     granted = {role: role in roles for role in ROLES}
     tx.insert(memberships, account_id=account_id, user_id=user.id, guest=guest, joined_at=tx.now, **granted)
-    events.record(tx, account_id, "member.added", user.public_id, user_id=user.id)
+    standing = {"guest": guest or None, "owner_id": user.owner_id and tx.get(users, id=user.owner_id).public_id}
+    changes = events.differences({}, standing)
+    events.record(tx, account_id, "member.added", user.public_id, user_id=user.id, changes=changes)
     if not guest:
         hooks.became_internal(tx, account_id, user.id)
     for role in dict.fromkeys(roles):

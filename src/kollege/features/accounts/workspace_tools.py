@@ -67,9 +67,7 @@ class CreateWorkspace(AccountInput):
 @operation("Create Workspace", profile="full", role="admin", writes=True)
 def workspace_create(tx: Transaction, actor: Actor, args: CreateWorkspace) -> WorkspaceResult:
     """Create a workspace for a team, client or project. For admins."""
-    workspace_id = create_workspace(tx, actor.account.id, args.name, key=args.key, restricted=args.restricted)
-    if args.guests_can_file_tasks:
-        tx.update(workspaces, {"id": workspace_id}, guests_can_file_tasks=True)
+    workspace_id = create_workspace(tx, actor.account.id, **args.model_dump(exclude={"account_id"}))
     if args.restricted:
         _list_actor(tx, actor, workspace_id)
     return _result(tx, actor, tx.get(workspaces, id=workspace_id))
@@ -94,14 +92,18 @@ def workspace_update(tx: Transaction, actor: Actor, args: UpdateWorkspace) -> Wo
     workspace = find_workspace(tx, actor, args.workspace_id, to_manage=True)
     require_free(tx, actor.account.id, name=args.name, key=args.key, except_for=workspace.id)
     changes = args.model_dump(include={"name", "key", "restricted", "guests_can_file_tasks"}, exclude_none=True)
+    differences = events.differences(workspace._asdict(), changes)
     if args.name:
         changes["name_key"] = name_key(args.name)
         tx.effects.shown_to(lambda: guests_in_workspace(tx, actor, workspace.id))
     if args.key not in (None, workspace.key):
         hooks.workspace_key_dropped(tx, actor.account.id, workspace.id, workspace.key)
-    if changes:
+    if differences:
         tx.update(workspaces, {"id": workspace.id}, **changes)
-        events.record(tx, actor.account.id, "workspace.changed", workspace.public_id, container_id=workspace.id)
+        subject = workspace.public_id
+        events.record(
+            tx, actor.account.id, "workspace.changed", subject, container_id=workspace.id, changes=differences
+        )
     if args.restricted and not workspace.restricted:
         _list_actor(tx, actor, workspace.id)
         _narrow(tx, actor, workspace, tx.values(_unlisted(), account=actor.account.id, workspace=workspace.id))

@@ -79,10 +79,16 @@ def describe_workspace(row: Row) -> Workspace:
 
 
 def create_workspace(
-    tx: Transaction, account_id: int, name: str, *, key: str | None = None, restricted: bool = False
+    tx: Transaction,
+    account_id: int,
+    name: str,
+    *,
+    key: str | None = None,
+    restricted: bool = False,
+    guests_can_file_tasks: bool = False,
 ) -> int:
     require_free(tx, account_id, name=name, key=key)
-    public_id = new_id("ws")
+    public_id, access = new_id("ws"), {"restricted": restricted, "guests_can_file_tasks": guests_can_file_tasks}
     workspace_id = tx.add(
         workspaces,
         public_id=public_id,
@@ -90,10 +96,11 @@ def create_workspace(
         name=name,
         name_key=name_key(name),
         key=key or _free_key(tx, account_id, name),
-        restricted=restricted,
+        **access,
         created_at=tx.now,
     )
-    events.record(tx, account_id, "workspace.created", public_id, container_id=workspace_id)
+    changes = {setting: (None, True) for setting, is_on in access.items() if is_on}
+    events.record(tx, account_id, "workspace.created", public_id, container_id=workspace_id, changes=changes)
     return workspace_id
 
 

@@ -17,7 +17,7 @@ from kollege.db.sql import among
 from kollege.features.accounts import hooks
 from kollege.features.accounts.members import find_member
 from kollege.features.accounts.memberships import account_ids_of
-from kollege.features.accounts.tables import memberships
+from kollege.features.accounts.tables import memberships, users
 from kollege.features.approvals.rules import DEFAULT, Party, Rule, read_rules, with_rule
 from kollege.features.chat.channels import find_channel
 from kollege.features.chat.tables import channels
@@ -88,14 +88,12 @@ def agent_set_rule(tx: Transaction, actor: Actor, args: SetRule) -> Controls:
     if unknown := sorted(set(args.tools or ()) - {op.name for op in _holdable()}):
         name = quoted(unknown[0])
         raise Invalid("tools", f"{name} is no write that can be held.", de=f"{name} lässt sich nicht zurückhalten.")
-    key = _membership(actor, agent)
-    stored = tx.get(memberships, **key).approval_rules
+    stored = tx.get(memberships, **_membership(actor, agent)).approval_rules
     before = read_rules(stored).get(args.party, DEFAULT)
     hidden = before.exempt_channels - _visible_exempt(tx, actor, before).keys()
     chosen = {find_channel(tx, actor, reference).id for reference in args.exempt_channel_ids or ()}
     rule = Rule(args.guests, args.management, args.all_writes, frozenset(args.tools or ()), frozenset(hidden | chosen))
-    tx.update(memberships, key, approval_rules=with_rule(stored, args.party, None if args.remove else rule))
-    _record(tx, actor, agent, "member.rule_changed")
+    _store_rule(tx, actor.account.id, agent.user_id, args.party, None if args.remove else rule)
     return _controls(tx, actor, agent)
 
 
@@ -118,7 +116,8 @@ def agent_pause(tx: Transaction, actor: Actor, args: Pause) -> Controls:
     after = ("admin" if actor.is_admin else before or "owner") if args.paused else None
     if after != before:
         tx.update(memberships, key, paused_by=after)
-        _record(tx, actor, agent, "member.paused" if args.paused else "member.resumed")
+        kind, changes = "member.paused" if args.paused else "member.resumed", {"paused_by": (before, after)}
+        events.record(tx, actor.account.id, kind, agent.user_public_id, user_id=agent.user_id, changes=changes)
         return_open_runs(tx, actor.account.id, agent.user_id)
     return _controls(tx, actor, agent)
 
@@ -126,8 +125,27 @@ def agent_pause(tx: Transaction, actor: Actor, args: Pause) -> Controls:
 @hooks.agent_handed_over.listen
 def _drop_the_old_owners_rule(tx: Transaction, agent_id: int) -> None:
     for account_id in account_ids_of(tx, agent_id):
-        key = {"account_id": account_id, "user_id": agent_id}
-        tx.update(memberships, key, approval_rules=with_rule(tx.get(memberships, **key).approval_rules, "owner", None))
+        _store_rule(tx, account_id, agent_id, "owner", None)
+
+
+def _store_rule(tx: Transaction, account_id: int, agent_id: int, party: Party, rule: Rule | None) -> None:
+    key = {"account_id": account_id, "user_id": agent_id}
+    stored = tx.get(memberships, **key).approval_rules
+    if changes := events.differences(_settings(tx, read_rules(stored).get(party)), _settings(tx, rule)):
+        tx.update(memberships, key, approval_rules=with_rule(stored, party, rule))
+        agent, changes = tx.get(users, id=agent_id), {"rule_of": (party, party), **changes}
+        events.record(tx, account_id, "member.rule_changed", agent.public_id, user_id=agent_id, changes=changes)
+
+
+def _settings(tx: Transaction, rule: Rule | None) -> dict[str, events.Value]:
+    exempt = rule and sorted(tx.get(channels, id=channel_id).public_id for channel_id in rule.exempt_channels)
+    return {
+        "holds_guests": rule and rule.guests,
+        "holds_management": rule and rule.management,
+        "holds_all_writes": rule and rule.all_writes,
+        "holds_tools": (rule and sorted(rule.tools)) or None,
+        "exempt_channel_ids": exempt or None,
+    }
 
 
 def _find_agent(tx: Transaction, actor: Actor, reference: str) -> Row:
@@ -141,10 +159,6 @@ def _find_agent(tx: Transaction, actor: Actor, reference: str) -> Row:
 
 def _membership(actor: Actor, agent: Row) -> dict[str, int]:
     return {"account_id": actor.account.id, "user_id": agent.user_id}
-
-
-def _record(tx: Transaction, actor: Actor, agent: Row, kind: str) -> None:
-    events.record(tx, actor.account.id, kind, agent.user_public_id, user_id=agent.user_id)
 
 
 def _holdable() -> list[Operation]:

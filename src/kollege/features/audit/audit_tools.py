@@ -18,11 +18,12 @@ from kollege.features.accounts.members import find_member
 from kollege.features.accounts.tables import users
 from kollege.features.audit.entries import Entry, Names
 from kollege.features.audit.listing import Filter, rows_for
+from kollege.features.audit.settings import in_one_line
 
 EXPORTED_ROWS = 2_000
 COLUMNS = (
     *("created_at", "user", "tool", "outcome", "error", "count", "token_id", "token_kind", "token_name"),
-    *("on_behalf_of", "change", "target_user", "target"),
+    *("on_behalf_of", "change", "target_user", "target", "settings"),
 )
 
 
@@ -47,8 +48,8 @@ class Entries(TypedDict):
 @operation("List Audit Log", profile="full", slow=True)
 def audit_list(tx: Transaction, actor: Actor, args: ListAudit) -> Entries:
     """List who called which tool, with which token, for whom, and whether it was held or refused, newest first. Also
-    sign-ins and changes to roles and tokens. It holds no content, no private conversation's members and no working
-    time. Admins see the account, and owners their agents."""
+    sign-ins and changes to roles, tokens and settings. It holds no content, no private conversation's members and no
+    working time. Admins see the account, and owners their agents."""
     page = Page(tx, args, "audit", start=[NEWEST, NEWEST])
     rows = rows_for(tx, actor, _filter(tx, actor, args), page.position, page.fetch)
     entries, cursor = page.close(
@@ -111,4 +112,5 @@ def _cells(entry: Entry) -> list[object]:
             cells |= {f"token_{field}": part for field, part in value.items()}
         else:
             cells[name] = value["handle"]
+    cells["settings"] = in_one_line(entry.get("settings", ()))
     return [cells.get(column, "") for column in COLUMNS]

@@ -16,6 +16,7 @@ from kollege.features.accounts.standing import standings_of
 from kollege.features.accounts.tables import workspaces
 from kollege.features.accounts.users import UserRef, user_ref
 from kollege.features.accounts.workspaces import known_workspaces
+from kollege.features.audit.settings import Setting, describe_settings, labels_for
 from kollege.features.audit.tables import retired_tokens
 from kollege.features.auth.tables import tokens
 from kollege.features.chat.tables import channels
@@ -52,6 +53,8 @@ class Entry(TypedDict):
     target_user: NotRequired[UserRef]
     target: NotRequired[str]
     """The name of a token, a workspace or a public channel."""
+    settings: NotRequired[list[Setting]]
+    """What it changed, from what to what."""
 
 
 class Names:
@@ -76,6 +79,7 @@ class Names:
         user_ids = {user_id or 0 for row in rows for user_id in (row.actor_id, row.changed_user_id)}
         members = standings_of(tx, actor.account.id, [*user_ids, *self._wakers.values()])
         self._users = {member.user_id: user_ref(member) for member in members}
+        self._labels = labels_for(tx, actor, rows)
 
     def entry(self, row: Row) -> Entry:
         entry: Entry = {"created_at": rfc3339(row.at), "tool": row.tool, "outcome": "done"}
@@ -110,8 +114,12 @@ class Names:
             if token.kind == "session":
                 entry["change"] = OF_SESSIONS[row.change]
             entry["target"] = token.name or token.public_id
-        elif row.change.startswith("workspace.") and row.container_id in self._workspaces:
+        elif row.change.startswith("workspace."):
+            if row.container_id not in self._workspaces:
+                return
             entry["target"] = self._workspaces[row.container_id]
+        if row.changes and (settings := describe_settings(row.changes, self._labels)):
+            entry["settings"] = settings
 
 
 def _channel_of(conversation: str | None) -> int:

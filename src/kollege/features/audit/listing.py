@@ -29,7 +29,7 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, boolean, integer, string
 from kollege.features.accounts.tables import users
-from kollege.features.audit.tables import DISCLOSED, audit_entries, retired_tokens
+from kollege.features.audit.tables import IS_DISCLOSED, audit_entries, retired_tokens
 from kollege.features.auth.tables import tokens
 
 # The index by which events are found. Without a filter, the newest ones soon fill a page.
@@ -127,7 +127,7 @@ def _events(way: Way) -> ClauseElement:
     known = (tokens.c, retired_tokens.c)
     is_lasting = or_(*(exists().where(token.public_id == event.subject, token.kind != "run") for token in known))
     of_a_run = and_(event.kind.in_(("token.created", "token.revoked")), ~is_lasting)
-    disclosed = and_(~is_everyday, event.kind.in_(DISCLOSED), ~of_a_run)
+    disclosed = and_(~is_everyday, IS_DISCLOSED, ~of_a_run)
     in_browser = or_(*(exists().where(token.id == event.token_id, token.kind == "session") for token in known))
     # When a person writes and reads in the web app is their working day.
     is_call = and_(
@@ -138,7 +138,7 @@ def _events(way: Way) -> ClauseElement:
         "newest": or_(event.opens_call, ~is_everyday),
         "by_tool": and_(event.opens_call, event.tool == string("tool")),
         "by_actor": and_(event.opens_call, event.actor_id == integer("actor")),
-        "changes": event.kind.in_(DISCLOSED),
+        "changes": IS_DISCLOSED,
     }
     return (
         select(
@@ -147,6 +147,7 @@ def _events(way: Way) -> ClauseElement:
             *event["at", "tool", "actor_id", "token_id", "kind", "subject", "container_id"],
             changed_user.label("changed_user_id"),
             case((disclosed, event.kind)).label("change"),
+            case((disclosed, event.changes)).label("changes"),
             _nothing(Text, "error"),
             _nothing(BigInteger, "last_at"),
             literal(1).label("calls"),
@@ -168,7 +169,7 @@ def _entries() -> ClauseElement:
             entry.id.label("position"),
             entry.user_id.label("actor_id"),
             *entry["at", "tool", "token_id", "error", "last_at", "calls"],
-            *(_nothing(Text, name) for name in ("kind", "subject", "change")),
+            *(_nothing(Text, name) for name in ("kind", "subject", "change", "changes")),
             *(_nothing(BigInteger, name) for name in ("container_id", "changed_user_id")),
         )
         .where(entry.account_id == ACCOUNT, entry.id < integer("position"), or_(~boolean("refused"), entry.error != ""))

@@ -1,6 +1,6 @@
 from typing import Any
 
-from sqlalchemy import Column, Index, Table, Text, text
+from sqlalchemy import Column, Index, Table, Text, or_, text
 
 from kollege.core.events import events
 from kollege.db.schema import Id, Instant, Key, counter, metadata, public_id, reference, row_id
@@ -40,7 +40,7 @@ retired_tokens = Table(
     Column("conversation", Key),
 )
 
-# The kinds of event that are listed with what they changed. Another one needs a migration, for the index.
+# These kinds of event are listed with their target, like any that has `changes`. Another needs a migration.
 DISCLOSED = (
     *(f"standing.{role}_{change}" for role in ("admin", "employer") for change in ("granted", "revoked")),
     *(f"standing.{change}" for change in ("deactivated", "reactivated", "made_guest", "made_internal", "handed_over")),
@@ -53,10 +53,10 @@ DISCLOSED = (
     "invitation.created",
     "invitation.ended",
 )
-
+IS_DISCLOSED = or_(events.c.kind.in_(DISCLOSED), events.c.changes.is_not(None))
 
 _opens_call: dict[str, Any] = {"sqlite_where": text("opens_call = 1"), "postgresql_where": text("opens_call")}
-_is_disclosed = text(f"kind IN {DISCLOSED}")
+_is_disclosed = text(f"kind IN {DISCLOSED} OR changes IS NOT NULL")
 
 Index("events_by_tool_ix", *events.c["account_id", "tool", "number"], **_opens_call)
 Index("events_by_actor_ix", *events.c["account_id", "actor_id", "number"], **_opens_call)

@@ -16,7 +16,7 @@ from kollege.db.query import Row, query
 from kollege.db.session import Session
 from kollege.db.sql import Condition, integer
 from kollege.features.approvals.tables import approval_requests
-from kollege.features.audit.tables import DISCLOSED, retired_tokens
+from kollege.features.audit.tables import IS_DISCLOSED, retired_tokens
 from kollege.features.auth.tables import tokens
 from kollege.features.inbox.tables import inbox_items, runs
 from kollege.features.invitations.tables import invitations
@@ -93,7 +93,7 @@ def _spent_event() -> Condition:
     """One that the audit log cannot show, and that only a cursor could reach which gets a resync anyway."""
     last = select(event_counters.c.last_number).where(event_counters.c.account_id == events.c.account_id)
     is_out_of_reach = events.c.number <= last.scalar_subquery() - MAX_BEHIND
-    return and_(events.c.at <= _BEFORE, ~events.c.opens_call, events.c.kind.not_in(DISCLOSED), is_out_of_reach)
+    return and_(events.c.at <= _BEFORE, ~events.c.opens_call, ~IS_DISCLOSED, is_out_of_reach)
 
 
 # Rows come before those that they refer to.

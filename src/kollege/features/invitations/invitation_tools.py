@@ -127,19 +127,20 @@ def create_invitation(
     **columns: Any,
 ) -> str:
     """Gives its public id."""
-    public_id = new_id("inv")
+    public_id, roles = new_id("inv"), sorted(set(roles))
     tx.insert(
         invitations,
         public_id=public_id,
         account_id=account_id,
-        roles=" ".join(sorted(set(roles))),
+        roles=" ".join(roles),
         workspace_ids=" ".join(dict.fromkeys(workspace_ids)),
         channel_ids=" ".join(dict.fromkeys(channel_ids)),
         created_at=tx.now,
         expires_at=tx.now + days * DAY,
         **columns,
     )
-    events.record(tx, account_id, "invitation.created", public_id)
+    changes = events.differences({}, {"guest": columns.get("guest") or None, "roles": roles or None})
+    events.record(tx, account_id, "invitation.created", public_id, changes=changes)
     return public_id
 
 

@@ -47,7 +47,9 @@ from kollege.features.time_clock.tables import (
 NOT_EXPORTED = {
     **dict.fromkeys(("site_secrets", "passwords", "one_time_links", "attempts"), "secrets and their hashes"),
     **dict.fromkeys(("oauth_clients", "oauth_grants"), "the protocol's side of a connected app"),
-    **dict.fromkeys(("idempotency_keys", "approval_requests", "outbox"), "calls and mail that are under way"),
+    **dict.fromkeys(("idempotency_keys", "approval_requests"), "calls that are under way"),
+    **dict.fromkeys(("outbox", "outbox_failures"), "mail that is under way"),
+    "unfinished_erasures": "the server's bookkeeping",
     **dict.fromkeys(("event_counters", "due_runs", "runs", "agent_wakes", "loop_stops"), "the server's bookkeeping"),
     **dict.fromkeys(("slack_channels", "slack_messages"), "how far an import has come"),
     "standup_digests": "made from the answers",
@@ -336,13 +338,14 @@ _LOGS = (
     ),
     Sheet(
         events,
-        "account_id at tool actor_id waker_id kind subject user_id",
+        "account_id at tool actor_id waker_id kind subject user_id changes",
         omitted="number container_id token_id opens_call",
         # With a plain comparison, SQLite would start every batch at the account's first event.
         account=events.c.account_id + 0 == ACCOUNT,
         person=and_(events.c.actor_id == PERSON, events.c.opens_call),
-        own_if=_never("kind subject user_id"),
+        own_if=_never("kind subject user_id changes"),
         refers=dict.fromkeys(("actor_id", "waker_id", "user_id"), users),
+        converted={"changes": json},
     ),
     Sheet(
         audit_entries,

@@ -106,6 +106,10 @@ def standup_digest(tx: Transaction, row: Row, user: Row) -> None:
     mark_changed(tx, tx.get(channels, id=bulletin.channel_id), bulletin)
 
 
+def changed_settings(tx: Transaction, row: Row, user: Row) -> None:
+    tx.update(events.events, {"account_id": row.account_id, "number": row.number}, changes=None)
+
+
 def time_entry(tx: Transaction, row: Row, user: Row) -> None:
     tx.update(time_entries, {"id": row.id}, note=None)
 

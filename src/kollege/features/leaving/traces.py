@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from sqlalchemy import Table, and_, exists, or_, select
 
+from kollege.core.events import events
 from kollege.core.idempotency import idempotency_keys
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.db.sql import Condition, contains, string
-from kollege.features.accounts.tables import memberships, users, workspace_members
+from kollege.features.accounts.tables import accounts, memberships, users, workspace_members
 from kollege.features.approvals.tables import approval_requests
 from kollege.features.audit.tables import retired_tokens
 from kollege.features.auth.tables import tokens
@@ -29,15 +30,17 @@ from kollege.features.time_clock.tables import time_calendar_links, time_changes
 # The tables that have no trace below, and why.
 WITHOUT_TRACE = {
     **dict.fromkeys(
-        ("users", "memberships", "accounts", "passwords", "one_time_links", "addresses", "invitations", "outbox"),
+        ("users", "memberships", "accounts", "passwords", "one_time_links", "addresses", "invitations"),
         "dealt with in `identity`",
     ),
+    **dict.fromkeys(("outbox", "outbox_failures"), "dealt with in `identity`"),
     **dict.fromkeys(("time_names", "time_gaps", "time_schedules"), "time records"),
     **dict.fromkeys(
         ("workspaces", "channels", "task_labels", "standups"), "shared names and settings, which have no one author"
     ),
     **dict.fromkeys(
-        ("events", "audit_entries", "runs", "agent_wakes", "loop_stops", "standup_rounds"), "only ids and times"
+        ("audit_entries", "runs", "agent_wakes", "loop_stops", "standup_rounds", "unfinished_erasures"),
+        "only ids and times",
     ),
     **dict.fromkeys(
         ("slack_users", "slack_channels", "slack_messages"), "they keep a repeated import from undoing this"
@@ -82,6 +85,8 @@ def _is_about_their_text() -> Condition:
 _HANDLE = string("handle")
 _their_tokens = or_(_own(tokens), tokens.c.user_id.in_(select(users.c.id).where(users.c.owner_id == PERSON)))
 _their_standups = standup_digests.c.standup_id.in_(select(standups.c.id).where(_in_their_accounts(standups)))
+_is_personal = exists().where(accounts.c.id == events.c.account_id, accounts.c.personal)
+_their_settings = and_(_in_their_accounts(events), events.c.changes.is_not(None), or_(_own(events), _is_personal))
 _own_task_text = or_(is_own_task_text("title"), is_own_task_text("description"))
 
 TRACES = (
@@ -99,6 +104,7 @@ TRACES = (
     Trace(task_history, _is_about_their_text(), removals.history_entry),
     Trace(standup_answers, _own(standup_answers), removals.standup_answer, "standup_answers"),
     Trace(standup_digests, and_(_their_standups, contains(standup_digests.c.body, _HANDLE)), removals.standup_digest),
+    Trace(events, _their_settings, removals.changed_settings),
     Trace(time_entries, and_(_own(time_entries), time_entries.c.note.is_not(None)), removals.time_entry),
     Trace(time_requests, _own(time_requests), removals.time_request),
     Trace(time_changes, _own(time_changes), removals.time_change),

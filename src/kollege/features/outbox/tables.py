@@ -19,3 +19,15 @@ outbox = Table(
     Index(None, "kind", "due_at"),
     Index(None, "kind", "batch"),
 )
+
+# Why the last attempt failed, for the errands whose sender is told.
+outbox_failures = Table(
+    "outbox_failures",
+    metadata,
+    Column("kind", Key, primary_key=True),
+    Column("batch", Key, primary_key=True),
+    Column("cause", Key, nullable=False),
+    # The mail server's own words, which may hold the address.
+    Column("reply", Text),
+    Column("at", Instant, nullable=False),
+)

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic_core import from_json
+
 from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.site import Transaction
@@ -47,9 +49,19 @@ def keep_change(
         changed_by=actor.user.id,
         at=tx.now,
     )
-    announce(tx, actor.account.id, user_id)
+    announce(tx, actor.account.id, user_id, None if user_id else _settings(action, subject, before, after))
 
 
-def announce(tx: Transaction, account_id: int, user_id: int | None) -> None:
+def announce(tx: Transaction, account_id: int, user_id: int | None, changes: events.Changes | None = None) -> None:
     """One kind for everything, so that the log tells nothing about anyone's time. None concerns all."""
-    events.record(tx, account_id, "time.changed", user_id=user_id)
+    events.record(tx, account_id, "time.changed", user_id=user_id, changes=changes)
+
+
+def _settings(action: Action, subject: str | None, before: str | None, after: str | None) -> events.Changes:
+    """What concerns the whole account is a setting, which the audit log shows too."""
+    if action.startswith("month_"):
+        return {"locked_month": (None, subject) if action == "month_locked" else (subject, None)}
+    old, new = from_json(before or "{}"), from_json(after or "{}")
+    # Its first day tells which schedule it is, so it is named even where it stays.
+    which = {"valid_from": (old.get("valid_from"), new.get("valid_from"))} if "valid_from" in old | new else {}
+    return {**which, **events.differences(old, dict.fromkeys(old) | new)}
