@@ -1,12 +1,9 @@
-"""What a handler reports of an agent's write, so that a person can be asked before it counts.
+"""What a handler reports of an agent's write, so that a person who is asked about it can read what it means.
 
 A report is dropped unless the write is an agent's, so a handler never asks who is calling.
 """
 
-from collections.abc import Callable, Iterable
-
-# For `shown_to`, in place of a guest who is not a user yet.
-INVITED_GUEST = 0
+from collections.abc import Callable
 
 
 class Effects:
@@ -15,8 +12,6 @@ class Effects:
         # (a reference as the caller gave it, the public id of what it meant) -> its label
         self.names: dict[tuple[str, str], str] = {}
         self.channels: list[int] = []
-        # (guest, the channel in which they see it or None)
-        self.shown: set[tuple[int, int | None]] = set()
         self.kept_if_held: list[Callable[[], None]] = []
 
     def named(self, reference: str, public_id: str, label: str = "", *, channel_id: int | None = None) -> None:
@@ -29,11 +24,6 @@ class Effects:
     def chose(self, public_id: str, label: str) -> None:
         """As `named`, for a row that the handler has picked although no argument names it."""
         self.named("", public_id, label)
-
-    def shown_to(self, guests: Callable[[], Iterable[int]], *, channel_id: int | None = None) -> None:
-        """These guests, if there are any, get to see something. Give `channel_id` if exempting it should cover that."""
-        if self._watched:
-            self.shown.update((guest, channel_id) for guest in guests())
 
     def even_if_held(self, change: Callable[[], None]) -> None:
         """Make a change now, and again if the call is rolled back to be held."""

@@ -59,8 +59,8 @@ class Operation:
 
     @cached_property
     def holdable(self) -> bool:
-        """Whether a rule can make an agent's call wait for approval."""
-        return self.writes and self.in_account and self.reach != "browser" and not self.routine
+        """Whether a rule can make an agent's call wait for approval even though no guest would see it."""
+        return self.writes and self.reach != "browser" and not self.routine
 
     @cached_property
     def input_schema(self) -> schemas.Schema:
@@ -148,7 +148,7 @@ def operation(
     gives the seconds to wait for a better result, during which the handler runs again whenever an event
     concerns the caller. `await then(pipeline, actor, args, result)` completes the result outside the transaction,
     for work such as moving a file's bytes. `names_dialect` adds `$schema`, which MCP assumes anyway.
-    A `routine` write shows nobody anything and is never held for approval: an acknowledgement, a heartbeat.
+    A `routine` write, such as an acknowledgement or a heartbeat, is held for approval only if a guest would see it.
     """
 
     def declare(handler: Handler) -> Handler:
@@ -179,6 +179,8 @@ def operation(
             then=then,
             names_dialect=names_dialect,
         )
+        if writes and reach != "browser" and not _declared[name].in_account:
+            raise TypeError(f"{name}: an agent's write is judged by the rules of an account, so it must name one")
         if _declared[name].holdable and (wait or then):
             raise TypeError(f"{name}: an approved call runs in one transaction, so it can have no wait and no then")
         return handler

@@ -211,7 +211,7 @@ class Pipeline:
                 self.gate.lock_user(tx, caller.user.id)
             tx.now = self.site.clock()  # Not from before the wait for the lock: times must rise with row ids.
             actor = self._admit(tx, self.gate.confirm(tx, caller) if confirm else caller, operation, args)
-            if operation.holdable and isinstance(actor, Actor) and actor.user.is_agent:
+            if operation.writes and isinstance(actor, Actor) and actor.user.is_agent:
                 return actor, self._supervise(tx, actor, operation, args, given or {})
             return actor, idempotency.run_once(tx, actor, operation, args)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeAlias
 
-from sqlalchemy import BindParameter, Boolean, ClauseElement, Dialect
+from sqlalchemy import BindParameter, Boolean, ClauseElement, Dialect, Insert, Update
 from sqlalchemy.sql.compiler import SQLCompiler
 
 P = ParamSpec("P")
@@ -19,6 +19,7 @@ _new_row = tuple.__new__
 class Query:
     def __init__(self, statement: ClauseElement) -> None:
         self._statement = statement
+        self.writing = statement if isinstance(statement, Insert | Update) else None
         self._compiled: dict[Dialect, CompiledQuery] = {}
 
     def compiled_for(self, dialect: Dialect) -> "CompiledQuery":

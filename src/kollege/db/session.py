@@ -1,7 +1,7 @@
 """What code inside a transaction can ask of the database."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Literal
 
 from sqlalchemy import ClauseElement, Table, bindparam, select
@@ -9,11 +9,13 @@ from sqlalchemy import ClauseElement, Table, bindparam, select
 from kollege.db.connection import Connection
 from kollege.db.query import Query, Row, query
 from kollege.db.sql import Condition
+from kollege.db.writes import PLAIN, Write
 
 
 class Session:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self._writes: list[Write] | None = None
 
     @property
     def dialect_name(self) -> str:
@@ -23,7 +25,10 @@ class Session:
     def rows(self, statement: Query, /, **parameters: Any) -> list[Row]:
         compiled = statement.compiled_for(self._connection.dialect)
         records, _ = self._connection.execute(compiled.sql, compiled.encode(parameters))
-        return compiled.decode(records)
+        rows = compiled.decode(records)
+        if rows and statement.writing is not None:
+            self._note(statement, parameters | rows[0]._asdict())
+        return rows
 
     def row(self, statement: Query, /, **parameters: Any) -> Row:
         """The first row, or None."""
@@ -42,7 +47,9 @@ class Session:
     def run(self, statement: Query, /, **parameters: Any) -> int:
         """Give the number of rows changed."""
         compiled = statement.compiled_for(self._connection.dialect)
-        return self._connection.execute(compiled.sql, compiled.encode(parameters))[1]
+        if count := self._connection.execute(compiled.sql, compiled.encode(parameters))[1]:
+            self._note(statement, parameters)
+        return count
 
     def run_many(self, statement: Query, rows: Sequence[Mapping[str, Any]]) -> None:
         compiled = statement.compiled_for(self._connection.dialect)
@@ -50,6 +57,16 @@ class Session:
             self._connection.execute(compiled.sql, compiled.encode(rows[0]))
         else:
             self._connection.execute_many(compiled.sql, [compiled.encode(row) for row in rows])
+        self._note(statement, *rows)
+
+    @contextmanager
+    def noting_writes(self) -> Iterator[list[Write]]:
+        """Gives a list that grows with each insert and update."""
+        self._writes = []
+        try:
+            yield self._writes
+        finally:
+            self._writes = None
 
     def lock(self, statement: Query, /, **parameters: Any) -> None:
         """Run a SELECT … FOR UPDATE. A SQLite writer holds the whole database and needs none."""
@@ -92,6 +109,10 @@ class Session:
     def delete(self, table: Table, /, **where: Any) -> int:
         return self.run(_delete(table, tuple(where)), **_prefixed(where))
 
+    def _note(self, statement: Query, *rows: Mapping[str, Any]) -> None:
+        if self._writes is not None and statement.writing is not None:
+            self._writes += (Write.of(statement.writing, row) for row in rows)
+
 
 @query
 def _select(table: Table, where: tuple[str, ...]) -> ClauseElement:
@@ -113,12 +134,13 @@ def _insert(
     elif mode == "overwrite":
         changes = {name: statement.excluded[name] for name in columns if name not in table.primary_key.columns}
         statement = statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
-    return statement  # type: ignore[no-any-return]
+    return statement.execution_options(**PLAIN)  # type: ignore[no-any-return]
 
 
 @query
 def _update(table: Table, where: tuple[str, ...], columns: tuple[str, ...]) -> ClauseElement:
-    return table.update().where(*_matching(table, where)).values({name: bindparam(name) for name in columns})
+    statement = table.update().where(*_matching(table, where)).values({name: bindparam(name) for name in columns})
+    return statement.execution_options(**PLAIN)
 
 
 @query

@@ -13,8 +13,25 @@ def pixel(world):
     return world.member("pixel", owner=world.ben)
 
 
-def test_an_owner_loosens_the_default_but_not_an_admins_rule(world, pixel):
+def test_the_default_holds_until_an_admin_drops_it(world, pixel):
     admin, owner = world.browser(world.anna), world.browser(world.ben)
+    client = world.anna.channel("client", world.gus, pixel)
+    for loosening in ({"guests": False}, {"exempt_channel_ids": [client]}):
+        assert owner.agent_set_rule(user_id="pixel", party="owner", **loosening)["default_holds"]
+        held(pixel, "chat_send_message", channel_id=client, body="Held")
+    assert not admin.agent_set_rule(user_id="pixel", party="admin", guests=False)["default_holds"]
+    pixel.say(client, "Free")
+
+    admin.agent_set_rule(user_id="pixel", party="admin", remove=True)
+    world.anna.account_update_member(user_id="ben", roles=["admin"])
+    pixel.say(client, "Its owner is an admin")
+    world.anna.account_update_member(user_id="ben", roles=[])
+    held(pixel, "chat_send_message", channel_id=client, body="No longer")
+
+
+def test_an_owner_loosens_their_own_rule_but_not_an_admins(world, pixel):
+    admin, owner = world.browser(world.anna), world.browser(world.ben)
+    admin.agent_set_rule(user_id="pixel", party="admin", guests=False)
     client, other = (world.anna.channel(name, world.gus, pixel) for name in ("client", "other"))
     internal = world.anna.channel("internal")
     owner.agent_set_rule(user_id="pixel", party="owner", exempt_channel_ids=[client, internal])
@@ -31,8 +48,9 @@ def test_an_owner_loosens_the_default_but_not_an_admins_rule(world, pixel):
     held(pixel, "chat_send_message", channel_id=client, body="The admins' rule")
     held(pixel, "chat_start_dm", user_id="ben")
 
-    admin.agent_set_rule(user_id="pixel", party="admin", remove=True)
+    admin.agent_set_rule(user_id="pixel", party="admin", guests=False)
     pixel.say(other, "Free")
+    admin.agent_set_rule(user_id="pixel", party="admin", remove=True)
     world.ben.account_update_agent(user_id="pixel", owner="cleo")
     held(world.token(pixel), "chat_send_message", channel_id=other, body="The default again")
 

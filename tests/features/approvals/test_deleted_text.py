@@ -25,7 +25,7 @@ def test_held_edits_go_with_their_comment(world):
     anna.channel("client", world.gus)
     key = new_task(anna)
     comment = scout.task_comment(task_id=key, body="The okapi costs 9", to_guests=True)["comment"]["id"]
-    anna.task_update(task_id=key, shared_with=["gus"])
+    anna.task_update(task_id=key, shared_with=["gus"], show_comments_to=["gus"])
     held(scout, "task_edit_comment", comment_id=comment, body="The okapi costs 8")
 
     anna.task_delete_comment(comment_id=comment)

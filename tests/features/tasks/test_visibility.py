@@ -135,7 +135,7 @@ def test_what_an_agent_would_show_a_guest_waits_for_a_person(world):
     anna.workspace_update_members(workspace_id="General", add=["gus"])
     key = new_task(scout, due_on="2040-01-01")
     scout.task_comment(task_id=key, body="No guest yet", to_guests=True)
-    sharing = held(scout, "task_update", task_id=key, shared_with=["gus"])
+    sharing = held(scout, "task_update", task_id=key, shared_with=["gus"], show_comments_to=["gus"])
     assert titles(gus) == []
     decide(world, anna, sharing)
 

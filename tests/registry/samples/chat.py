@@ -73,6 +73,11 @@ def chat_mark_read(world):
     return world.anna, {"channel_id": channel, "thread_id": root, "message_id": reply}
 
 
+def chat_mark_read__following(world):
+    channel, root, _ = _thread(world)
+    return world.cleo, {"channel_id": channel, "thread_id": root, "follow": True}
+
+
 def chat_catch_up(world):
     _thread(world)
     return world.anna, {}

@@ -72,6 +72,14 @@ def task_delete_comment(world):
     return world.anna, {"comment_id": _comment(world)}
 
 
+def task_comment__to_guests(world):
+    return world.ben, {"task_id": _task(world), "body": "Monday", "to_guests": True}
+
+
+def task_update__label(world):
+    return world.ben, {"task_id": _task(world), "labels": ["new"]}
+
+
 def task_follow(world):
     return world.ben, {"task_id": _task(world), "following": True}
 

@@ -45,10 +45,10 @@ export function Controls({ agent }: { agent: Member }) {
             )}
           >
             <ul class="rows">
-              {!known.owner && !known.admin && (
+              {known.default_holds && (
                 <li>
                   <Summary
-                    title={t("The default, until a rule is set", "Standard, solange keine Regel gilt")}
+                    title={t("The default, until an admin sets a rule", "Standard, bis ein Admin eine Regel festlegt")}
                     rule={known.default}
                     known={known}
                   />
@@ -163,6 +163,14 @@ function EditRule({
   return (
     <Dialog title={titleOf(party)}>
       <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+        {known.default_holds && !hasRole("admin") && (
+          <p class="note">
+            {t(
+              "Your rule can only hold more. What guests would see, and management, stay held until an admin frees them.",
+              "Deine Regel kann nur mehr zurückhalten. Was Gäste sehen würden und die Verwaltung brauchen eine Freigabe, bis ein Admin das ändert.",
+            )}
+          </p>
+        )}
         <fieldset class="field">
           <legend>{t("Needs approval", "Braucht eine Freigabe")}</legend>
           <div class="options">

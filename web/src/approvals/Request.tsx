@@ -61,10 +61,15 @@ export function Request({ approval }: { approval: Approval }) {
           )}
         </p>
       )}
-      {guests && (
+      {(guests || approval.reason === "guests") && (
         <p class="request-guests">
           <Icon of={Eye} />
-          {t(`Guests would see this: ${seers}`, `Das würden Gäste sehen: ${seers}`)}
+          {guests
+            ? t(`Guests would see this: ${seers}`, `Das würden Gäste sehen: ${seers}`)
+            : t(
+                "An invited guest would see this, or guests of another account.",
+                "Das würde ein eingeladener Gast sehen, oder Gäste eines anderen Kontos.",
+              )}
         </p>
       )}
       <div class="request-decision">

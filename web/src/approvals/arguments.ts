@@ -1,12 +1,12 @@
-import type { Holdable, Operations } from "../api/operations";
+import type { Operations } from "../api/operations";
 import { t } from "../lib/i18n";
 import { moduleNames, roleNames } from "../settings/names";
 import { WEEKDAYS, weekdayName } from "../standups/names";
 import { PRIORITIES, priorityName, STATUSES, statusName } from "../tasks/words";
 import { ABSENCE_TYPES, formatDate, hours, term } from "../time/format";
-import type { Approval } from "./wording";
+import type { Approval, Held } from "./wording";
 
-type Parameter = { [Tool in Holdable]: keyof Operations[Tool]["input"] }[Holdable];
+type Parameter = { [Tool in Held]: keyof Operations[Tool]["input"] }[Held];
 type Shown = Exclude<Parameter, "account_id" | "ack" | "idempotency_key">;
 
 /** Arguments that change nothing for anyone else, and what the server adds for rendering. */
@@ -55,9 +55,11 @@ export function parameterName(name: string): string {
     blocked_by: t("Blocked by", "Blockiert durch"),
     from_message: t("Made from", "Entstanden aus"),
     shared_with: t("Shared with", "Geteilt mit"),
+    show_comments_to: t("Shows earlier comments to", "Zeigt frühere Kommentare"),
     to_guests: t("To guests", "An Gäste"),
     comment_id: t("Comment", "Kommentar"),
     file_id: t("File", "Datei"),
+    follow: t("Follow", "Folgen"),
     following: t("Follow", "Folgen"),
     lease_minutes: t("Minutes to keep it", "Reserviert für Minuten"),
     version: "Version",

@@ -3,14 +3,17 @@ import type { InboxItem } from "../api/types";
 import { t } from "../lib/i18n";
 
 export type Approval = NonNullable<InboxItem["approval"]>;
+/** Following a thread is routine, unless it joins a channel with guests. */
+export type Held = Holdable | "chat_mark_read";
 
 /** What a call would do, to follow "wants to". A tool that is gone since goes by its name. */
 export function deedOf(tool: string): string {
-  const deeds: Record<Holdable, string> = {
+  const deeds: Record<Held, string> = {
     chat_send_message: t("send a message", "eine Nachricht senden"),
     chat_edit_message: t("edit a message", "eine Nachricht ändern"),
     chat_delete_message: t("delete a message", "eine Nachricht löschen"),
     chat_react: t("react to a message", "auf eine Nachricht reagieren"),
+    chat_mark_read: t("follow a thread, and so join its channel", "einem Thread folgen und so dem Kanal beitreten"),
     chat_start_dm: t("start a DM", "eine Direktnachricht beginnen"),
     chat_start_group: t("start a group", "eine Gruppe beginnen"),
     chat_create_channel: t("create a channel", "einen Kanal anlegen"),
@@ -52,7 +55,7 @@ export function deedOf(tool: string): string {
     workspace_update: t("change a workspace", "einen Arbeitsbereich ändern"),
     workspace_update_members: t("change a workspace's members", "die Mitglieder eines Arbeitsbereichs ändern"),
   };
-  return deeds[tool as Holdable] ?? t(`call ${tool}`, `${tool} aufrufen`);
+  return deeds[tool as Held] ?? t(`call ${tool}`, `${tool} aufrufen`);
 }
 
 export function headlineOf({ tool, status }: Approval): string {

@@ -184,7 +184,31 @@ function Guests({ task }: Props) {
         </span>
       ))}
       <IconButton icon={Plus} label={title} onClick={pick} />
+      {task.earlier_comments_hidden_from?.map((handle) => (
+        <EarlierComments key={handle} task={task} handle={handle} />
+      ))}
     </Property>
+  );
+}
+
+function EarlierComments({ task, handle }: Props & { handle: string }) {
+  const ask = () =>
+    confirm(
+      t(`Show @${handle} the earlier comments?`, `@${handle} die früheren Kommentare zeigen?`),
+      t(
+        "That is every comment marked as visible to guests, with its files, and what other guests wrote here.",
+        "Das sind alle Kommentare, die als für Gäste sichtbar markiert sind, samt Dateien und dem, was andere Gäste hier geschrieben haben.",
+      ),
+      t("Show them", "Zeigen"),
+      () => changeTask(task, { show_comments_to: [handle] }),
+    );
+  return (
+    <p class="hint row wrap">
+      {t(`@${handle} cannot read earlier comments.`, `@${handle} kann frühere Kommentare nicht lesen.`)}
+      <Button class="value" onClick={ask}>
+        {t("Show them…", "Zeigen …")}
+      </Button>
+    </p>
   );
 }
 

@@ -10,7 +10,6 @@ from kollege.core.actor import MODULES, Actor, Module
 from kollege.core.fields import AccountInput, Name
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
-from kollege.features.accounts.guests import all_guests
 from kollege.features.accounts.tables import accounts
 
 
@@ -45,8 +44,6 @@ def account_update(tx: Transaction, actor: Actor, args: UpdateAccount) -> Accoun
     changes = args.model_dump(exclude={"account_id"}, exclude_none=True)
     if args.modules is not None:
         changes["modules"] = " ".join(module for module in MODULES if module in args.modules)
-    if args.name:
-        tx.effects.shown_to(lambda: all_guests(tx, actor))
     if changes:
         tx.update(accounts, {"id": actor.account.id}, **changes)
     after = describe_account(tx, actor.account.id)

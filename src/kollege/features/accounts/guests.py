@@ -1,51 +1,68 @@
-"""Which guests get to see a change, for `Effects.shown_to`."""
+"""Which guests get to see a row, table by table. An agent's write is judged by the rows that it has written.
 
-from sqlalchemy import ClauseElement, Select, exists, false, or_, select, true
+So no handler has to tell what it shows. A table that is not declared counts as shown to every guest, and a column
+that is not excepted as shown to whoever sees its row.
+"""
 
-from kollege.core.actor import ACCOUNT, VIEWER, Actor
-from kollege.core.site import Transaction
-from kollege.db.query import query
-from kollege.db.sql import integer
-from kollege.features.accounts import hooks
-from kollege.features.accounts.tables import memberships, workspace_members
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, Table, null, select, true
+
+from kollege.core.actor import ACCOUNT
+from kollege.db.sql import Condition
+from kollege.db.writes import Write
+from kollege.features.accounts.tables import memberships
+
+# In place of a guest who is not a user yet.
+INVITED_GUEST = 0
+
+# Rows of a guest's id, and the channel in which they see it or null.
+Guests = Select[*tuple[Any, ...]]
+
+_guest = memberships.alias("guest")
+
+
+@dataclass(frozen=True, eq=False)
+class Showing:
+    columns: frozenset[str]
+    # For a row of the table, in `ACCOUNT`.
+    guests: Callable[[], Guests]
+    in_new_rows: bool
+
+    def covers(self, write: Write) -> bool:
+        return (self.in_new_rows and write.is_new) or not self.columns.isdisjoint(write.columns)
+
+
+SHOWINGS: dict[str, list[Showing]] = defaultdict(list)
+
+
+def shows(table: Table, *, but: str = "", only: str = "") -> Callable[[Callable[[], Guests]], Callable[[], Guests]]:
+    """Declare who sees a new row, or a new value in any column `but` those named, or else `only` in those named."""
+    columns = {table.c[name].key for name in only.split()} or set(table.c.keys())
+    columns -= {table.c[name].key for name in but.split()}
+
+    def declare(guests: Callable[[], Guests]) -> Callable[[], Guests]:
+        SHOWINGS[table.name].append(Showing(frozenset(columns), guests, in_new_rows=not only))
+        return guests
+
+    return declare
+
+
+def guests_who(see: Callable[[ColumnElement[int]], Condition], *, channel: ColumnElement[int] | None = None) -> Guests:
+    """The account's active guests for whom this holds. Give `channel` if exempting it should free the write."""
+    guests = select(_guest.c.user_id, (null() if channel is None else channel).label("channel_id"))
+    return guests.where(
+        _guest.c.account_id == ACCOUNT, _guest.c.guest == true(), _guest.c.active, see(_guest.c.user_id)
+    )
+
+
+def every_guest() -> Guests:
+    return guests_who(lambda _: true())
 
 
 def active_guests() -> Select[int]:
     member = memberships.c
     return select(member.user_id).where(member.account_id == ACCOUNT, member.guest == true(), member.active)
-
-
-def other_guests() -> Select[int]:
-    """The account's active guests, apart from the viewer."""
-    return active_guests().where(memberships.c.user_id != VIEWER)
-
-
-def all_guests(tx: Transaction, actor: Actor) -> list[int]:
-    return tx.values(_all(), **actor.scope)
-
-
-def guests_who_know(tx: Transaction, actor: Actor) -> list[int]:
-    """Those who see the actor's name and status."""
-    return tx.values(_knowing(), **actor.scope)
-
-
-def guests_in_workspace(tx: Transaction, actor: Actor, workspace_id: int) -> list[int]:
-    return tx.values(_listed(), **actor.scope, workspace=workspace_id)
-
-
-@query
-def _all() -> ClauseElement:
-    return other_guests()
-
-
-@query
-def _knowing() -> ClauseElement:
-    return other_guests().where(or_(false(), *hooks.guest_shares_with(memberships.c.user_id, VIEWER)))
-
-
-@query
-def _listed() -> ClauseElement:
-    listed = workspace_members.c
-    return other_guests().where(
-        exists().where(listed.workspace_id == integer("workspace"), listed.user_id == memberships.c.user_id)
-    )

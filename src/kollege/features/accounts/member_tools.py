@@ -17,7 +17,6 @@ from kollege.core.text import fold
 from kollege.db.query import Row, query
 from kollege.db.sql import contains, integer, string
 from kollege.features.accounts import hooks
-from kollege.features.accounts.guests import guests_who_know
 from kollege.features.accounts.members import Member, describe_members, find_member, visible_members
 from kollege.features.accounts.memberships import update_membership
 from kollege.features.accounts.tables import memberships, users, workspaces
@@ -90,8 +89,6 @@ def account_update_member(tx: Transaction, actor: Actor, args: UpdateMember) -> 
     """Change a member's roles, make them a guest or internal, or deactivate them. What you leave out stays.
     The last active human admin cannot be removed or demoted. For admins."""
     member = find_member(tx, actor, args.user_id)
-    if member.guest and (args.guest is False or args.active):
-        tx.effects.shown_to(lambda: [member.user_id])
     if args.reassign_to is not None:
         hooks.handing_work_over(tx, actor, member.user_id, _successor(tx, actor, member, args, args.reassign_to))
     update_membership(tx, actor.account.id, member.user_id, roles=args.roles, guest=args.guest, active=args.active)
@@ -134,8 +131,6 @@ def user_update(tx: Transaction, actor: Actor, args: UpdateUser) -> UserResult:
             "A run cannot change its agent's profile. Use the agent's own token.",
             de="Ein Lauf kann das Profil seines Agenten nicht ändern. Nimm dafür das Token des Agenten.",
         )
-    if args.name or args.status:
-        tx.effects.shown_to(lambda: guests_who_know(tx, actor))
     if args.name:
         rename_user(tx, actor.user.id, args.name)
     if settings := args.model_dump(include={"time_zone", "language"}, exclude_none=True):

@@ -82,7 +82,9 @@ def update_membership(
     if roles is None:
         roles = [role for role in ROLES if getattr(before, role) and not guest]
     refuse_guest_with_roles(guest, roles)
-    tx.update(memberships, key, guest=guest, active=active, **{role: role in roles for role in ROLES})
+    wanted = {"guest": guest, "active": active} | {str(role): role in roles for role in ROLES}
+    if changes := {column: value for column, value in wanted.items() if value != getattr(before, column)}:
+        tx.update(memberships, key, **changes)
     if not tx.value(_a_human_admin(), account=account_id):
         raise Conflict(
             "This is the account's last active human admin. Make another person admin first.",

@@ -11,6 +11,8 @@ users = Table(
     Column("name", Text, nullable=False),
     # For searching: neither database folds case and accents the way the other does.
     Column("folded_name", Key, nullable=False),
+    # Whether the user chose this name themselves. No person has read an agent's then.
+    flag("self_named"),
     Column("email", Key, unique=True),
     # Set for agents, and only for them.
     reference("owner_id", "users", nullable=True),

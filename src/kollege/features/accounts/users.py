@@ -118,7 +118,7 @@ def require_free_email(tx: Transaction, email: str) -> None:
 
 
 def rename_user(tx: Transaction, user_id: int, name: str) -> None:
-    tx.update(users, {"id": user_id}, name=name, folded_name=fold(name))
+    tx.update(users, {"id": user_id}, name=name, folded_name=fold(name), self_named=tx.origin.user_id == user_id)
 
 
 def language_of(user: Row) -> Language:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import ColumnElement, FromClause, and_, exists, or_
+from sqlalchemy import ColumnElement, FromClause, and_, exists, false, or_
 
 from kollege.core.actor import ACCOUNT, VIEWER, VIEWER_IS_GUEST, WAKER, WAKER_IS_GUEST
 from kollege.db.sql import Condition
@@ -22,9 +22,13 @@ def member_visible() -> Condition:
     other = memberships.c.user_id
 
     def known_to(user: UserId, is_guest: Condition) -> Condition:
-        return or_(~is_guest, other == user, *hooks.guest_shares_with(user, other))
+        return or_(~is_guest, other == user, known_to_guest(user, other))
 
     return and_(memberships.c.account_id == ACCOUNT, or_(other == VIEWER, for_actor(known_to)))
+
+
+def known_to_guest(guest: UserId, other: UserId) -> Condition:
+    return or_(false(), *hooks.guest_shares_with(guest, other))
 
 
 def workspace_open_to(user: UserId, is_guest: Condition, workspace: FromClause = workspaces) -> Condition:

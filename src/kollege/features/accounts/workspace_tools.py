@@ -14,7 +14,6 @@ from kollege.core.text import name_key
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
 from kollege.features.accounts import hooks
-from kollege.features.accounts.guests import guests_in_workspace
 from kollege.features.accounts.members import find_members, require_active
 from kollege.features.accounts.tables import memberships, workspace_members, workspaces
 from kollege.features.accounts.workspaces import (
@@ -95,7 +94,6 @@ def workspace_update(tx: Transaction, actor: Actor, args: UpdateWorkspace) -> Wo
     differences = events.differences(workspace._asdict(), changes)
     if args.name:
         changes["name_key"] = name_key(args.name)
-        tx.effects.shown_to(lambda: guests_in_workspace(tx, actor, workspace.id))
     if args.key not in (None, workspace.key):
         hooks.workspace_key_dropped(tx, actor.account.id, workspace.id, workspace.key)
     if differences:
@@ -124,7 +122,6 @@ def workspace_update_members(tx: Transaction, actor: Actor, args: UpdateWorkspac
     """Add members or guests to a workspace, or remove them. For admins."""
     workspace = find_workspace(tx, actor, args.workspace_id, to_manage=True)
     adding, removing = find_changes(tx, actor, args.add, args.remove)
-    tx.effects.shown_to(lambda: [member.user_id for member in adding if member.guest])
     for member in adding:
         list_in_workspace(tx, actor.account.id, workspace.id, member.user_id)
     for member in removing:

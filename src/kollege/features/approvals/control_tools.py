@@ -18,7 +18,7 @@ from kollege.features.accounts import hooks
 from kollege.features.accounts.members import find_member
 from kollege.features.accounts.memberships import account_ids_of
 from kollege.features.accounts.tables import memberships, users
-from kollege.features.approvals.rules import DEFAULT, Party, Rule, read_rules, with_rule
+from kollege.features.approvals.rules import DEFAULT, Party, Rule, default_holds, read_rules, with_rule
 from kollege.features.chat.channels import find_channel
 from kollege.features.chat.tables import channels
 from kollege.features.chat.visibility import channel_visible
@@ -49,7 +49,8 @@ class Controls(TypedDict):
     owner: NotRequired[ShownRule]
     admin: NotRequired[ShownRule]
     default: ShownRule
-    """Holds while neither the owner nor the admins have a rule."""
+    default_holds: bool
+    """True until an admin has set a rule, as an admin or as the owner. Any other owner's rule only adds to it."""
     paused_by: NotRequired[Party]
     tools: list[Holdable]
 
@@ -167,11 +168,13 @@ def _holdable() -> list[Operation]:
 
 def _controls(tx: Transaction, actor: Actor, agent: Row) -> Controls:
     membership = tx.get(memberships, **_membership(actor, agent))
+    rules = read_rules(membership.approval_rules)
     controls: Controls = {
         "default": _show(tx, actor, DEFAULT),
+        "default_holds": default_holds(tx, actor.account.id, agent.owner_id, rules),
         "tools": [{"name": op.name, "module": op.module, "management": op.profile == "full"} for op in _holdable()],
     }
-    for party, rule in read_rules(membership.approval_rules).items():
+    for party, rule in rules.items():
         controls[party] = _show(tx, actor, rule)
     if membership.paused_by:
         controls["paused_by"] = membership.paused_by

@@ -9,7 +9,6 @@ from typing_extensions import TypedDict
 
 from kollege.core import idempotency
 from kollege.core.actor import Actor, Caller
-from kollege.core.effects import Effects
 from kollege.core.errors import Conflict, NotFound, Refusal, Unauthorized
 from kollege.core.fields import AccountInput, Input, at_most
 from kollege.core.operation import declared_operations, operation
@@ -25,6 +24,7 @@ from kollege.features.approvals.inbox_source import Approval, describe_outcome, 
 from kollege.features.approvals.settling import expire, settle
 from kollege.features.approvals.tables import approval_requests
 from kollege.features.approvals.visibility import may_decide
+from kollege.features.approvals.watching import Watched, watch
 from kollege.features.auth.tables import tokens
 from kollege.features.auth.tokens import caller_with
 
@@ -99,10 +99,9 @@ def _run(deciding: Transaction, request: Row) -> dict[str, Any]:
     tx = deciding.on_behalf(Origin.of(caller, stored.name))
     agent = enter(tx, caller, arguments["account_id"])
     stored.admit(agent)
-    effects = tx.effects = Effects(watched=True)
-    result = stored.handler(tx, agent, tx.aside(_validated, stored.name, request.arguments))
-    _require_same_meaning(request, arguments, effects)
-    return {"result": _outline(result), "kept": idempotency.kept_of(stored, result)}
+    watched = watch(tx, agent, stored, tx.aside(_validated, stored.name, request.arguments))
+    _require_same_meaning(request, arguments, watched)
+    return {"result": _outline(watched.result), "kept": idempotency.kept_of(stored, watched.result)}
 
 
 def _validated(tool: str, arguments: str) -> Input:
@@ -132,15 +131,15 @@ def _caller_of(tx: Transaction, request: Row) -> Caller:
     return Caller(replace(caller.user, time_zone=request.time_zone), token)
 
 
-def _require_same_meaning(request: Row, arguments: dict[str, Any], effects: Effects) -> None:
+def _require_same_meaning(request: Row, arguments: dict[str, Any], watched: Watched) -> None:
     approved = {(reference, public_id) for reference, public_id, _ in from_json(request.names)}
-    if moved := sorted(names_in(arguments, effects).keys() - approved):
+    if moved := sorted(names_in(arguments, watched.effects).keys() - approved):
         name = quoted(moved[0][0] or request.tool)
         raise Conflict(
             f"{name} now means something else than when the agent asked. It must ask again.",
             de=f"{name} bezeichnet jetzt etwas anderes als bei der Anfrage. Der Agent muss neu fragen.",
         )
-    if {guest for guest, _ in effects.shown}.difference(from_json(request.guests)):
+    if set(watched.guest_ids).difference(from_json(request.guests)):
         raise Conflict(
             "More guests would see this than when the agent asked. It must ask again.",
             de="Das würden jetzt mehr Gäste sehen als bei der Anfrage. Der Agent muss neu fragen.",

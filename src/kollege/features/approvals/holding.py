@@ -9,7 +9,7 @@ from sqlalchemy import ClauseElement, select
 from kollege.core import events, idempotency
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.clock import DAY, rfc3339
-from kollege.core.effects import UNWATCHED, Effects
+from kollege.core.effects import Effects
 from kollege.core.errors import ApprovalPending, Forbidden, TooLarge
 from kollege.core.fields import Input
 from kollege.core.ids import new_id
@@ -22,6 +22,7 @@ from kollege.features.accounts.standing import standing_of, standings_of
 from kollege.features.approvals.inbox_source import ask
 from kollege.features.approvals.rules import Reason, reason_to_hold
 from kollege.features.approvals.tables import approval_requests
+from kollege.features.approvals.watching import Watched, watch
 from kollege.features.chat.tables import channels
 from kollege.features.files.attachments import keep_until
 
@@ -35,17 +36,20 @@ def supervise(
     if earlier := idempotency.recall(tx, actor, operation, args):
         kept = _kept_by(tx.get(approval_requests, public_id=earlier.held_as)) if earlier.held_as else earlier.kept
         return idempotency.replay(tx, actor, operation, args, kept)
-    effects = tx.effects = Effects(watched=True)
-    result: Result = operation.handler(tx, actor, args)
-    tx.effects = UNWATCHED
-    reason = reason_to_hold(actor.approval_rules, operation, effects)
+    watched = watch(tx, actor, operation, args)
+    reason = reason_to_hold(tx, actor, operation, watched)
     if reason is None:
-        idempotency.remember(tx, actor, operation, args, result)
-        return result
+        idempotency.remember(tx, actor, operation, args, watched.result)
+        return watched.result
+    if operation.wait or operation.then:
+        raise Forbidden(
+            f"This would show a guest something, and {operation.name} cannot wait for approval.",
+            de=f"Das würde einem Gast etwas zeigen, und {operation.name} kann nicht auf eine Freigabe warten.",
+        )
     events.start_over(tx, actor.account.public_id)
-    request = _find_or_make(tx, actor, operation, args, arguments, effects, reason)
+    request = _find_or_make(tx, actor, operation, args, arguments, watched, reason)
     idempotency.remember_held(tx, actor, operation, args, request.public_id, until=request.expires_at)
-    for change in effects.kept_if_held:
+    for change in watched.effects.kept_if_held:
         change()
     return _pending(request)
 
@@ -67,12 +71,12 @@ def _find_or_make(
     operation: Operation,
     args: Input,
     arguments: dict[str, Any],
-    effects: Effects,
+    watched: Watched,
     reason: Reason,
 ) -> Row:
     arguments = as_meant(operation.input, arguments)  # The approver reads what will run.
     arguments.pop("idempotency_key", None)
-    names, guests = names_in(arguments, effects), sorted({guest for guest, _ in effects.shown})
+    names, guests = names_in(arguments, watched.effects), watched.guest_ids
     fingerprint = idempotency.fingerprint(operation, args, actor.token.waker_id, sorted(names), guests)
     waiting = pending_of(tx, actor.account.id, actor.user.id)
     if same := next((row for row in waiting if row.fingerprint == fingerprint), None):
@@ -97,7 +101,7 @@ def _find_or_make(
         reason=reason,
         names=to_json([[*name, label or _members_of(tx, name[1])] for name, label in names.items()]).decode(),
         guests=to_json(guests).decode(),
-        channel_id=next(iter(effects.channels), None),
+        channel_id=next(iter(watched.effects.channels), None),
         status="pending",
         created_at=tx.now,
         expires_at=tx.now + LIFETIME,

@@ -9,7 +9,6 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
 from kollege.core.clock import rfc3339
-from kollege.core.effects import INVITED_GUEST
 from kollege.core.fields import Timestamp
 from kollege.core.language import Language, pick
 from kollege.core.markdown import excerpt
@@ -55,7 +54,7 @@ class Approval(TypedDict):
     """Which part of a rule holds it."""
     names: NotRequired[list[Named]]
     guests: NotRequired[list[UserRef]]
-    """Who would see it."""
+    """Who would see it, without those who are only invited or in another account."""
     files: NotRequired[list[Attachment]]
     on_behalf_of: NotRequired[UserRef]
     expires_at: NotRequired[Timestamp]
@@ -143,7 +142,7 @@ def _describe_requests(tx: Transaction, actor: Actor, items: Sequence[Row]) -> l
             ]
             if attached := [uploads[named["id"]] for named in approval["names"] if named["id"] in uploads]:
                 approval["files"] = attached
-            if guests := [people[guest] for guest in from_json(request.guests) if guest != INVITED_GUEST]:
+            if guests := [people[guest] for guest in from_json(request.guests) if guest in people]:
                 approval["guests"] = guests
             if request.waker_id:
                 approval["on_behalf_of"] = people[request.waker_id]

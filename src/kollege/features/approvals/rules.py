@@ -1,16 +1,20 @@
 """Which of an agent's writes need a person.
 
 Its owner and the admins each have a rule, and a write is held if either holds it. So neither can loosen the other's.
+The default stands in for the admins' rule until an admin has set one, as an admin or as the owner.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 from pydantic import TypeAdapter
 
-from kollege.core.effects import Effects
+from kollege.core.actor import Actor
 from kollege.core.operation import Operation
+from kollege.core.site import Transaction
+from kollege.features.accounts.standing import standing_of
+from kollege.features.accounts.tables import memberships
+from kollege.features.approvals.watching import Watched
 
 Party = Literal["owner", "admin"]
 Reason = Literal["guests", "management", "tool"]
@@ -25,13 +29,9 @@ class Rule:
     # Row ids.
     exempt_channels: frozenset[int] = frozenset()
 
-    def reason_to_hold(self, operation: Operation, effects: Effects) -> Reason | None:
-        if self.guests and any(channel not in self.exempt_channels for _, channel in effects.shown):
-            return "guests"
-        if self.management and operation.profile == "full":
-            return "management"
-        in_exempt = operation.module == "chat" and effects.channels and self.exempt_channels >= set(effects.channels)
-        return "tool" if (self.all_writes or operation.name in self.tools) and not in_exempt else None
+    def holds_tool(self, operation: Operation, channels: list[int]) -> bool:
+        in_exempt = operation.module == "chat" and channels and self.exempt_channels >= set(channels)
+        return (self.all_writes or operation.name in self.tools) and not in_exempt
 
 
 DEFAULT = Rule()
@@ -39,16 +39,31 @@ DEFAULT = Rule()
 _STORED = TypeAdapter(dict[Party, Rule])
 
 
-def reason_to_hold(stored: str | None, operation: Operation, effects: Effects) -> Reason | None:
-    for rule in _in_force(stored):
-        if reason := rule.reason_to_hold(operation, effects):
-            return reason
-    return None
+def reason_to_hold(tx: Transaction, actor: Actor, operation: Operation, watched: Watched) -> Reason | None:
+    assert actor.user.owner_id
+    own = _in_force(tx, actor.account.id, actor.user.owner_id, actor.approval_rules)
+    rules = {actor.account.id: own}
+    for account_id, _, channel_id in watched.shown:
+        if account_id not in rules:  # Each account answers for its own guests.
+            stored = tx.get(memberships, account_id=account_id, user_id=actor.user.id).approval_rules
+            rules[account_id] = _in_force(tx, account_id, actor.user.owner_id, stored)
+        if any(rule.guests and channel_id not in rule.exempt_channels for rule in rules[account_id]):
+            return "guests"
+    if operation.routine:
+        return None
+    if operation.profile == "full" and any(rule.management for rule in own):
+        return "management"
+    return "tool" if any(rule.holds_tool(operation, watched.effects.channels) for rule in own) else None
+
+
+def default_holds(tx: Transaction, account_id: int, owner_id: int, rules: dict[Party, Rule]) -> bool:
+    owner = standing_of(tx, account_id, owner_id) if rules.keys() == {"owner"} else None
+    return "admin" not in rules and not (owner and owner.admin)
 
 
 def read_rules(stored: str | None) -> dict[Party, Rule]:
     """From `memberships.approval_rules`."""
-    return _STORED.validate_json(stored or "{}")
+    return _STORED.validate_json(stored) if stored else {}
 
 
 def with_rule(stored: str | None, party: Party, rule: Rule | None) -> str | None:
@@ -58,6 +73,6 @@ def with_rule(stored: str | None, party: Party, rule: Rule | None) -> str | None
     return _STORED.dump_json(rules).decode() if rules else None
 
 
-@lru_cache(maxsize=1024)
-def _in_force(stored: str | None) -> tuple[Rule, ...]:
-    return tuple(read_rules(stored).values()) or (DEFAULT,)
+def _in_force(tx: Transaction, account_id: int, owner_id: int, stored: str | None) -> list[Rule]:
+    rules = read_rules(stored)
+    return [*rules.values(), *([DEFAULT] if default_holds(tx, account_id, owner_id, rules) else [])]

@@ -25,7 +25,6 @@ from kollege.features.chat.channels import (
     find_channel,
     join,
     record_change,
-    report_shown,
     require_free_name,
 )
 from kollege.features.chat.member_tools import add_to_channel
@@ -142,8 +141,6 @@ def chat_update_channel(tx: Transaction, actor: Actor, args: UpdateChannel) -> C
     changes = args.model_dump(include={"name", "description", "archived", "workspace_id"}, exclude_none=True)
     if changes or actor.is_run:  # A guest's run must not mute the agent for everyone.
         actor.require_internal()
-    if changes or (args.notify and channel.notify is None):
-        report_shown(tx, actor, channel)
     if changes:
         if channel.workspace_id is None and (fixed := sorted(changes.keys() - {"archived"})):
             raise Invalid(

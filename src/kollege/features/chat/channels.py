@@ -15,9 +15,8 @@ from kollege.core.ids import new_id
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
 from kollege.db.query import Row, query
-from kollege.db.sql import boolean, integer, string
-from kollege.features.accounts.guests import other_guests
-from kollege.features.accounts.tables import memberships, workspaces
+from kollege.db.sql import boolean, string
+from kollege.features.accounts.tables import workspaces
 from kollege.features.chat import threads
 from kollege.features.chat.tables import channel_members, channels
 from kollege.features.chat.visibility import channel_visible
@@ -100,12 +99,6 @@ def report_named(tx: Transaction, reference: str, channel: Row) -> None:
     tx.effects.named(reference, channel.public_id, label, channel_id=channel.id)
 
 
-def report_shown(tx: Transaction, actor: Actor, channel: Row) -> None:
-    """The channel's guests get to see what the actor has done."""
-    if channel.workspace_id:
-        tx.effects.shown_to(lambda: tx.values(_guests(), **actor.scope, channel=channel.id), channel_id=channel.id)
-
-
 def require_free_name(tx: Transaction, actor: Actor, workspace_id: int, name: str, *, except_for: int = 0) -> None:
     for other in tx.rows(_by_name(), **actor.scope, reference=name):
         if other.workspace_id == workspace_id and other.id != except_for:
@@ -152,16 +145,6 @@ def leave(tx: Transaction, channel: Row, user_id: int) -> None:
 
 def record_change(tx: Transaction, channel: Row, kind: str, *, user_id: int | None = None) -> None:
     events.record(tx, channel.account_id, kind, channel.public_id, container_id=channel.id, user_id=user_id)
-
-
-@query
-def _guests() -> ClauseElement:
-    """From the account's guests, so that it costs the same in a channel of any size."""
-    member = channel_members.c
-    joined = select(member.user_id).where(
-        member.channel_id == integer("channel"), member.user_id == memberships.c.user_id
-    )
-    return other_guests().where(joined.scalar_subquery().is_not(None))
 
 
 @query

@@ -15,7 +15,7 @@ from kollege.features.accounts.members import describe_members, require_active, 
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.workspace_tools import find_changes
 from kollege.features.accounts.workspaces import is_in_workspace, list_in_workspace
-from kollege.features.chat.channels import find_channel, join, leave, report_shown, require_unarchived
+from kollege.features.chat.channels import find_channel, join, leave, require_unarchived
 from kollege.features.chat.tables import channel_members
 
 
@@ -46,8 +46,6 @@ def chat_update_members(tx: Transaction, actor: Actor, args: UpdateMembers) -> D
     for member in adding:
         require_unarchived(channel)
         add_to_channel(tx, actor, channel, member)
-    if adding:
-        report_shown(tx, actor, channel)
     for member in removing:
         leave(tx, channel, member.user_id)
     if channel.kind == "private" and not tx.get(channel_members, channel_id=channel.id):
@@ -67,8 +65,6 @@ def add_to_channel(tx: Transaction, actor: Actor, channel: Row, member: Row) -> 
                 de=f"@{member.handle} ist nicht im Arbeitsbereich dieses Kanals. Ein Admin kann das ändern.",
             )
         list_in_workspace(tx, actor.account.id, channel.workspace_id, member.user_id)
-    if member.guest:  # Without the channel: being free to write in it is no leave to let a client read it.
-        tx.effects.shown_to(lambda: [member.user_id])
     join(tx, channel, member.user_id, added=member.user_id != actor.user.id)
 
 

@@ -17,7 +17,7 @@ from kollege.core.text import quoted
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
 from kollege.features.chat import hooks, threads
-from kollege.features.chat.channels import join, report_shown
+from kollege.features.chat.channels import join
 from kollege.features.chat.inbox_source import MESSAGES
 from kollege.features.chat.messages import (
     FILES,
@@ -60,7 +60,6 @@ def chat_edit_message(tx: Transaction, actor: Actor, args: Edit) -> Sent:
     handles = newly_mentioned(tx, args.body, before=message.body)
     if args.body != message.body:
         tx.update(messages, {"id": message.id}, body=str(args.body), edited_at=tx.now)
-        report_shown(tx, actor, channel)
         _record(tx, channel, "message.edited", message)
         hooks.message_edited(tx, channel.account_id, message.id, args.body)
     delivery = notify(tx, actor, channel, message.id, message.thread_id, handles, is_edit=True)
@@ -132,8 +131,6 @@ def chat_react(tx: Transaction, actor: Actor, args: React) -> MessageResult:
                 de=f"Eine Nachricht nimmt höchstens {MAX_EMOJI} verschiedene Emojis an.",
             )
         tx.update(messages, {"id": message.id}, has_reactions=kinds > 0)
-        if not args.remove:
-            report_shown(tx, actor, channel)
         if channel.notify is None and not args.remove:
             join(tx, channel, actor.user.id)  # Its guests now see this user's handle.
         _record(tx, channel, "message.reacted", message)

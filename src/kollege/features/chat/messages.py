@@ -19,11 +19,12 @@ from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
 from kollege.features.chat import hooks
 from kollege.features.chat.channels import channel_rows, report_named
+from kollege.features.chat.guest_view import guests_of_message
 from kollege.features.chat.tables import channels, messages, reactions
 from kollege.features.chat.visibility import channel_visible, message_visible
 from kollege.features.files import attachments
 
-FILES = attachments.register(attachments.Target("message", "chat", message_visible))
+FILES = attachments.register(attachments.Target("message", "chat", message_visible, guests_of_message))
 NAMED_REACTORS = 20
 
 

@@ -15,7 +15,7 @@ from kollege.db.query import Row
 from kollege.features.accounts.standing import standing_of
 from kollege.features.accounts.users import ref_to
 from kollege.features.chat import hooks, threads
-from kollege.features.chat.channels import find_channel, join, record_change, report_shown, require_unarchived
+from kollege.features.chat.channels import find_channel, join, record_change, require_unarchived
 from kollege.features.chat.direct_tools import require_reachable
 from kollege.features.chat.inbox_source import conversation_of
 from kollege.features.chat.messages import FILES, Message, describe_one, find_in_channel, no_such_message, root_of
@@ -108,10 +108,10 @@ def post(
         # Only for an author who had read all else: writing does not mean that one has read.
         tx.update(channel_members, {"channel_id": channel.id, "user_id": actor.user.id}, read_up_to=message_id)
     last_post_id = channel.last_post_id if root else message_id
-    tx.update(channels, {"id": channel.id}, last_message_at=tx.now, last_post_id=last_post_id, archived=False)
+    tx.update(channels, {"id": channel.id}, last_message_at=tx.now, last_post_id=last_post_id)
     if channel.archived:
+        tx.update(channels, {"id": channel.id}, archived=False)
         record_change(tx, channel, "channel.changed")
-    report_shown(tx, actor, channel)
     events.record(tx, channel.account_id, "message.posted", public_id, container_id=channel.id)
     hooks.message_posted(tx, channel.account_id, channel.id, actor.user.id, message_id, body)
     return message_id, message

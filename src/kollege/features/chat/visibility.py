@@ -42,7 +42,7 @@ def message_visible(message_id: ColumnElement[int]) -> Condition:
 
 
 @hooks.guest_shares_with.listen
-def _share_a_channel(guest: UserId, other: UserId) -> Condition:
+def share_a_channel(guest: UserId, other: UserId) -> Condition:
     own, theirs, channel, account = channel_members.alias(), channel_members.alias(), channels.alias(), accounts.alias()
     shared = exists().where(
         own.c.user_id == guest,

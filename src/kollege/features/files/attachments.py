@@ -14,6 +14,7 @@ from kollege.core.site import Transaction
 from kollege.core.text import quoted
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, boolean, integer, string
+from kollege.features.accounts.guests import Guests, shows
 from kollege.features.files.tables import files
 
 MAX_ATTACHMENTS = 20
@@ -34,6 +35,8 @@ class Target:
     module: Module
     # The row's id -> whether the actor may see it.
     visible: Callable[[ColumnElement[int]], Condition]
+    # The row's id -> the guests who see it.
+    guests: Callable[[ColumnElement[int]], Guests]
 
 
 _targets: dict[str, Target] = {}
@@ -44,6 +47,7 @@ also_readable = Hook[[], Condition]()
 
 def register(target: Target) -> Target:
     _targets[target.name] = target
+    shows(files, but="discard_at")(lambda: target.guests(files.c.target_id).where(files.c.target == target.name))
     return target
 
 

@@ -10,7 +10,6 @@ from typing_extensions import TypedDict
 from kollege.core import events
 from kollege.core.actor import ACCOUNT, Actor, Role
 from kollege.core.clock import DAY, rfc3339
-from kollege.core.effects import INVITED_GUEST
 from kollege.core.errors import Forbidden, Invalid, NotFound
 from kollege.core.fields import AccountInput, Done, KeyedInput, References, Timestamp
 from kollege.core.ids import new_id
@@ -102,8 +101,6 @@ def account_invite(tx: Transaction, actor: Actor, args: Invite) -> Invited:
         channel_ids=[_landing(tx, actor, reference) for reference in args.channel_ids or ()],
         days=args.expires_in_days,
     )
-    if args.guest:
-        tx.effects.shown_to(lambda: [INVITED_GUEST])
     mail_invitation(tx, public_id)
     return _invited(tx, actor, args, public_id)
 

@@ -107,7 +107,7 @@ _PEOPLE = (
     Sheet(
         users,
         "public_id handle name email owner_id time_zone language created_at",
-        omitted="folded_name",
+        omitted="folded_name self_named",
         account=or_(_is_member, users.c.handle == SYSTEM_HANDLE),
         person=or_(users.c.id == PERSON, users.c.owner_id == PERSON),
     ),
@@ -220,10 +220,19 @@ _TASKS = (
     ),
     Sheet(task_numbers, "workspace_id number task_id", account=_under(task_numbers.c.workspace_id, workspaces)),
     Sheet(task_prefixes, "workspace_id key", omitted="account_id", account=_here(task_prefixes)),
-    Sheet(task_labels, "task_id name", omitted="name_key account_id workspace_id rank", account=_here(task_labels)),
+    Sheet(
+        task_labels,
+        "task_id name",
+        omitted="name_key by_agent account_id workspace_id rank",
+        account=_here(task_labels),
+    ),
     Sheet(task_blockers, "task_id blocker_id", account=_under(task_blockers.c.task_id, tasks)),
     Sheet(
-        task_shares, "task_id user_id shared_by", account=_under(task_shares.c.task_id, tasks), person=_own(task_shares)
+        task_shares,
+        "task_id user_id shared_by comments_after",
+        account=_under(task_shares.c.task_id, tasks),
+        person=_own(task_shares),
+        refers={"comments_after": task_comments},
     ),
     Sheet(
         task_followers,

@@ -21,7 +21,7 @@ RECORDED = {
     **{f"{name}_id": name for name in ("assignee", "parent", "workspace", "message")},
 }
 # The history's fields whose change no guest may notice.
-INTERNAL = {"parent", "blocker", "guest", "message", "lease_lapsed"}
+INTERNAL = {"parent", "blocker", "guest", "comments_shown", "message", "lease_lapsed"}
 
 
 class Change:
@@ -69,8 +69,6 @@ class Change:
             tx.update(task_labels, {"task_id": task.id}, rank=task.rank, workspace_id=task.workspace_id)
         if self._fields or columns:
             record_event(tx, task, "task.changed" if is_shown else "task.changed_inside")
-        if is_shown and self._user_id:
-            show_to_guests(tx, task)
         return task_by_id(tx, task.id) if self.changes("workspace_id") else task
 
     def _derive(self) -> None:
@@ -113,10 +111,6 @@ def record_event(tx: Transaction, task: Row, kind: str, *, user_id: int | None =
 
 def guests_of(tx: Transaction, task: Row) -> list[int]:
     return tx.values(_guests(), task=task.id)
-
-
-def show_to_guests(tx: Transaction, task: Row) -> None:
-    tx.effects.shown_to(lambda: guests_of(tx, task))
 
 
 def is_blocked(tx: Transaction, task_id: int) -> bool:

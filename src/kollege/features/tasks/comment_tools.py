@@ -19,7 +19,7 @@ from kollege.features.inbox.items import acknowledge, already_told, withdraw
 from kollege.features.inbox.mentions import newly_mentioned
 from kollege.features.search.indexing import Entry, index, unindex
 from kollege.features.tasks import people, search_kinds
-from kollege.features.tasks.changes import record_event, show_to_guests
+from kollege.features.tasks.changes import record_event
 from kollege.features.tasks.comments import FILES, Comment, comment_deleted, describe_comments, find_comment
 from kollege.features.tasks.details import OfTask
 from kollege.features.tasks.inbox_sources import COMMENTS, conversation_of
@@ -99,13 +99,11 @@ def add_comment(
         attachments.attach(tx, actor, file_ids, FILES, comment_id)
         search_kinds.reindex_comment(tx, task, comment_id, body)
     _record(tx, task, to_guests=to_guests)
-    if to_guests:
-        show_to_guests(tx, task)
     runs.note_answer(tx, actor, conversation)
     if not actor.user.is_agent:
         loop_breaker.person_wrote(tx, conversation)
     kinds = dict.fromkeys(people.followers_of(tx, task), "comment")
-    notifier.tell(COMMENTS, comment_id, kinds, mentions_in(body), guests_too=to_guests)
+    notifier.tell(COMMENTS, comment_id, kinds, mentions_in(body))
     people.follow(tx, task.id, actor.user.id)
     return public_id
 
@@ -132,10 +130,8 @@ def task_edit_comment(tx: Transaction, actor: Actor, args: EditComment) -> Comme
     tx.update(task_comments, {"id": comment.id}, body=str(args.body), edited_at=tx.now)
     search_kinds.reindex_comment(tx, task, comment.id, args.body)
     _record(tx, task, to_guests=comment.to_guests)
-    if comment.to_guests:
-        show_to_guests(tx, task)
     notifier = Notifier(tx, actor, task, told=already_told(tx, COMMENTS, comment.id, {}))
-    notifier.tell(COMMENTS, comment.id, {}, handles, guests_too=comment.to_guests)
+    notifier.tell(COMMENTS, comment.id, {}, handles)
     return Commented(comment=_describe(tx, actor, comment.public_id), **notifier.report())
 
 

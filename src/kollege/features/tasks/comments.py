@@ -19,10 +19,11 @@ from kollege.db.sql import among, integer, string
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
 from kollege.features.files import attachments
+from kollege.features.tasks.guest_view import guests_of_comment
 from kollege.features.tasks.tables import task_comments
 from kollege.features.tasks.visibility import comment_visible, comment_visible_by_id
 
-FILES = attachments.register(attachments.Target("task_comment", "tasks", comment_visible_by_id))
+FILES = attachments.register(attachments.Target("task_comment", "tasks", comment_visible_by_id, guests_of_comment))
 
 # The account, and the comment as it was.
 comment_deleted: Hook[[Transaction, int, Row], None] = Hook()

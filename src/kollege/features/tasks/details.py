@@ -2,7 +2,7 @@
 
 from typing import NotRequired, cast
 
-from sqlalchemy import ClauseElement
+from sqlalchemy import ClauseElement, exists, select, true
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
@@ -13,17 +13,19 @@ from kollege.core.paging import PagedInput
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
+from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef
 from kollege.features.files import attachments
 from kollege.features.tasks.comments import Comment, discussion_of
+from kollege.features.tasks.guest_view import guests_of_task
 from kollege.features.tasks.history import Entry, history_of
 from kollege.features.tasks.message_links import LinkedMessage, linked_message
-from kollege.features.tasks.tables import task_blockers, task_followers, tasks
+from kollege.features.tasks.tables import task_blockers, task_comments, task_followers, task_shares, tasks
 from kollege.features.tasks.tasks import find_task
 from kollege.features.tasks.views import Task, TaskRef, describe_tasks, task_ref, task_refs, user_refs
-from kollege.features.tasks.visibility import task_visible_by_id
+from kollege.features.tasks.visibility import comment_open_to, task_visible_by_id
 
-FILES = attachments.register(attachments.Target("task", "tasks", task_visible_by_id))
+FILES = attachments.register(attachments.Target("task", "tasks", task_visible_by_id, guests_of_task))
 MAX_RELATED = 50
 
 
@@ -41,6 +43,8 @@ class WholeTask(Task):
     files: NotRequired[list[attachments.Attachment]]
     message: NotRequired[LinkedMessage]
     """What it was made from."""
+    earlier_comments_hidden_from: NotRequired[list[str]]
+    """The handles of guests who came after some comments to guests, and cannot read those."""
 
 
 class OfTask(AccountInput):
@@ -88,7 +92,18 @@ def describe_whole(tx: Transaction, actor: Actor, row: Row) -> WholeTask:
         task["files"] = files
     if message := linked_message(tx, actor, row):
         task["message"] = message
+    if "shared_with" in task and (latecomers := tx.values(_latecomers(), task=row.id)):
+        task["earlier_comments_hidden_from"] = latecomers
     return task
+
+
+@query
+def _latecomers() -> ClauseElement:
+    share, comment = task_shares.c, task_comments.c
+    standing = (comment.task_id == share.task_id, comment.to_guests, comment.deleted_at.is_(None))
+    missed = exists().where(*standing, ~comment_open_to(share.user_id, true()))
+    guests = select(users.c.handle).join_from(task_shares, users, users.c.id == share.user_id)
+    return guests.where(share.task_id == integer("task"), missed).order_by(users.c.handle)
 
 
 @query

@@ -29,6 +29,8 @@ def edit(change: Change, actor: Actor, args: Create | Update) -> Notifier:
     handles = newly_mentioned(change.tx, args.description or "", before=before)
     _set_fields(change, actor, args, given)
     new_guests = people.set_guests(change, actor, args.shared_with or ()) if "shared_with" in given else []
+    if isinstance(args, Update) and args.show_comments_to:
+        people.show_earlier_comments(change, actor, args.show_comments_to)
     _check_people(change, has_new_guests=bool(new_guests))
     change.task = change.save()
     _update_others(change, actor, has_new_files=bool(args.file_ids))
@@ -70,7 +72,7 @@ def _set_fields(change: Change, actor: Actor, args: Create | Update, given: set[
     if change.task.assignee_id and change.changes("due_on"):
         change.set(assigned_by=actor.acts_for)
     if "labels" in given:
-        relations.set_labels(change, args.labels or ())
+        relations.set_labels(change, actor, args.labels or ())
     if "parent_id" in given:
         relations.set_parent(change, actor, args.parent_id)
     if "blocked_by" in given:

@@ -69,6 +69,8 @@ class Update(KeyedInput):
     """Tasks."""
     shared_with: Annotated[Links | None, CLEARABLE] = None
     """Guests."""
+    show_comments_to: Links | None = None
+    """Guests to read earlier to_guests comments."""
     from_message: Annotated[str | None, CLEARABLE] = None
     """Message id."""
     file_ids: References | None = None

@@ -20,13 +20,14 @@ from kollege.features.tasks.tasks import key_of, visible_tasks
 from kollege.features.tasks.views import user_refs
 
 MAX_ENTRIES = 100
+PEOPLE = ("assignee", "guest", "comments_shown")
 
 
 class Entry(TypedDict):
     at: Timestamp
     field: str
-    """created, title, description, status, priority, due_on, assignee, workspace, parent, unblocked, lease_lapsed; or
-    blocker, label, guest or file, which `new` adds and `old` removes."""
+    """created, title, description, status, priority, due_on, assignee, workspace, parent, unblocked, lease_lapsed,
+    comments_shown; or blocker, label, guest or file, which `new` adds and `old` removes."""
     user: NotRequired[UserRef]
     """Missing where Kollege did it by itself."""
     old: NotRequired[str]
@@ -36,12 +37,12 @@ class Entry(TypedDict):
 def history_of(tx: Transaction, actor: Actor, task: Row) -> list[Entry]:
     """The latest entries, oldest first. A guest gets none: they tell of the time before it was shared."""
     rows = [] if actor.is_guest else tx.rows(_latest(), task=task.id)[::-1]
-    people = user_refs(tx, [*(row.user_id for row in rows), *_ids_in(rows, "assignee", "guest")])
+    people = user_refs(tx, [*(row.user_id for row in rows), *_ids_in(rows, *PEOPLE)])
     handles = {str(user_id): user["handle"] for user_id, user in people.items()}
     keys = {str(row.id): key_of(row) for row in visible_tasks(tx, actor, _ids_in(rows, "parent", "blocker")).values()}
     moved = _ids_in(rows, "workspace")
     places = {str(row.id): row.name for row in tx.rows(_workspaces(), **actor.scope, ids=moved)} if moved else {}
-    names = {"assignee": handles, "guest": handles, "parent": keys, "blocker": keys, "workspace": places}
+    names = dict.fromkeys(PEOPLE, handles) | {"parent": keys, "blocker": keys, "workspace": places}
     entries = []
     for row in rows:
         old, new = (names[row.field].get(value) if row.field in names else value for value in (row.old, row.new))

@@ -10,7 +10,7 @@ from kollege.features.inbox.delivery import Delivery, deliver
 from kollege.features.inbox.items import add_item
 from kollege.features.inbox.mentions import Mentions
 from kollege.features.inbox.sources import Source
-from kollege.features.tasks.inbox_sources import CHANGES, conversation_of
+from kollege.features.tasks.inbox_sources import CHANGES, COMMENTS, conversation_of
 from kollege.features.tasks.people import follow, followers_of, readers_among
 
 
@@ -22,23 +22,15 @@ class Notifier:
         self._considered = {actor.user.id, *told}
         self._delivery: Delivery = {"notified": [], "unresolved_mentions": []}
 
-    def tell(
-        self,
-        source: Source,
-        source_id: int,
-        kinds: Mapping[int, str],
-        handles: Sequence[str] = (),
-        *,
-        guests_too: bool = True,
-    ) -> None:
+    def tell(self, source: Source, source_id: int, kinds: Mapping[int, str], handles: Sequence[str] = ()) -> None:
         """`kinds` gives, by user, the item that is due to them. `handles` are those that the text mentions."""
         tx, actor, task = self._tx, self._actor, self._task
         mentions = Mentions.resolve(tx, actor, handles)
         kinds = {**kinds, **{user_id: "mention" for user_id in mentions.user_ids if kinds.get(user_id) != "assigned"}}
         if not kinds and not mentions.handles:
             return
-        readers = readers_among(tx, task, [*kinds, actor.acts_for, task.assigned_by or 0])
-        readers = {user_id: reader for user_id, reader in readers.items() if guests_too or not reader.guest}
+        user_ids = [*kinds, actor.acts_for, task.assigned_by or 0]
+        readers = readers_among(tx, task, user_ids, comment_id=source_id if source is COMMENTS else None)
         delivery = deliver(
             tx,
             actor,

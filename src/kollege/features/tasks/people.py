@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ClauseElement, Select, select
+from sqlalchemy import ClauseElement, Select, func, select
 
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.errors import Forbidden, Invalid
@@ -15,8 +15,8 @@ from kollege.features.accounts.standing import can_act, standing_of, standings, 
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.workspaces import is_in_workspace
 from kollege.features.tasks.changes import Change, guests_of, record_event
-from kollege.features.tasks.tables import task_followers, task_shares, tasks
-from kollege.features.tasks.visibility import task_open_to
+from kollege.features.tasks.tables import task_comments, task_followers, task_shares, tasks
+from kollege.features.tasks.visibility import comment_open_to, task_open_to
 
 
 def can_work_in(tx: Transaction, workspace_id: int, member: Row) -> bool:
@@ -66,11 +66,27 @@ def require_guests_in_workspace(tx: Transaction, task: Row) -> None:
 
 def share(change: Change, user_id: int, *, by: int) -> None:
     tx, task = change.tx, change.task
-    tx.insert(task_shares, task_id=task.id, user_id=user_id, shared_by=by)
+    last_comment = tx.value(_last_comment_to_guests(), task=task.id) or 0
+    tx.insert(task_shares, task_id=task.id, user_id=user_id, shared_by=by, comments_after=last_comment)
     follow(tx, task.id, user_id)
     change.note("guest", new=user_id)
     record_event(tx, task, "task.shared", user_id=user_id)
-    tx.effects.shown_to(lambda: [user_id])
+
+
+def show_earlier_comments(change: Change, actor: Actor, references: Sequence[str]) -> None:
+    tx, task = change.tx, change.task
+    for member in find_members(tx, actor, references):
+        key = {"task_id": task.id, "user_id": member.user_id}
+        if (shared := tx.get(task_shares, **key)) is None:
+            raise Invalid(
+                "show_comments_to",
+                f"takes only guests with whom the task is shared, and @{member.handle} is none.",
+                de=f"nimmt nur Gäste, mit denen die Aufgabe geteilt ist, und @{member.handle} gehört nicht dazu.",
+            )
+        if shared.comments_after:
+            tx.update(task_shares, key, comments_after=0)
+            change.note("comments_shown", new=member.user_id)
+            record_event(tx, task, "task.shared", user_id=member.user_id)
 
 
 def unshare(change: Change, user_id: int) -> None:
@@ -97,9 +113,19 @@ def followers_of(tx: Transaction, task: Row) -> list[int]:
     return tx.values(_followers(), task=task.id)
 
 
-def readers_among(tx: Transaction, task: Row, user_ids: Iterable[int]) -> dict[int, Row]:
-    """The standings of those of the users who can see the task."""
-    return {row.user_id: row for row in tx.rows(_readers(), account=task.account_id, task=task.id, ids=user_ids)}
+def readers_among(
+    tx: Transaction, task: Row, user_ids: Iterable[int], *, comment_id: int | None = None
+) -> dict[int, Row]:
+    """The standings of those of the users who can see the task, and the comment if one is given."""
+    readers = _readers(of_comment=comment_id is not None)
+    rows = tx.rows(readers, account=task.account_id, task=task.id, comment=comment_id, ids=user_ids)
+    return {row.user_id: row for row in rows}
+
+
+@query
+def _last_comment_to_guests() -> ClauseElement:
+    comment = task_comments.c
+    return select(func.max(comment.id)).where(comment.task_id == integer("task"), comment.to_guests)
 
 
 @query
@@ -110,8 +136,12 @@ def _followers() -> ClauseElement:
 
 
 @query
-def _readers() -> ClauseElement:
-    return _all_readers().where(among(memberships.c.user_id, "ids"))
+def _readers(*, of_comment: bool) -> ClauseElement:
+    readers = _all_readers().where(among(memberships.c.user_id, "ids"))
+    if of_comment:
+        readers = readers.join(task_comments, task_comments.c.id == integer("comment"))
+        return readers.where(comment_open_to(memberships.c.user_id, memberships.c.guest))
+    return readers
 
 
 @query

@@ -17,7 +17,7 @@ from kollege.features.tasks.tables import task_blockers, task_labels, tasks
 from kollege.features.tasks.tasks import find_task, key_of, task_rows, visible_tasks
 
 
-def set_labels(change: Change, names: Sequence[str]) -> None:
+def set_labels(change: Change, actor: Actor, names: Sequence[str]) -> None:
     """Two spellings that differ only in case are one label."""
     tx, task = change.tx, change.before
     wanted = {name_key(name): name for name in reversed(names)}
@@ -29,7 +29,7 @@ def set_labels(change: Change, names: Sequence[str]) -> None:
             change.note("label", old=label.name)
     for key, name in wanted.items():
         copied = {column: getattr(task, column) for column in ("account_id", "workspace_id", "rank")}
-        tx.insert(task_labels, task_id=task.id, name_key=key, name=name, **copied)
+        tx.insert(task_labels, task_id=task.id, name_key=key, name=name, by_agent=actor.user.is_agent, **copied)
         change.note("label", new=name)
 
 

@@ -84,6 +84,7 @@ task_labels = Table(
     reference("task_id", "tasks", primary_key=True),
     Column("name_key", Key, primary_key=True),
     Column("name", Text, nullable=False),
+    flag("by_agent"),
     # Copies from the task, so that a label's tasks are read in order from one index.
     reference("account_id", "accounts"),
     counter("workspace_id"),
@@ -107,6 +108,8 @@ task_shares = Table(
     reference("task_id", "tasks", primary_key=True),
     reference("user_id", "users", primary_key=True),
     reference("shared_by", "users"),
+    # Comments up to this id were written for others.
+    counter("comments_after"),
     Index(None, "user_id"),
     sqlite_with_rowid=False,
 )

@@ -3,7 +3,7 @@
 A guest who loses a workspace loses its shares in the same transaction, so a share needs no second look at it.
 """
 
-from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, select, union_all
+from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, select, true, union_all
 
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.db.sql import Condition, contains, unindexed
@@ -33,8 +33,21 @@ def task_visible_by_id(task_id: ColumnElement[int]) -> Condition:
     return exists().where(task.c.id == task_id, task_visible(task)).correlate_except(task)
 
 
+def comment_open_to(user: UserId, is_guest: Condition, comment: FromClause = task_comments) -> Condition:
+    """For a user who sees its task."""
+    share = task_shares.alias()
+    is_for_them = exists().where(share.c.user_id == user, _is_written_for(share, comment))
+    return or_(~is_guest, is_for_them.correlate_except(share))
+
+
+def _is_written_for(share: FromClause, comment: FromClause) -> Condition:
+    """What was written before a guest came was meant for other guests."""
+    in_time = or_(comment.c.id > share.c.comments_after, comment.c.user_id == share.c.user_id)
+    return and_(share.c.task_id == comment.c.task_id, comment.c.to_guests, in_time)
+
+
 def comment_visible(comment: FromClause = task_comments) -> Condition:
-    is_meant_for = for_actor(lambda _, is_guest: or_(~is_guest, comment.c.to_guests))
+    is_meant_for = for_actor(lambda user, is_guest: comment_open_to(user, is_guest, comment))
     return and_(comment.c.deleted_at.is_(None), is_meant_for, task_visible_by_id(comment.c.task_id))
 
 
@@ -48,16 +61,22 @@ def guests_behind(actor: Actor) -> list[int]:
     return list({actor.scope[user] for user in ("viewer", "waker") if actor.scope[f"{user}_is_guest"]})
 
 
-@hooks.guest_shares_with.listen
-def _appears_on_a_shared_task(guest: UserId, other: UserId) -> Condition:
+def appears_on_a_shared_task(
+    guest: UserId, other: UserId, but_assigned_to: ColumnElement[int] | None = None
+) -> Condition:
     """Only those whom the task itself shows. Another guest stays unknown until they write on it."""
     share, task, comment, account = task_shares.alias(), tasks.alias(), task_comments.alias(), accounts.alias()
     shared = (share.c.user_id == guest, task.c.id == share.c.task_id, task.c.account_id == ACCOUNT)
-    written = (comment.c.task_id == task.c.id, comment.c.to_guests, comment.c.deleted_at.is_(None))
-    shown = union_all(
+    written = (_is_written_for(share, comment), comment.c.deleted_at.is_(None))
+    assigned = task.c.assignee_id.is_not(None), true() if but_assigned_to is None else task.c.id != but_assigned_to
+    parts = (
         select(share.c.shared_by).where(*shared),
         select(task.c.creator_id).where(*shared),
-        select(task.c.assignee_id).where(*shared, task.c.assignee_id.is_not(None)),
+        select(task.c.assignee_id).where(*shared, *assigned),
         select(comment.c.user_id).where(*shared, *written),
     )
+    shown = union_all(*(part.correlate_except(share, task, comment) for part in parts))
     return and_(exists().where(account.c.id == ACCOUNT, contains(account.c.modules, "tasks")), other.in_(shown))
+
+
+hooks.guest_shares_with.listen(appears_on_a_shared_task)

@@ -1,0 +1,50 @@
+"""What guests see of the account, its members and its workspaces."""
+
+from sqlalchemy import exists, null, select
+
+from kollege.core.actor import ACCOUNT
+from kollege.features.accounts.guests import Guests, every_guest, guests_who, shows
+from kollege.features.accounts.tables import accounts, memberships, users, workspace_members, workspaces
+from kollege.features.accounts.visibility import known_to_guest
+
+
+@shows(accounts, but="agent_wakes_per_conversation agent_wakes_per_hour")
+def _account() -> Guests:
+    return every_guest()
+
+
+@shows(users, but="time_zone language owner_id")
+def _user() -> Guests:
+    return guests_who(lambda guest: known_to_guest(guest, users.c.id))
+
+
+@shows(memberships, but="guest active admin employer guests_can_wake paused_by approval_rules")
+def _member() -> Guests:
+    return guests_who(lambda guest: known_to_guest(guest, memberships.c.user_id))
+
+
+@shows(memberships, only="active")
+def _guest_who_returns() -> Guests:
+    return guests_who(lambda guest: guest == memberships.c.user_id)
+
+
+@shows(memberships, only="guest")
+def _guest_who_becomes_internal() -> Guests:
+    return select(memberships.c.user_id, null()).where(memberships.c.account_id == ACCOUNT, ~memberships.c.guest)
+
+
+@shows(workspaces, but="restricted guests_can_file_tasks")
+def _workspace() -> Guests:
+    listed = workspace_members.c
+    return guests_who(
+        lambda guest: (
+            exists()
+            .where(listed.workspace_id == workspaces.c.id, listed.user_id == guest)
+            .correlate_except(workspace_members)
+        )
+    )
+
+
+@shows(workspace_members)
+def _listed_guest() -> Guests:
+    return guests_who(lambda guest: guest == workspace_members.c.user_id)

@@ -1,0 +1,96 @@
+"""Ways round to a guest, and what needs no approval although a guest sees it."""
+
+import pytest
+
+from tests.support.approvals import approvals, decide, held
+from tests.support.tasks import new_task, task
+
+
+@pytest.fixture
+def shared(world):
+    """The key of a task that Gus reads."""
+    world.anna.workspace_update_members(workspace_id="General", add=[world.gus.handle])
+    return new_task(world.anna, shared_with=["gus"])
+
+
+def statuses(guest):
+    return [member["status"] for member in guest.account_list_members()["members"] if "status" in member]
+
+
+def test_following_a_thread_joins_its_channel_and_is_held_as_joining_is(world):
+    anna, gus, scout = world.anna, world.gus, world.scout
+    client = anna.channel("client", gus)
+    root = anna.say(client, "Hello")
+    scout.user_update(status="Rates are up")
+    scout.chat_mark_read(channel_id=client, thread_id=root)
+    request = held(scout, "chat_mark_read", channel_id=client, thread_id=root, follow=True)
+    assert statuses(gus) == []
+    assert decide(world, anna, request)["status"] == "approved"
+    assert statuses(gus) == ["Rates are up"]
+
+
+def test_a_name_is_judged_by_the_rules_of_each_account_whose_guests_see_it(world):
+    anna, gus, scout = world.anna, world.gus, world.scout
+    anna.channel("client", gus, scout)
+    second = world.found("Second", "anna")
+    there = world.member("scout", account_id=second.account_id)
+    world.browser(second).agent_set_rule(user_id="scout", party="admin", guests=False)
+    there.user_update(status="Only in this account")
+    request = held(there, "user_update", name="Rates are up")
+    assert "Rates are up" not in str(gus.account_list_members())
+    (shown,) = approvals(second)
+    assert (shown["reason"], "guests" in shown) == ("guests", False)
+    assert decide(world, second, request)["status"] == "approved"
+    assert "Rates are up" in str(gus.account_list_members())
+
+    world.trust(scout)
+    there.user_update(name="Scout")
+
+
+def test_priority_assignee_and_an_existing_label_are_free(world, shared):
+    anna, gus, scout = world.anna, world.gus, world.scout
+    new_task(anna, labels=["bug"])
+    scout.task_update(task_id=shared, priority="urgent", assignee=world.ben.handle, labels=["bug"])
+    seen = task(gus, shared)
+    assert (seen["priority"], seen["assignee"]["handle"], seen["labels"]) == ("urgent", "ben", ["bug"])
+    scout.task_update(task_id=shared, assignee="scout", labels=[])
+    for change in ({"title": "New"}, {"description": "New"}, {"status": "done"}, {"due_on": "2040-01-01"}):
+        held(scout, "task_update", task_id=shared, **change)
+
+
+def test_an_agents_own_label_is_new_until_a_person_has_let_it_through(world, shared):
+    anna, scout = world.anna, world.scout
+    anna.workspace_create(name="Board", restricted=True)
+    new_task(anna, workspace_id="Board", labels=["hidden"])
+    new_task(scout, labels=["rates are up"])
+    held(scout, "task_update", task_id=shared, labels=["hidden"])
+    decide(world, anna, held(scout, "task_update", task_id=shared, labels=["rates are up"]))
+    scout.task_update(task_id=new_task(anna, shared_with=["gus"]), labels=["rates are up"])
+
+
+@pytest.mark.parametrize("words", [{"status": "Rates are up"}, {"name": "Rates are up"}])
+def test_an_agent_brings_no_words_of_its_own_along_as_the_assignee(world, shared, words):
+    scout = world.scout
+    scout.user_update(**words)
+    held(scout, "task_update", task_id=shared, assignee="scout")
+    assert "Rates are up" not in str(world.gus.account_list_members())
+
+    new_task(world.anna, shared_with=["gus"], assignee="scout")
+    scout.task_update(task_id=shared, assignee="scout")
+
+
+def test_a_lease_that_lapses_on_a_shared_task_holds_up_no_other_claim(world, shared):
+    other = world.trust(world.member("other", owner=world.anna))
+    other.task_claim(task_id=shared, lease_minutes=1)
+    world.clock.advance(120_000)
+    world.scout.task_claim(task_id=new_task(world.anna))
+    assert task(world.gus, shared)["status"] == "todo"
+
+
+@pytest.mark.one_database
+def test_a_workspaces_key_and_a_new_agents_name_are_text_too(world, shared):
+    clerk = world.member("clerk", owner=world.anna, roles=["admin"])
+    world.browser(world.anna).agent_set_rule(user_id="clerk", party="admin", management=False)
+    world.anna.chat_update_members(channel_id="#general", add=["gus"])
+    held(clerk, "workspace_update", workspace_id="General", key="CHEAP")
+    held(clerk, "account_add_agent", handle="rates", name="Rates are up")
