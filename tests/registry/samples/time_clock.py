@@ -113,6 +113,10 @@ def time_list_regions(world):
     return world.ben, {"country": "DE"}
 
 
+def time_check_lock(world):
+    return _boss(world), {"month": "2026-03"}
+
+
 def time_lock_month(world):
     return _boss(world), {"month": "2026-03", "locked": True}
 

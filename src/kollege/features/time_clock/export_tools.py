@@ -2,8 +2,6 @@
 
 from typing import Literal
 
-from typing_extensions import TypedDict
-
 from kollege.core.actor import Actor
 from kollege.core.clock import rfc3339
 from kollege.core.errors import NotFound
@@ -20,8 +18,10 @@ from kollege.features.time_clock.calculation.days import iso
 from kollege.features.time_clock.export_formats import as_csv, as_xlsx
 from kollege.features.time_clock.figures import Figures
 from kollege.features.time_clock.printing import as_html
-from kollege.features.time_clock.selection import Selection, SelectionInput, select_time
+from kollege.features.time_clock.selection import Coverage, Grouping, Selection, SelectionInput, coverage, select_time
 from kollege.features.time_clock.wording import speaking
+
+CSV_NAMES = {None: "entries", "day": "days", "user": "totals", "workspace": "workspaces", "task": "tasks"}
 
 
 class Export(SelectionInput):
@@ -32,7 +32,7 @@ class Export(SelectionInput):
     """Of the headings. Default yours."""
 
 
-class Link(TypedDict):
+class Link(Coverage):
     url: str
     """GET it, without a token."""
     name: str
@@ -43,12 +43,14 @@ class Link(TypedDict):
 def time_export(tx: Transaction, actor: Actor, args: Export) -> Link:
     """Get a link to a complete export of what time_report would give. It lasts 15 minutes."""
     select_time(tx, actor, args)
-    name, expires_at = f"time_{iso(args.start_date)}_{iso(args.end_date)}.{args.format}", tx.now + LIFETIME
+    subject = f"time_{CSV_NAMES[_csv_table(args)]}" if args.format == "csv" else "time"
+    name, expires_at = f"{subject}_{iso(args.start_date)}_{iso(args.end_date)}.{args.format}", tx.now + LIFETIME
     grant = tx.site.seal("exports", [actor.token.digest, expires_at, dict(args)])
     return {
         "url": f"{tx.site.settings.base_url}/exports/{grant}/{name}",
         "name": name,
         "expires_at": rfc3339(expires_at),
+        **coverage(actor, args),
     }
 
 
@@ -70,6 +72,10 @@ async def follow_export_link(pipeline: Pipeline, sealed: str) -> tuple[str, byte
     return link["name"], await pipeline.read(origin, lambda tx: _render(tx, actor, args, selection), slow=True)
 
 
+def _csv_table(args: Export) -> Grouping | None:
+    return None if args.include_entries else args.group_by
+
+
 def _render(tx: Transaction, actor: Actor, args: Export, selection: Selection) -> bytes:
     figures = Figures(tx, actor, selection, args.language)
     say = speaking(figures.language)
@@ -83,5 +89,5 @@ def _render(tx: Transaction, actor: Actor, args: Export, selection: Selection) -
     if args.group_by in ("workspace", "task"):
         tables[args.group_by] = export_tables.groups_table(figures, say, args.group_by)
     if args.format == "csv":
-        return as_csv(tables[None if args.include_entries else args.group_by])
+        return as_csv(tables[_csv_table(args)])
     return as_xlsx(list(tables.values()))

@@ -1,4 +1,4 @@
-"""Locking months, and reading what was changed."""
+"""Reading what was changed."""
 
 from collections.abc import Sequence
 from typing import Any, NotRequired, cast
@@ -9,8 +9,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.clock import MINUTE, rfc3339
-from kollege.core.errors import Conflict
-from kollege.core.fields import AccountInput, Timestamp
+from kollege.core.fields import Timestamp
 from kollege.core.operation import operation
 from kollege.core.paging import NEWEST, Page, PagedInput
 from kollege.core.site import Transaction
@@ -20,45 +19,12 @@ from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
 from kollege.features.time_clock.access import find_worker, is_employer
 from kollege.features.time_clock.calculation.absences import AbsenceType
-from kollege.features.time_clock.calculation.days import iso, month_span
 from kollege.features.time_clock.entries import Content, ContentFields, describe_content
-from kollege.features.time_clock.fields import Month, Note
-from kollege.features.time_clock.history import Action, keep_change
+from kollege.features.time_clock.history import Action
 from kollege.features.time_clock.labels import Names
 from kollege.features.time_clock.plans import plans_of
-from kollege.features.time_clock.schedule_tools import ScheduleFields
-from kollege.features.time_clock.tables import time_changes, time_entries, time_locks
-
-
-class LockMonth(AccountInput):
-    month: Month
-    """YYYY-MM."""
-    locked: bool
-    """False reopens it."""
-    reason: Note | None = None
-    """Kept in the history."""
-
-
-class Lock(TypedDict):
-    month: str
-    locked: bool
-
-
-@operation("Lock Month", module="time_clock", profile="full", role="employer", writes=True)
-def time_lock_month(tx: Transaction, actor: Actor, args: LockMonth) -> Lock:
-    """Lock a month for everyone, or reopen it. A locked month refuses every change to its entries, absences and
-    targets. Both steps are recorded."""
-    key, month = {"account_id": actor.account.id, "month": args.month}, iso(args.month)[:7]
-    first, last = month_span(args.month)
-    if args.locked and (handles := tx.values(_with_open_entries(), **actor.scope, first=first, last=last)):
-        named = ", ".join(f"@{handle}" for handle in handles)
-        raise Conflict(
-            f"{month} still has open entries, of {named}. They need an end first: see time_set_entry.",
-            de=f"{month} hat noch offene Einträge, von {named}. Sie brauchen zuerst ein Ende.",
-        )
-    if tx.insert_if_new(time_locks, **key) if args.locked else tx.delete(time_locks, **key):
-        keep_change(tx, actor, None, "month_locked" if args.locked else "month_reopened", month, reason=args.reason)
-    return {"month": month, "locked": args.locked}
+from kollege.features.time_clock.schedules import ScheduleFields
+from kollege.features.time_clock.tables import time_changes
 
 
 class AbsenceFields(TypedDict):
@@ -153,11 +119,3 @@ def _page(of_one: bool) -> ClauseElement:
         .order_by(changes.id.desc())
         .limit(integer("limit"))
     )
-
-
-@query
-def _with_open_entries() -> ClauseElement:
-    entries = time_entries.c
-    inside = entries.day.between(integer("first"), integer("last"))
-    open_ones = select(users.c.handle).join_from(time_entries, users).where(entries.clock_out.is_(None), inside)
-    return open_ones.where(entries.account_id == ACCOUNT).distinct().order_by(users.c.handle).limit(20)

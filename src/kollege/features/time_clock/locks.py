@@ -45,7 +45,7 @@ def keeping_locked_figures(
     months = _first_days(tx, account_id, first, FOREVER)
     # Past `last` only the running balance carries a change on, and the next locked month shows that for all.
     months = months[: sum(month <= last for month in months) + 1]
-    user_ids = [user_id] if user_id else tx.values(_members(), account=account_id) if months else []
+    user_ids = [user_id] if user_id else member_ids(tx, account_id) if months else []
     before = [_figures(tx, account_id, user_ids, month) for month in months]
     yield
     for month, figures in zip(months, before, strict=True):
@@ -65,6 +65,11 @@ def first_unlocked_day(tx: Transaction, account_id: int, day: Day) -> Day:
         if month <= day:
             day = month_span(month)[1] + 1
     return day
+
+
+def member_ids(tx: Transaction, account_id: int) -> list[int]:
+    """Former members too."""
+    return tx.values(_members(), account=account_id)
 
 
 def _figures(tx: Transaction, account_id: int, user_ids: Collection[int], month: Day) -> dict[int, object]:

@@ -1,4 +1,8 @@
-"""Someone who is deactivated or made a guest keeps their records, and owes no time until they are back."""
+"""Someone who is deactivated or made a guest keeps their records, and owes no time until they are back.
+
+A lock must never stand in the way of taking someone's access away. So while the running month is locked, these changes
+go through, and count for the time clock from the next month on.
+"""
 
 from sqlalchemy import ClauseElement, and_, select
 
@@ -10,6 +14,7 @@ from kollege.db.sql import integer
 from kollege.features.accounts import hooks
 from kollege.features.accounts.tables import memberships
 from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.locks import first_unlocked_day
 from kollege.features.time_clock.plans import plan_of
 from kollege.features.time_clock.tables import time_gaps
 
@@ -20,7 +25,8 @@ def _follow_deactivations(tx: Transaction, account_id: int) -> None:
         if member.gap_id is None:
             _begin_gap(tx, account_id, member.user_id)
         else:  # A gap that ends before it begins is empty. It stays, to show that they did not join as a guest.
-            tx.update(time_gaps, {"id": member.gap_id}, last_day=_day(tx, account_id, member.user_id, tx.now) - 1)
+            back = first_unlocked_day(tx, account_id, _day(tx, account_id, member.user_id, tx.now))
+            tx.update(time_gaps, {"id": member.gap_id}, last_day=back - 1)
 
 
 @hooks.became_guest.listen
@@ -29,7 +35,8 @@ def _begin_gap(tx: Transaction, account_id: int, user_id: int) -> None:
         key = {"account_id": account_id, "user_id": user_id}
         # The last day is still owed, except by someone who is imported as having left.
         was_here = tx.get(memberships, **key).joined_at != tx.now
-        tx.insert(time_gaps, **key, first_day=_day(tx, account_id, user_id, tx.now) + was_here)
+        first = _day(tx, account_id, user_id, tx.now)
+        tx.insert(time_gaps, **key, first_day=first_unlocked_day(tx, account_id, first + 1) if was_here else first)
 
 
 @hooks.became_internal.listen
@@ -39,8 +46,8 @@ def _excuse_time_as_guest(tx: Transaction, account_id: int, user_id: int) -> Non
     joined_at = tx.get(memberships, **key).joined_at
     if joined_at < tx.now and not tx.get(time_gaps, **key):
         first, today = (_day(tx, account_id, user_id, instant) for instant in (joined_at, tx.now))
-        if first < today:
-            tx.insert(time_gaps, **key, first_day=first, last_day=today - 1)
+        if first < (internal := first_unlocked_day(tx, account_id, today)):
+            tx.insert(time_gaps, **key, first_day=first, last_day=internal - 1)
 
 
 def _day(tx: Transaction, account_id: int, user_id: int, instant: int) -> Day:

@@ -6,7 +6,6 @@ from typing import Annotated, Any, NotRequired, cast
 
 from pydantic import Field
 from pydantic_core import to_json
-from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
 from kollege.core.errors import Invalid
@@ -17,7 +16,7 @@ from kollege.core.pipeline import Pipeline
 from kollege.core.site import Transaction
 from kollege.features.time_clock.entries import Entry, describe_entries, entry_key
 from kollege.features.time_clock.figures import DayRow, Figures, Group, Total
-from kollege.features.time_clock.selection import Selection, SelectionInput, select_time
+from kollege.features.time_clock.selection import Coverage, Selection, SelectionInput, coverage, select_time
 from kollege.features.time_clock.wording import BOOKING
 
 PARTS = ("totals", "groups", "days", "entries")
@@ -37,7 +36,7 @@ class GetReport(SelectionInput):
     """Last next_cursor."""
 
 
-class Report(TypedDict):
+class Report(Coverage):
     totals: list[Total]
     groups: NotRequired[list[Group]]
     days: list[DayRow]
@@ -82,7 +81,8 @@ def time_report(tx: Transaction, actor: Actor, args: GetReport) -> Report:
 def _page(tx: Transaction, actor: Actor, args: GetReport, selection: Selection, after: Position) -> Report:
     wanted = {"totals": True, "groups": args.group_by, "days": args.include_days, "entries": args.include_entries}
     parts = [part for part in PARTS if wanted[part]]
-    report: dict[str, Any] = {part: [] for part in PARTS if part in parts or part == "days"}
+    report: dict[str, Any] = dict(coverage(actor, args))
+    report |= {part: [] for part in PARTS if part in parts or part == "days"}
     report |= {"booking": BOOKING[actor.user.language or "en"], "next_cursor": None}
     room, last = (args.max_chars or RESULT_CHARACTERS) - FRAME_CHARACTERS, after
     figures = Figures(tx, actor, selection)

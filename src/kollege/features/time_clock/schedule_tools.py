@@ -1,31 +1,32 @@
 """Setting and listing schedules."""
 
-from dataclasses import asdict
-from typing import Annotated, NotRequired, cast
+from dataclasses import replace
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import AfterValidator, Field
-from pydantic_core import to_json
-from sqlalchemy import ClauseElement, select
 from typing_extensions import TypedDict
 
-from kollege.core.actor import ACCOUNT, Actor
-from kollege.core.errors import NotFound
+from kollege.core.actor import Actor
+from kollege.core.clock import MINUTE
+from kollege.core.errors import Conflict, Invalid
 from kollege.core.fields import AccountInput, BadValue, Input, TimeZone
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
-from kollege.db.query import Row, query
-from kollege.features.accounts.tables import memberships
 from kollege.features.time_clock.access import find_employee, find_worker
-from kollege.features.time_clock.booking import rebook
-from kollege.features.time_clock.calculation.days import FOREVER, WEEKDAYS, Day, iso
+from kollege.features.time_clock.calculation.days import WEEKDAYS, Day, day_at, iso
 from kollege.features.time_clock.calculation.plan import Schedule
 from kollege.features.time_clock.calculation.regions import countries, regions_of
 from kollege.features.time_clock.fields import Date, Note
-from kollege.features.time_clock.history import keep_change
-from kollege.features.time_clock.locks import require_unlocked
-from kollege.features.time_clock.plans import schedule_from, schedule_rows
-from kollege.features.time_clock.tables import time_schedules
+from kollege.features.time_clock.plans import plan_of
+from kollege.features.time_clock.schedules import (
+    ScheduleFields,
+    describe_schedules,
+    find_schedule,
+    list_schedules,
+    replace_schedule,
+    stored_schedules,
+)
 
 
 def _region(text: str) -> str:
@@ -55,24 +56,19 @@ class Week(Input):
 
 
 class ScheduleInput(Input):
-    minutes: Week
-    """The target of each weekday."""
-    region: Region
+    minutes: Week | None = None
+    """The target of each weekday, as a whole week."""
+    region: Region | None = None
     """Whose public holidays count: a country or subdivision such as DE-NW or AT-9, or DE-BY-catholic for Bavaria's
     Catholic municipalities. A German one also brings the checks of the working time act."""
-    time_zone: TimeZone
+    time_zone: TimeZone | None = None
     """Work is booked on the day that it starts in this zone."""
     vacation_days: Annotated[float, Field(ge=0, le=366)] | None = None
-    """A year's allowance. Leave it out to keep the earlier one."""
-
-
-class ScheduleFields(TypedDict):
-    valid_from: str
-    minutes: dict[str, int]
-    region: str
-    time_zone: str
-    vacation_days: NotRequired[float]
-    opening_balance_minutes: NotRequired[int]
+    """A year's allowance. Without one, the earlier one holds on."""
+    replaces: Date | None = None
+    """To move a schedule to valid_from: its first day until now."""
+    clear: Annotated[list[Literal["vacation_days", "opening_balance_minutes"]], Field(max_length=2)] | None = None
+    """What to remove from a schedule that is saved again."""
 
 
 class Schedules(TypedDict):
@@ -84,20 +80,20 @@ class SetSchedule(ScheduleInput, AccountInput):
     user_id: str
     """Whose schedule it is."""
     valid_from: Date
-    """YYYY-MM-DD. It may lie in the past, and replaces a schedule with the same date."""
+    """YYYY-MM-DD. It may lie in the past. A schedule with the same date is changed."""
     opening_balance_minutes: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] | None = None
-    """Sets the overtime balance as valid_from begins. Leave it out to carry the balance on."""
+    """Sets the overtime balance as valid_from begins. Without one, the balance carries on."""
     reason: Note | None = None
     """Kept in the history."""
 
 
 @operation("Set Work Schedule", module="time_clock", profile="full", role="employer", writes=True, slow=True)
 def time_set_schedule(tx: Transaction, actor: Actor, args: SetSchedule) -> Schedules:
-    """Give someone a weekly schedule from a date until their next one. Earlier days keep their targets."""
+    """Give someone a weekly schedule from a date until their next one, or change one. What you leave out stays as it
+    is on that date, by their own schedule or the account's default. Earlier days keep their targets."""
     user_id = find_employee(tx, actor, args.user_id).user_id
-    schedule = schedule_of(args, args.valid_from, args.opening_balance_minutes)
-    replace_schedule(tx, actor, user_id, args.valid_from, schedule, args.reason)
-    return {"schedules": describe_schedules(schedule_rows(tx, actor.account.id, user_id))}
+    _save(tx, actor, user_id, args.valid_from, args, args.opening_balance_minutes, args.reason)
+    return {"schedules": list_schedules(tx, actor.account.id, user_id)}
 
 
 class DeleteSchedule(AccountInput):
@@ -120,8 +116,9 @@ class DeleteSchedule(AccountInput):
 def time_delete_schedule(tx: Transaction, actor: Actor, args: DeleteSchedule) -> Schedules:
     """Remove a schedule that was set by mistake. The one before it then holds on."""
     user_id = find_worker(tx, actor, args.user_id).user_id if args.user_id else None
-    replace_schedule(tx, actor, user_id, args.valid_from, None, None)
-    return {"schedules": describe_schedules(schedule_rows(tx, actor.account.id, user_id))}
+    old = find_schedule(stored_schedules(tx, actor.account.id, user_id), args.valid_from)
+    replace_schedule(tx, actor, user_id, old, None, None)
+    return {"schedules": list_schedules(tx, actor.account.id, user_id)}
 
 
 class OfUser(AccountInput):
@@ -129,19 +126,31 @@ class OfUser(AccountInput):
     """Default you. Only an employer may name someone else."""
 
 
+class SchedulesInForce(Schedules):
+    default_schedules: NotRequired[list[ScheduleFields]]
+    """The account's defaults that hold for them before their first own schedule, each from when it does."""
+
+
 @operation("List Work Schedules", module="time_clock", profile="full")
-def time_list_schedules(tx: Transaction, actor: Actor, args: OfUser) -> Schedules:
-    """Get someone's own schedules. Before the first of them, the account's default holds."""
-    return {
-        "schedules": describe_schedules(
-            schedule_rows(tx, actor.account.id, find_worker(tx, actor, args.user_id).user_id)
-        )
-    }
+def time_list_schedules(tx: Transaction, actor: Actor, args: OfUser) -> SchedulesInForce:
+    """Get someone's own schedules, and the account's defaults that hold for them."""
+    user_id = find_worker(tx, actor, args.user_id).user_id
+    own = stored_schedules(tx, actor.account.id, user_id)
+    result: SchedulesInForce = {"schedules": describe_schedules(own.values())}
+    if defaults := [each for each in plan_of(tx, actor.account.id, user_id).schedules if each.valid_from not in own]:
+        result["default_schedules"] = describe_schedules(defaults)
+    return result
 
 
 class DefaultSchedule(ScheduleInput):
     valid_from: Date | None = None
     """YYYY-MM-DD. Default today."""
+
+
+def save_default(tx: Transaction, actor: Actor, args: DefaultSchedule) -> None:
+    zones = [actor.user.time_zone, *(each.zone for each in stored_schedules(tx, actor.account.id, None).values())]
+    today = day_at(tx.now // MINUTE, args.time_zone or zones[-1])
+    _save(tx, actor, None, args.valid_from or args.replaces or today, args, None, None)
 
 
 class OfCountry(AccountInput):
@@ -161,50 +170,43 @@ def time_list_regions(tx: Transaction, actor: Actor, args: OfCountry) -> Regions
     return {"countries": list(countries()), "regions": regions_of(args.country) if args.country in countries() else {}}
 
 
-def schedule_of(args: ScheduleInput, valid_from: Day, opening_balance: int | None) -> Schedule:
-    minutes = tuple(getattr(args.minutes, day) for day in WEEKDAYS)
-    return Schedule(valid_from, minutes, args.region, args.time_zone, args.vacation_days, opening_balance)
-
-
-def replace_schedule(
-    tx: Transaction, actor: Actor, user_id: int | None, valid_from: Day, new: Schedule | None, reason: str | None
+def _save(
+    tx: Transaction,
+    actor: Actor,
+    user_id: int | None,
+    valid_from: Day,
+    args: ScheduleInput,
+    opening_balance: int | None,
+    reason: str | None,
 ) -> None:
-    """Set or remove the schedule that begins on this day. Without a user, the default."""
-    account_id = actor.account.id
-    rows = schedule_rows(tx, account_id, user_id)
-    old = next((row for row in rows if row.valid_from == valid_from), None)
-    if old is None and new is None:
-        raise NotFound(f"No schedule begins on {iso(valid_from)}.", de=f"Am {iso(valid_from)} beginnt kein Modell.")
-    last = next((row.valid_from - 1 for row in rows if row.valid_from > valid_from), FOREVER)
-    require_unlocked(tx, account_id, valid_from, last)
-    if old:
-        tx.delete(time_schedules, id=old.id)
-    if new:
-        values = asdict(new) | {"minutes": to_json(new.minutes).decode()}
-        tx.insert(time_schedules, account_id=account_id, user_id=user_id, **values)
-    rebook(tx, account_id, [user_id] if user_id else tx.values(_members(), account=account_id), valid_from)
-    before, after = (to_json(_describe(each)).decode() if each else None for each in (old and schedule_from(old), new))
-    keep_change(
-        tx, actor, user_id, "schedule_set" if new else "schedule_deleted", before=before, after=after, reason=reason
-    )
-
-
-def describe_schedules(rows: list[Row]) -> list[ScheduleFields]:
-    return [_describe(schedule_from(row)) for row in rows]
-
-
-def _describe(schedule: Schedule) -> ScheduleFields:
-    fields = {
-        "valid_from": iso(schedule.valid_from),
-        "minutes": dict(zip(WEEKDAYS, schedule.minutes, strict=True)),
-        "region": schedule.region,
-        "time_zone": schedule.zone,
-        "vacation_days": schedule.vacation_days,
-        "opening_balance_minutes": schedule.opening_balance,
+    stored = stored_schedules(tx, actor.account.id, user_id)
+    old = find_schedule(stored, args.replaces) if args.replaces else stored.get(valid_from)
+    if old and old.valid_from != valid_from and valid_from in stored:
+        raise Conflict(
+            f"Another schedule already begins on {iso(valid_from)}.",
+            de=f"Am {iso(valid_from)} beginnt schon ein anderes Modell.",
+        )
+    base = old or _starting_point(stored, stored_schedules(tx, actor.account.id, None), valid_from, args)
+    given: dict[str, Any] = {
+        "minutes": args.minutes and tuple(getattr(args.minutes, day) for day in WEEKDAYS),
+        "region": args.region,
+        "zone": args.time_zone,
+        "vacation_days": args.vacation_days,
+        "opening_balance": opening_balance,
     }
-    return cast(ScheduleFields, {name: value for name, value in fields.items() if value is not None})
+    cleared: dict[str, Any] = {name.removesuffix("_minutes"): None for name in args.clear or ()}
+    changes = cleared | {name: value for name, value in given.items() if value is not None}
+    replace_schedule(tx, actor, user_id, old, replace(base, valid_from=valid_from, **changes), reason)
 
 
-@query
-def _members() -> ClauseElement:
-    return select(memberships.c.user_id).where(memberships.c.account_id == ACCOUNT)
+def _starting_point(own: dict[Day, Schedule], defaults: dict[Day, Schedule], day: Day, args: ScheduleInput) -> Schedule:
+    """For a new schedule: the one that holds on its first day, or else the nearest."""
+    begun = [each for each in (*defaults.values(), *own.values()) if each.valid_from <= day]
+    if nearest := begun[-1:] or [*own.values(), *defaults.values()][:1]:
+        # Another week may call for another allowance, so that is not copied to it.
+        vacation_days = None if args.minutes else nearest[0].vacation_days
+        return replace(nearest[0], vacation_days=vacation_days, opening_balance=None)
+    for name in ("minutes", "region", "time_zone"):
+        if getattr(args, name) is None:
+            raise Invalid(name, "is required for a first schedule.", de="fehlt für das erste Modell.")
+    return Schedule(day, (), "", "")

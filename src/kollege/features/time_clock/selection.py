@@ -1,13 +1,16 @@
 """What a report or an export is about, once the caller's right to it has been checked."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, NotRequired
 
 from sqlalchemy import ClauseElement, and_, exists, or_, select
+from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.clock import MINUTE
 from kollege.core.errors import TooLarge
 from kollege.core.fields import AccountInput
+from kollege.core.language import pick
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
@@ -15,12 +18,14 @@ from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.users import UserRef, is_erased, ref_columns, user_ref
 from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.time_clock.access import find_worker, is_employer
-from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.calculation.days import Day, wall_clock
 from kollege.features.time_clock.fields import Date, require_span
 from kollege.features.time_clock.tables import time_entries, time_gaps, time_names, time_requests, time_schedules
 
 Grouping = Literal["day", "user", "workspace", "task"]
 
+# Where a day ends last.
+LATEST_ZONE = "Etc/GMT+12"
 MAX_DAYS = 3_660
 MAX_PERSON_DAYS = 400_000
 # Up to here a report takes some tens of milliseconds. A running balance weighs as much as a month.
@@ -40,6 +45,11 @@ class SelectionInput(AccountInput):
     """Adds groups."""
     include_entries: bool = False
     """With their ids."""
+
+
+class Coverage(TypedDict):
+    covers: NotRequired[str]
+    """Says so if colleagues' hours are left out."""
 
 
 class Person(NamedTuple):
@@ -66,7 +76,8 @@ def select_time(tx: Transaction, actor: Actor, args: SelectionInput) -> Selectio
     workspace_id = find_workspace(tx, actor, args.workspace_id).id if args.workspace_id else None
     if is_employer(actor) and not args.user_id:
         statement = _with_time(workspace_id is not None)
-        rows = tx.rows(statement, account=actor.account.id, first=first, last=last, workspace=workspace_id)
+        period = {"first": first, "last": last, "over_at": wall_clock(last + 1, 0, LATEST_ZONE) * MINUTE}
+        rows = tx.rows(statement, account=actor.account.id, **period, workspace=workspace_id)
     else:
         rows = [find_worker(tx, actor, args.user_id)]
     require_span(first, last, longest=MAX_DAYS)
@@ -77,6 +88,15 @@ def select_time(tx: Transaction, actor: Actor, args: SelectionInput) -> Selectio
             de=f"Für {len(rows)} Personen umfasst ein Aufruf höchstens {days} Tage. Wähle einen kürzeren Zeitraum.",
         )
     return Selection([person_on_record(tx, actor, row) for row in rows], first, last, workspace_id)
+
+
+def coverage(actor: Actor, args: SelectionInput) -> Coverage:
+    """Without it, a member's own hours for a workspace would pass for everyone's."""
+    if is_employer(actor) or args.user_id:
+        return {}
+    en = "Only your own hours. Colleagues' hours are left out, since only an employer sees them."
+    de = "Nur deine eigenen Stunden. Die der anderen fehlen, denn sie sieht nur ein Arbeitgeber."
+    return {"covers": pick(actor.user.language or "en", en, de=de)}
 
 
 def person_on_record(tx: Transaction, actor: Actor, member: Row) -> Person:
@@ -104,10 +124,11 @@ def _with_time(in_workspace: bool) -> ClauseElement:
         requests.status == "approved",
     )
     begun = exists().where(schedules.account_id == ACCOUNT, schedules.valid_from <= last)
-    by_default = and_(users.c.owner_id.is_(None), ~member.guest, begun.where(schedules.user_id.is_(None)))
-    gone = exists().where(
-        gaps.account_id == ACCOUNT, gaps.user_id == member.user_id, gaps.first_day <= first, gaps.last_day.is_(None)
-    )
+    # What became of someone later must not change who is listed. Only a guest who was once internal has a gap.
+    gap = exists().where(gaps.account_id == ACCOUNT, gaps.user_id == member.user_id)
+    internal = and_(users.c.owner_id.is_(None), or_(~member.guest, gap), member.joined_at < integer("over_at"))
+    by_default = and_(internal, begun.where(schedules.user_id.is_(None)))
+    gone = gap.where(gaps.first_day <= first, or_(gaps.last_day.is_(None), gaps.last_day >= last))
     scheduled = and_(or_(begun.where(schedules.user_id == member.user_id), by_default), ~gone)
     listed = (
         worked.where(entries.workspace_id == integer("workspace")) if in_workspace else or_(worked, absent, scheduled)

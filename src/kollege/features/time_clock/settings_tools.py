@@ -7,22 +7,16 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
-from kollege.core.clock import MINUTE
 from kollege.core.fields import AccountInput
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
-from kollege.features.time_clock.calculation.days import Day, day_at, iso
+from kollege.features.time_clock.calculation.days import Day, iso
 from kollege.features.time_clock.fields import Date
 from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.locks import keeping_locked_figures, locked_months, require_unlocked
-from kollege.features.time_clock.plans import company_days_of, schedule_rows
-from kollege.features.time_clock.schedule_tools import (
-    DefaultSchedule,
-    ScheduleFields,
-    describe_schedules,
-    replace_schedule,
-    schedule_of,
-)
+from kollege.features.time_clock.plans import company_days_of
+from kollege.features.time_clock.schedule_tools import DefaultSchedule, save_default
+from kollege.features.time_clock.schedules import ScheduleFields, list_schedules
 from kollege.features.time_clock.tables import time_days_off, time_half_days
 
 Dates = Annotated[list[Date], Field(max_length=1_000)]
@@ -47,9 +41,8 @@ class Settings(TypedDict):
 @operation("Update Time Settings", module="time_clock", profile="full", role="employer", writes=True, slow=True)
 def time_update_settings(tx: Transaction, actor: Actor, args: UpdateSettings) -> Settings:
     """Set the default schedule, or the company's half days and days off. Without any, it only gives the settings."""
-    if default := args.default_schedule:
-        valid_from = default.valid_from or day_at(tx.now // MINUTE, default.time_zone)
-        replace_schedule(tx, actor, None, valid_from, schedule_of(default, valid_from, None), None)
+    if args.default_schedule:
+        save_default(tx, actor, args.default_schedule)
     half_days, days_off = company_days_of(tx, actor.account.id)
     if args.half_days is not None:
         _set_days(tx, actor, "half_days", half_days, frozenset(args.half_days))
@@ -63,7 +56,7 @@ def time_get_settings(tx: Transaction, actor: Actor, args: AccountInput) -> Sett
     """Get the default schedules, the company's half days and days off, and the locked months."""
     half_days, days_off = company_days_of(tx, actor.account.id)
     return {
-        "default_schedules": describe_schedules(schedule_rows(tx, actor.account.id, None)),
+        "default_schedules": list_schedules(tx, actor.account.id, None),
         "half_days": _listed(half_days),
         "days_off": _listed(days_off),
         "locked_months": locked_months(tx, actor.account.id),
