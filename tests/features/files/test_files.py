@@ -40,7 +40,8 @@ def test_larger_content_goes_through_urls_and_is_written_once(world):
 
 @pytest.mark.one_database
 def test_bad_uploads_are_invalid_and_a_name_is_only_a_name(world):
-    for bad in ({"name": ".."}, {"name": "a\nb"}, {"base64": "ä"}, {"base64": "", "text": ""}, {"content_type": "x"}):
+    both = {"base64": "YQ==", "text": "a"}
+    for bad in ({"name": ".."}, {"name": "a\nb"}, {"base64": "ä"}, both, {"content_type": "x"}):
         world.anna.refused("invalid", "file_upload", **{"name": "a"} | bad)
     for given, kept in [("../../etc/passwd", "passwd"), ("C:\\x\\a.txt", "a.txt"), ("a\u202efdp.exe", "a_fdp.exe")]:
         assert world.anna.file_upload(name=given, text="x")["file"]["name"] == kept

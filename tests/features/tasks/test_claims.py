@@ -53,7 +53,7 @@ def test_an_agents_claim_lapses_unless_it_is_active(world):
     anna, ben, scout = world.anna, world.ben, world.scout
     leased, finished, persons = (new_task(ben) for _ in range(3))
     for client, key in ((scout, leased), (scout, finished), (ben, persons)):
-        client.task_claim(task_id=key, lease_minutes=10 if client.user.is_agent else None)
+        client.task_claim(task_id=key, lease_minutes=10 if client is scout else None)
     scout.task_update(task_id=finished, status="in_review")
 
     def after(minutes):
