@@ -12,9 +12,21 @@ import obstore
 from obstore.exceptions import BaseError
 from obstore.store import LocalStore, S3Store
 
-from kollege.core.errors import Unavailable
+from kollege.core.errors import NotFound, Unavailable
 
 log = logging.getLogger(__name__)
+
+
+class Lost(NotFound):
+    """The store answers, but does not hold the file as it was put there."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(
+            "The content of this file is lost or damaged on the server. Ask for the file again, or tell the operator.",
+            de="Der Inhalt dieser Datei ist auf dem Server verloren oder beschädigt. Bitte um die Datei oder sag dem "
+            "Betreiber Bescheid.",
+        )
+        self.problem = problem
 
 
 class Store:
@@ -31,11 +43,22 @@ class Store:
             if self._folder:
                 await asyncio.to_thread(_flush, self._folder, Path(key))
 
-    async def open(self, key: str) -> AsyncIterator[bytes]:
+    async def open(self, key: str, size: int) -> AsyncIterator[bytes]:
         """Fails here, and not at the first chunk, if the store cannot give the file."""
         with _outages():
-            found = await obstore.get_async(self._objects, key)
-        return (bytes(chunk) async for chunk in found.stream(self._chunk_bytes))
+            try:
+                found = await obstore.get_async(self._objects, key)
+            except FileNotFoundError:
+                raise Lost("missing") from None
+        if (stored := found.meta["size"]) != size:
+            raise Lost(f"{stored} bytes instead of {size}")
+
+        async def chunks() -> AsyncIterator[bytes]:
+            with _outages():
+                async for chunk in found.stream(self._chunk_bytes):
+                    yield bytes(chunk)
+
+        return chunks()
 
     async def remove(self, key: str) -> None:
         with _outages(), suppress(FileNotFoundError):

@@ -47,4 +47,4 @@ async def send_file(pipeline: Pipeline, file: Row) -> Response:
         "referrer-policy": "no-referrer",
         "cache-control": "no-store",
     }
-    return StreamingResponse(await store_for(pipeline.site.settings).open(file.storage_key), headers=headers)
+    return StreamingResponse(await store_for(pipeline.site.settings).open(file.storage_key, file.size), headers=headers)

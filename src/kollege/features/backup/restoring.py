@@ -12,9 +12,8 @@ from kollege.db.copying import all_rows, batched, refilling
 from kollege.db.errors import NewerData
 from kollege.db.migrate import known_revisions
 from kollege.features.accounts.tables import users
-from kollege.features.backup.backing_up import SEARCH, Manifest, file_entry, read_manifest, table_entry
+from kollege.features.backup.backing_up import SEARCH, Manifest, read_manifest, stored_files, table_entry
 from kollege.features.files.archiving import copy_from_archive
-from kollege.features.files.tables import files
 from kollege.features.search.indexing import index_again
 
 
@@ -40,10 +39,9 @@ def restore(site: Site, path: Path) -> Manifest:
                 f"{path} is damaged ({error}). Nothing was restored.",
                 de=f"{path} ist beschädigt ({error}). Nichts wurde wiederhergestellt.",
             ) from None
-        held = set(archive.namelist())
-        named = {file.storage_key: file_entry(file.storage_key) for file in all_rows(tx, files) if file.storage_key}
-        copy_from_archive(site.settings, archive, {key: name for key, name in named.items() if name in held})
-    return manifest
+        needed = stored_files(tx)
+        damaged = copy_from_archive(site.settings, archive, needed)
+    return manifest.model_copy(update={"files": len(needed) - len(damaged), "damaged": damaged})
 
 
 def _require_whole(archive: ZipFile) -> None:

@@ -148,7 +148,8 @@ async def _add_content(pipeline: Pipeline, actor: Actor, args: Get, result: File
     if file["size"] > INLINE_BYTES:
         return result
     row = await pipeline.read(Origin.of(actor, "file_get"), lambda tx: find_file(tx, actor, args.file_id))
-    content = b"".join([chunk async for chunk in await store_for(pipeline.site.settings).open(row.storage_key)])
+    chunks = await store_for(pipeline.site.settings).open(row.storage_key, row.size)
+    content = b"".join([chunk async for chunk in chunks])
     with suppress(UnicodeDecodeError):
         # Control characters mean binary content, and JSON takes six characters for each.
         if not re.search(rb"[\x00-\x08\x0e-\x1f]", content):

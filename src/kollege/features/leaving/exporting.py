@@ -12,7 +12,7 @@ from kollege.core.clock import rfc3339
 from kollege.core.site import Transaction
 from kollege.db.copying import Walk
 from kollege.db.query import Row
-from kollege.features.files.archiving import copy_into_archive
+from kollege.features.files.archiving import Damaged, copy_into_archive
 from kollege.features.files.tables import files
 from kollege.features.leaving.catalogue import FILES, SHEETS
 from kollege.features.leaving.sheets import Scope
@@ -27,22 +27,28 @@ class Manifest(BaseModel):
     version: str
     created_at: str
     rows: dict[str, int]
+    # The files whose bytes it lacks.
+    damaged: list[Damaged]
 
 
 def export(tx: Transaction, scope: Scope, subject: Row, path: Path) -> Manifest:
     """`subject` is a row of `accounts` or of `users`."""
     with new_archive(path) as archive:
         # The bytes go first: those of a file that is deleted meanwhile are kept only a minute.
-        stored = Walk(files, select(files.c.public_id, files.c.storage_key).where(getattr(FILES, scope)))
-        names = {file.storage_key: f"files/{file.public_id}" for file in stored.rows(tx, **{scope: subject.id})}
-        copy_into_archive(tx.site.settings, archive, names)
+        stored = Walk(files, select(files).where(getattr(FILES, scope))).rows(tx, **{scope: subject.id})
+        damaged = copy_into_archive(tx.site.settings, archive, {f"files/{file.public_id}": file for file in stored})
         rows = {
             sheet.table.name: write_lines(archive, f"{sheet.table.name}.jsonl", sheet.rows(tx, scope, subject.id))
             for sheet in SHEETS
             if getattr(sheet, scope) is not None
         }
         manifest = Manifest(
-            scope=scope, id=subject.public_id, version=__version__, created_at=rfc3339(tx.now), rows=rows
+            scope=scope,
+            id=subject.public_id,
+            version=__version__,
+            created_at=rfc3339(tx.now),
+            rows=rows,
+            damaged=damaged,
         )
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
     return manifest

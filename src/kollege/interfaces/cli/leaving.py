@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from kollege.interfaces.cli.backup import show_copied
 from kollege.interfaces.cli.options import AsJson
 from kollege.interfaces.cli.output import CommandError, harmless, show
 
@@ -60,7 +61,7 @@ def _export(scope: Literal["account", "person"], reference: str, file: Path, as_
     with opened(read_settings()) as site, site.operate("export", write=False) as tx, using_file(file):
         manifest = export(tx, scope, (find_account if scope == "account" else find_user)(tx, reference), file)
     counts = ", ".join(f"{name}: {count}" for name, count in manifest.rows.items() if count)
-    show({"file": str(file), **manifest.model_dump()}, as_json, f"Saved to {file}, unencrypted.\n{counts}")
+    show_copied({"file": str(file), **manifest.model_dump()}, as_json, f"Saved to {file}, unencrypted.\n{counts}")
 
 
 def _confirm(plan: dict[str, Any], *, can_ask: bool) -> None:
