@@ -1,6 +1,7 @@
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from html import escape, unescape
 from html.parser import HTMLParser
 from urllib.parse import urlsplit
 
@@ -8,7 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kollege.core.highlighting import highlight
 from kollege.core.markdown import mentions_in, render
+from tests.support.steps import calls_in, repetitions
 
 PIECES = [
     *["@aa", "@Bb", "@c.c", "@d_d", "@", "x", "ü", "中", ".", "/", ":", " ", " ", "\n", "\n\n", "\\", "&#64;", "&lt;"],
@@ -38,7 +41,7 @@ ATTRIBUTES = {
     ("a", "rel"): "noopener noreferrer",
     ("a", "href"): r"\S*",
     ("a", "title"): r"(?s).*",
-    ("span", "class"): r"mention|c-\w+( c-[\w-]+)*",
+    ("span", "class"): r"mention|c-\w+",
     ("code", "class"): r"language-\S*",
     ("ol", "start"): r"\d+",
     ("th", "align"): r"\w+",
@@ -128,8 +131,75 @@ def test_threads_do_not_mix_their_texts():
 
 
 def test_code_is_highlighted_by_its_named_language_and_stays_text():
-    assert '<span class="c-k">return</span>' in render("```python\nreturn 1\n```")
+    assert '<span class="c-keyword">return</span>' in render("```python\nreturn 1\n```")
     for language in ("html", "no-such-language", ""):
         html = render(f"```{language}\n<script>alert(1)</script>\n```")
         assert "<script" not in html
         Inspector().feed(html)
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "coloured"),
+    [
+        ("Python", "def f(): # it's 2\n  '#' + 1.5", "keyword:def name:f comment:# it's 2 string:'#' number:1.5"),
+        ("ts", 'let a = "//" /* b\nc */', 'keyword:let string:"//" comment:/* b\nc */'),
+        ("rust", "&'a str, &'a str", ""),
+        ("json", '{"a": "b\\"", "c": null}', 'name:"a" string:"b\\"" name:"c" keyword:null'),
+        ("yaml", "url: https://a.de/#b # c", "name:url comment:# c"),
+        ("sql", "Select a -- b", "keyword:Select comment:-- b"),
+        ("html", '<a b="c">"d"</a>', 'keyword:a name:b string:"c" keyword:a'),
+        ("diff", "-a\n+b\n c-d", "removed:-a added:+b"),
+    ],
+)
+def test_colours(language, code, coloured):
+    html = highlight(code, language)
+    spans = re.findall(r'(?s)<span class="c-(\w+)">(.*?)</span>', html)
+    assert " ".join(f"{kind}:{unescape(text)}" for kind, text in spans) == coloured
+    assert unescape(re.sub("<.*?>", "", html)) == code
+
+
+def require_proportion(text):
+    html, calls = calls_in(render.__wrapped__, text)
+    assert len(html) <= 30 * len(text) + 500
+    assert calls <= 400 * len(text) + 10_000
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ("|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "a\n" * 260 + "\n") * 2,
+        "> # a\nb\n" * 400,
+        "> # a\nb\n" * 20 + ">\n" * 1500,
+        "a.http://a.de/" * 200,
+    ],
+    ids=["padded rows", "broken quotes", "broken quotes before a long one", "addresses in one word"],
+)
+def test_a_text_that_is_too_costly_shows_as_typed_and_mentions_nobody(text):
+    text = f"@aa <b>\n\n{text}"
+    require_proportion(text)
+    assert render(text) == f"<pre><code>{escape(text)}</code></pre>\n"
+    assert mentions_in(text) == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "|a|b|c|\n|-|-|-|\n" + "|1|2|3|\n" * 300,
+        "| a | b | c | d | e |\n|-|-|-|-|-|\n" + "| short row |\n" * 300,
+        "- a\n  - b\n" * 300,
+        "1. a\n" * 300,
+        "> > a\n" * 300,
+        "a\n" * 300,
+        f"https://example.com/{'a' * 3000} " * 2,
+    ],
+    ids=["digits", "short rows", "nested list", "numbered list", "quotes", "lines", "long addresses"],
+)
+def test_the_densest_texts_that_people_write_are_not_too_costly(text):
+    assert "<pre>" not in render(text)
+
+
+@settings(max_examples=60)
+@given(repetitions([*PIECES, "|a", "|-", "\n|-|\n", "```js\n", "a@a.de", "[a]: /b\n", "[a]"]))
+def test_steps_and_output_are_in_proportion_to_the_text(grow):
+    render("a@a.de https://example.com\n```js\n```")  # Patterns are compiled at their first use.
+    require_proportion(grow(1_500))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Self, cast
 from pydantic import AfterValidator
 
 from kollege.core.fields import at_most
+from kollege.core.highlighting import highlight
 from kollege.core.words import Words
 
 if TYPE_CHECKING:
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
 
 MAX_BODY_CHARACTERS = 40_000
 EXCERPT_CHARACTERS = 1_000
-# Some lexers take quadratic time.
-MAX_HIGHLIGHTED_CHARACTERS = 5_000
 
 # Latin letters only: Chinese and Japanese put no space around a mention.
 _WORD = r"A-Za-z0-9\u00c0-\u024f"
@@ -42,7 +41,7 @@ class Markdown(str):
     @classmethod
     def parse(cls, text: str) -> Self:
         parsed = cls(text)
-        parsed.mentions = tuple(dict.fromkeys(_mentions(text))) if "@" in text else ()
+        parsed.mentions = mentions_in(text)
         parsed.words = Words.of(text)
         return parsed
 
@@ -80,24 +79,21 @@ def _mentions(text: str) -> Iterator[str]:
 
 
 def _parser() -> "MarkdownIt":
-    """One for each thread: the link finder keeps the text that it is working on."""
+    """One for each thread: it keeps count of the text that it is working on."""
     if not hasattr(_per_thread, "parser"):
         _per_thread.parser = _build_parser()
     return cast("MarkdownIt", _per_thread.parser)
 
 
 def _build_parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
+    from kollege.core.metered_parser import MeteredParser
 
-    parser = MarkdownIt(
-        "commonmark", {"html": False, "breaks": True, "linkify": True, "xhtmlOut": False, "highlight": _highlight}
-    )
+    parser = MeteredParser({"html": False, "breaks": True, "linkify": True, "xhtmlOut": False})
+    parser.options["highlight"] = lambda code, language, _: highlight(code, language)
     parser.enable(["table", "strikethrough", "linkify"])
     # An image would be fetched by every reader's browser, and its URL can carry text away. It shows as a link.
     # A line such as `[todo]: call` would vanish as a link definition, for people but not for agents.
     parser.disable(["image", "reference"])
-    assert parser.linkify
-    parser.linkify.set({"fuzzy_link": False})  # Or `README.md` would be a link.
     parser.validateLink = lambda url: bool(_SAFE_LINK.match(url))  # type: ignore[method-assign]
     parser.block.ruler.before("blockquote", "too_deep", _stop_nesting)
     parser.core.ruler.before("text_join", "escaped_at", _set_escaped_at_apart)
@@ -121,19 +117,6 @@ def _set_escaped_at_apart(state: "StateCore") -> None:
         for token in block.children or ():
             if token.type == "text_special" and token.content == "@":
                 token.type = "escaped_at"
-
-
-def _highlight(code: str, language: str, _: str) -> str:
-    """Only where the author names the language: guessing is slow, and often wrong."""
-    from pygments import formatters, highlight, lexers, util
-
-    if len(code) > MAX_HIGHLIGHTED_CHARACTERS:
-        return ""
-    try:
-        lexer = lexers.get_lexer_by_name(language, stripnl=False)
-    except util.ClassNotFound:
-        return ""
-    return str(highlight(code, lexer, formatters.HtmlFormatter(nowrap=True, classprefix="c-")))
 
 
 def _adjust_attributes(state: "StateCore") -> None:
@@ -174,4 +157,6 @@ Body = Annotated[str, at_most(MAX_BODY_CHARACTERS), AfterValidator(Markdown.pars
 
 
 def mentions_in(body: str) -> tuple[str, ...]:
-    return (body if isinstance(body, Markdown) else Markdown.parse(body)).mentions
+    if isinstance(body, Markdown):
+        return body.mentions
+    return tuple(dict.fromkeys(_mentions(body))) if "@" in body else ()

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from kollege.core.markdown import mentions_in, render
 from kollege.features.imports.slack.content import text_of
 from kollege.features.imports.slack.markup import Markup
+from tests.support.steps import calls_in, repetitions
 
 markdown = Markup({"U1": "anna", "U2": "b._x_.y"}, {"C1": "news"}.get).markdown
 
@@ -70,3 +71,14 @@ def test_an_apps_words_are_taken_from_its_blocks_and_attachments():
     said = [{"type": "text", "text": "hi "}, {"type": "user", "user_id": "U1"}]
     rich = [{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": said}]}]
     assert text_of({"text": "", "blocks": rich}) == text_of({"text": "hi <@U1>", "blocks": rich}) == "hi <@U1>"
+
+
+@given(
+    repetitions([*"*_~`<>|@#:&\\\n\t -a", "```", "<@U1>", "<#C1>", "&gt;", ">>>", ":+1:", "https://a.slack.com/?t="])
+)
+def test_steps_and_output_are_in_proportion_to_the_text(grow):
+    markdown(":+1:")  # It loads the emojis.
+    text = grow(1_500)
+    converted, calls = calls_in(markdown, text)
+    assert len(converted) <= 6 * len(text)
+    assert calls <= 20 * len(text)
