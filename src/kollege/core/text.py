@@ -2,22 +2,30 @@
 
 import re
 import unicodedata
+from typing import Literal
 
 # Only the Latin, Greek and Cyrillic accents: in other scripts a combining mark makes another letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# No script piles up so many marks. The last two count as letters, and decompose into marks.
+_PILE_OF_MARKS = re.compile(r"([^\0-\u02ff](?:[^\w\0-\x7f]|[\uff9e\uff9f]){32})")
 
 
 def fold(text: str) -> str:
     """Drop case and accents: `Müller` gives `muller`, and `Straße` gives `strasse`."""
     if text.isascii():
         return text.lower()
-    decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
+    decomposed = _normalized("NFKD", _normalized("NFKD", text).casefold())
+    return _normalized("NFC", _ACCENTS.sub("", decomposed))
 
 
 def name_key(name: str) -> str:
     """Two names that differ only in case or in their Unicode form are the same name."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    return _normalized("NFKC", name).casefold()
+
+
+def _normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+    """In pieces: Python sorts a run of combining marks in quadratic time, and no other thread runs meanwhile."""
+    return "".join([unicodedata.normalize(form, piece) for piece in _PILE_OF_MARKS.split(text)])
 
 
 def quoted(text: str) -> str:
