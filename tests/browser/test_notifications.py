@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from kollege.core.clock import MINUTE
 from tests.support.browser_client import PASSWORD
 from tests.support.chat_page import bodies, click, expect_title, fill, write
-from tests.support.mail import send_due, until
+from tests.support.mail import give_confirmed_address, send_due, until
 from tests.support.push import Device
 from tests.support.screens import PHONE, check_accessibility
 
@@ -147,3 +147,20 @@ def test_a_push_shows_once_and_a_tap_opens_its_message(world, push, screens):
     expect(page.get_by_role("button", name="Turn on")).to_be_visible()
     page.close()
     until(lambda: not is_attending())
+
+
+def test_a_refused_mail_shows_with_its_cause(world, mail, screens):
+    mail.refusals += ["550 5.1.1 No such user", "550 relay not permitted"]
+    give_confirmed_address(world, world.anna)
+    page = screens.open(world.anna, "settings/members", language="de")
+    click(page, "Einladen")
+    fill(page, {"E-Mail (freiwillig)": "gone@client.example"})
+    click(page, "Link erstellen")
+    expect(page.get_by_role("dialog")).to_contain_text("nicht gesendet. Dieses Postfach gibt es nicht.")
+    expect(page.get_by_role("dialog")).not_to_contain_text("unterwegs")
+    click(page, "Fertig")
+    expect(section(page, "Einladungen")).to_contain_text("550 5.1.1 No such user")
+    check_accessibility(page)
+    page.goto(screens.address(world.anna, "settings/notifications"))
+    click(section(page, "E-Mail"), "Test senden")
+    expect(section(page, "E-Mail")).to_contain_text("leitet für Kollege keine E-Mails weiter. Kollege versucht es")

@@ -113,7 +113,8 @@ class Outbound:
 
     @cached_property
     def _trust(self) -> ssl.SSLContext:
-        return httpx2.create_ssl_context()
+        """The system's authorities. SSL_CERT_FILE would replace them, and is mostly set for another server's sake."""
+        return httpx2.create_ssl_context(trust_env=False)
 
 
 def https_url(url: str) -> httpx2.URL:

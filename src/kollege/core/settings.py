@@ -1,6 +1,7 @@
 """The operator's settings, read from `KOLLEGE_…` environment variables."""
 
 import re
+import ssl
 from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote, urlsplit
@@ -23,7 +24,9 @@ class Settings(BaseSettings):
     rate_limit: int = Field(default=1200, ge=0)
     files_url: str | None = None
     smtp_url: str | None = Field(default=None, repr=False)
+    smtp_ca_file: Path | None = None
     mail_from: str | None = None
+    time_record_years: int = Field(default=2, ge=1, le=100)
     allow_new_accounts: bool = False
     log_level: Literal["debug", "info", "warning"] = "info"
     metrics_token: str | None = Field(default=None, min_length=16)
@@ -60,6 +63,16 @@ class Settings(BaseSettings):
         if not (is_plain and parts.scheme in ("smtp", "smtp+starttls", "smtps")):
             raise ValueError("must look like smtp://user:password@host:587 or smtps://…, with / ? # percent-encoded")
         return url
+
+    @field_validator("smtp_ca_file")
+    @classmethod
+    def _certificates(cls, path: Path | None) -> Path | None:
+        if path:
+            try:
+                ssl.create_default_context(cafile=path)
+            except OSError as error:
+                raise ValueError(f"must be a readable file of PEM certificates ({error.strerror})") from None
+        return path
 
     @field_validator("mail_from")
     @classmethod

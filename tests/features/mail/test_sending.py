@@ -15,13 +15,14 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from kollege.core.clock import DAY, MINUTE, SECOND
+from kollege.core.outbound import Outbound
 from kollege.core.settings import Settings
 from kollege.features.accounts.users import rename_user
 from kollege.features.mail import smtp
 from kollege.features.mail.letters import Entry, Letter, Link
 from kollege.features.mail.mime import compose
 from kollege.features.outbox import courier
-from kollege.features.outbox.errands import TryAgain
+from kollege.features.outbox.failures import TryAgain
 from tests.support.chat import tables_holding
 from tests.support.mail import MailServer, give_confirmed_address, send_due, until
 from tests.support.world import World
@@ -89,7 +90,7 @@ def test_a_hanging_or_refusing_server_is_tried_with_pauses_and_delays_no_call(wo
     mail.refusals.append("550 No such user")
     world.anna.account_invite(email="gone@client.example")
     send_due(world, DAY)
-    assert (mail.received, tables_holding(world, "invitation_mail")) == ([], [])
+    assert (mail.received, tables_holding(world, "invitation_mail")) == ([], ["outbox_failures"])
 
 
 def test_mail_queued_while_the_server_is_down_arrives_once_across_a_restart(settings):
@@ -166,16 +167,56 @@ def test_a_login_goes_only_over_verified_tls(world, certificate, monkeypatch, sc
     server = MailServer(authenticator=check, auth_require_tls=False, **({offer: tls} if offer else {}))
     world.settings.smtp_url = f"{scheme}://post%40acme.example:p%2Fw@127.0.0.1:{server.port}"
     try:
-        with pytest.raises(TryAgain, match="CERTIFICATE_VERIFY_FAILED" if offer else "STARTTLS"):
+        with pytest.raises(TryAgain, match="CERTIFICATE_VERIFY_FAILED" if offer else "STARTTLS") as refusal:
             attempt()
-        assert logins == []
+        assert (refusal.value.cause, logins) == ("no_encryption", [])
         if offer:
-            monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+            monkeypatch.setenv("SSL_CERT_FILE", str(certificate))  # As the first release advised.
             attempt()
             assert logins == [(b"post@acme.example", b"p/w")]
             assert server.received[0].headers["from"] == "Kollege <post@acme.example>"
     finally:
         server.stop()
+
+
+@pytest.mark.one_database
+@pytest.mark.filterwarnings("ignore:Session.login_data")
+def test_a_server_sends_with_starttls_and_a_login_under_a_private_authority(settings, certificate):
+    def check(server, session, envelope, mechanism, given):
+        return AuthResult(success=(given.login, given.password) == (b"post", b"right"), handled=False)
+
+    def failure():
+        return world.anna.via(server).account_list_invitations()["invitations"][0].get("mail_failure")
+
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate)
+    world = World(settings)
+    world.app.close()  # Only the real processes send.
+    mail = MailServer(authenticator=check, auth_required=True, tls_context=tls, require_starttls=True)
+    url, trusted = f"smtp+starttls://post:%s@127.0.0.1:{mail.port}", {"KOLLEGE_SMTP_CA_FILE": str(certificate)}
+    try:
+        server = world.serve(KOLLEGE_SMTP_URL=url % "wrong", **trusted)
+        world.anna.via(server).account_invite(email="dora@client.example")
+        until(failure)
+        assert (failure(), mail.received) == ({"cause": "login_refused", "retrying": True}, [])
+        server.stop()
+        server = world.serve(KOLLEGE_SMTP_URL=url % "right", **trusted)
+        assert mail.wait()[0].recipients == ["dora@client.example"]
+        until(lambda: not failure())
+    finally:
+        mail.stop()
+        world.close()
+
+
+def test_an_authority_for_mail_changes_nothing_for_push_and_oauth(certificate, monkeypatch):
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    public = Outbound()._trust.get_ca_certs()
+    for name in ("SSL_CERT_FILE", "KOLLEGE_SMTP_CA_FILE"):
+        monkeypatch.setenv(name, str(certificate))
+    assert Outbound()._trust.get_ca_certs() == public != []
+    with pytest.raises(ValidationError, match="PEM certificates"):
+        Settings(smtp_ca_file=__file__)
 
 
 def test_the_settings_are_checked_without_quoting_the_password():

@@ -179,9 +179,9 @@ def test_a_subscription_is_retried_and_ends_with_its_session_or_its_service(worl
     ben.notifications_test(way="push")
     for pause, requests in [(4 * SECOND, 1), (SECOND, 2), (119 * SECOND, 2)]:
         send_due(world, pause)
-        assert (len(push.requests), ben.notifications_get()["delayed_tests"]) == (requests, ["push"])
+        assert (len(push.requests), ben.notifications_get()["push_test_failure"]["retrying"]) == (requests, True)
     send_due(world, SECOND)
-    assert (len(push.requests), ben.notifications_get()["delayed_tests"]) == (3, [])
+    assert (len(push.requests), ben.notifications_get().get("push_test_failure")) == (3, None)
 
     signed_out, forgotten = subscribed(world, world.ben)
     _, inside = subscribed(world, world.ben, host="inside.example")

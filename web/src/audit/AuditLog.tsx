@@ -12,7 +12,7 @@ import { hasRole, me } from "../state/session";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Form";
 import { Empty, Loaded, More } from "../ui/Page";
-import { type Setting, settingName, settingValue } from "./settings";
+import { NOTHING, type Setting, settingName, settingValue } from "./settings";
 import { changeOf, type Entry, meansOf } from "./wording";
 
 interface Filter {
@@ -147,7 +147,7 @@ function Changed({ name, before, after }: Setting) {
     <div key={name}>
       <dt>{settingName(name)}: </dt>
       <dd>
-        {before !== undefined && was !== is && (
+        {was !== is && was !== NOTHING && (
           <span class="before">
             <bdi>{was}</bdi> →{" "}
           </span>

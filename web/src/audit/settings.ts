@@ -5,6 +5,8 @@ import type { Entry } from "./wording";
 
 export type Setting = NonNullable<Entry["settings"]>[number];
 
+export const NOTHING = "–";
+
 export function settingName(name: string): string {
   const names: Record<string, string> = {
     name: "Name",
@@ -31,18 +33,19 @@ export function settingName(name: string): string {
     time_zone: t("Time zone", "Zeitzone"),
     vacation_days: t("Vacation days", "Urlaubstage"),
     half_days: t("Half days", "Halbe Tage"),
+    days_off: t("Company days off", "Betriebliche freie Tage"),
     locked_month: t("Locked month", "Gesperrter Monat"),
   };
   return names[name] ?? name;
 }
 
 export function settingValue(name: string, value: Setting["after"]): string {
-  if (value === undefined || value === null) return "–";
+  if (value === undefined || value === null) return NOTHING;
   if (typeof value === "boolean") return value ? t("yes", "ja") : t("no", "nein");
   if (typeof value === "number") return value.toLocaleString(locale());
-  if (Array.isArray(value)) return value.map((each) => settingValue(name, each)).join(", ") || "–";
+  if (Array.isArray(value)) return value.map((each) => settingValue(name, each)).join(", ") || NOTHING;
   if (typeof value === "object") return Object.values(value).map(hours).join(", ");
-  if (name === "valid_from" || name === "half_days") return formatDate(value);
+  if (["valid_from", "half_days", "days_off"].includes(name)) return formatDate(value);
   if (name === "locked_month") return monthName(value);
   const parties = { owner: t("its owner", "der zuständigen Person"), admin: t("the admins", "den Admins") };
   const words: Record<string, Record<string, string>> = {

@@ -7,7 +7,8 @@ import { Button } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import { Checkbox, Field, Form, type Values } from "../ui/Form";
 import { attempt, toast } from "../ui/Toasts";
-import { Delayed, type SectionProps, TestButton, WayRow } from "./parts";
+import { lookAgain, NotSent } from "./NotSent";
+import { type SectionProps, TestButton, WayRow } from "./parts";
 
 export function MailSection({ settings, reload }: SectionProps) {
   const { email, email_confirmed: confirmed, pending_email: pending, sends_mail } = settings;
@@ -18,10 +19,13 @@ export function MailSection({ settings, reload }: SectionProps) {
   const askAgain = async () => {
     await knock("send_confirmation", {});
     await reload();
+    lookAgain(reload);
     toast(t("The link is on its way.", "Der Link ist unterwegs."));
   };
   const unconfirmed = sends_mail && <span class="tag warning">{t("Not confirmed", "Nicht bestätigt")}</span>;
-  const waiting = t("Open the link that was sent there.", "Öffne den Link, der dorthin geschickt wurde.");
+  const waiting = settings.confirmation_failure
+    ? undefined
+    : t("Open the link that was sent there.", "Öffne den Link, der dorthin geschickt wurde.");
   const again = <Button onClick={askAgain}>{t("Send again", "Erneut senden")}</Button>;
   const lead = sends_mail
     ? t(
@@ -58,7 +62,7 @@ export function MailSection({ settings, reload }: SectionProps) {
           </WayRow>
         )}
       </ul>
-      <Delayed way="mail" settings={settings} reload={reload} />
+      <NotSent failure={settings.confirmation_failure ?? settings.mail_test_failure} reload={reload} />
       {sends_mail && (
         <Checkbox
           name="by_mail"
@@ -79,6 +83,7 @@ function ChangeAddress({ settings, reload }: SectionProps) {
   const change = async (values: Values) => {
     await knock("change_email", { email: values.optional("email"), current_password: values.text("current_password") });
     await reload();
+    lookAgain(reload);
     closeDialog();
   };
   return (

@@ -2,7 +2,8 @@ import { BellOff, BellRing } from "lucide";
 import { t } from "../lib/i18n";
 import { Section } from "../settings/Section";
 import { Button } from "../ui/Button";
-import { Delayed, type SectionProps, TestButton, WayRow } from "./parts";
+import { NotSent } from "./NotSent";
+import { type SectionProps, TestButton, WayRow } from "./parts";
 import { canPush, disablePush, enablePush } from "./push";
 
 export function PushSection({ settings, reload }: SectionProps) {
@@ -45,7 +46,7 @@ export function PushSection({ settings, reload }: SectionProps) {
         </WayRow>
       </ul>
       {obstacle && <p class="note">{obstacle}</p>}
-      <Delayed way="push" settings={settings} reload={reload} />
+      <NotSent way="push" failure={settings.push_test_failure} reload={reload} />
     </Section>
   );
 }

@@ -1,10 +1,11 @@
 import { Mail, UserPlus } from "lucide";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { call, newKey } from "../api/client";
 import type { Output, Role } from "../api/types";
 import { t } from "../lib/i18n";
-import { usePages } from "../lib/load";
+import { useLoad, usePages } from "../lib/load";
 import { fullTime } from "../lib/time";
+import { lookAgain, NotSent } from "../notifications/NotSent";
 import { isDirect, joined } from "../state/channels";
 import { allWorkspaces, workspaceName } from "../state/workspaces";
 import { Button, Copyable } from "../ui/Button";
@@ -34,7 +35,7 @@ export function Invitations() {
         {() =>
           open.length > 0 && (
             <ul class="rows">
-              {open.map(({ id, email, guest, roles, user, expires_at }) => (
+              {open.map(({ id, email, guest, roles, user, expires_at, mail_failure }) => (
                 <li key={id}>
                   <Icon of={Mail} size={20} />
                   <div class="grow">
@@ -53,6 +54,7 @@ export function Invitations() {
                         `Von @${user.handle}, bis ${fullTime(expires_at)}`,
                       )}
                     </span>
+                    <NotSent failure={mail_failure} />
                   </div>
                   <Button onClick={() => call("account_revoke_invitation", { invitation_id: id }).then(pages.reload)}>
                     {t("Revoke", "Zurückziehen")}
@@ -82,6 +84,7 @@ function Invite({ onInvited }: { onInvited: () => void }) {
     });
     setMade(invitation);
     onInvited();
+    if (invitation.mailed) lookAgain(onInvited);
   };
   const restricted = allWorkspaces.value.filter((workspace) => workspace.restricted);
   const channels = joined.value.filter((channel) => !isDirect(channel)).sort((a, b) => a.name.localeCompare(b.name));
@@ -89,11 +92,7 @@ function Invite({ onInvited }: { onInvited: () => void }) {
     <Dialog title={t("Invite someone", "Jemanden einladen")}>
       {made?.url ? (
         <div class="stack">
-          {made.mailed && (
-            <p class="note success">
-              {t(`An invitation is on its way to ${made.email}.`, `Eine Einladung an ${made.email} ist unterwegs.`)}
-            </p>
-          )}
+          {made.mailed && <Mailing id={made.id} email={made.email} />}
           <p>
             {made.mailed
               ? t("You can also give them this link.", "Du kannst auch diesen Link weitergeben.")
@@ -127,6 +126,18 @@ function Invite({ onInvited }: { onInvited: () => void }) {
         </Form>
       )}
     </Dialog>
+  );
+}
+
+function Mailing({ id, email }: { id: string; email?: string }) {
+  const { data, reload } = useLoad(() => call("account_list_invitations", {}), []);
+  useEffect(() => lookAgain(reload), [reload]);
+  const failure = data?.invitations.find((invitation) => invitation.id === id)?.mail_failure;
+  if (failure) return <NotSent failure={failure} reload={reload} />;
+  return (
+    <p class="note success">
+      {t(`An invitation is on its way to ${email}.`, `Eine Einladung an ${email} ist unterwegs.`)}
+    </p>
   );
 }
 

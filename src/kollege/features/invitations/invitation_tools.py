@@ -30,8 +30,9 @@ from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.chat.channels import find_channel, require_unarchived
 from kollege.features.chat.tables import channels
 from kollege.features.chat.visibility import channel_visible
-from kollege.features.invitations.mailing import mail_invitation
+from kollege.features.invitations.mailing import invitation_mail, mail_invitation
 from kollege.features.invitations.tables import invitations
+from kollege.features.outbox.failures import Failure, failures_of
 
 
 class Invitation(TypedDict):
@@ -43,7 +44,8 @@ class Invitation(TypedDict):
     expires_at: Timestamp
     email: NotRequired[str]
     mailed: NotRequired[bool]
-    """The server sends a link to that address."""
+    """A link is queued for that address, or was sent. account_list_invitations tells within a minute if that fails."""
+    mail_failure: NotRequired[Failure]
     workspace_ids: NotRequired[list[str]]
     channel_ids: NotRequired[list[str]]
     """Those of its channels that you can see."""
@@ -180,6 +182,7 @@ def end_invitation(tx: Transaction, invitation: Row) -> None:
     """It forgets whom it was for."""
     tx.update(invitations, {"id": invitation.id}, ended_at=tx.now, email=None, offered_name=None, offered_handle=None)
     events.record(tx, invitation.account_id, "invitation.ended", invitation.public_id)
+    invitation_mail.cancel(tx, invitation.public_id)
 
 
 @hooks.standing_changed.listen
@@ -226,6 +229,7 @@ def _find_open(tx: Transaction, actor: Actor, invitation_id: str) -> Row:
 def _describe(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[Invitation]:
     named = {channel_id for row in rows for channel_id in row.channel_ids.split()} if actor.reaches("chat") else ()
     visible = set(tx.values(_visible_channels(), **actor.scope, ids=named))
+    failures = failures_of(tx, invitation_mail.name, [row.public_id for row in rows])
     described = []
     for row in rows:
         invitation: Invitation = {
@@ -237,7 +241,9 @@ def _describe(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[Invita
         }
         if row.email:
             invitation["email"] = row.email
-        if row.mailed:
+        if row.public_id in failures:
+            invitation["mail_failure"] = failures[row.public_id]
+        elif row.mailed:
             invitation["mailed"] = True
         if row.workspace_ids:
             invitation["workspace_ids"] = row.workspace_ids.split()

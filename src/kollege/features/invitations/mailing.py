@@ -36,7 +36,7 @@ def mailed_invitation_id(tx: Transaction, secret: str) -> str | None:
     return public_id
 
 
-@errand("mail", lifetime=7 * DAY)
+@errand("mail", lifetime=7 * DAY, reports=True)
 def invitation_mail(tx: Transaction, public_ids: list[str]) -> Send | None:
     invitation = tx.get(invitations, public_id=public_ids[0])
     if invitation.ended_at is not None or invitation.expires_at <= tx.now:

@@ -19,6 +19,7 @@ from kollege.features.auth.tokens import revoke_all_tokens
 from kollege.features.invitations.invitation_tools import end_invitation
 from kollege.features.invitations.tables import invitations
 from kollege.features.leaving.sheets import PERSON
+from kollege.features.mail.addresses import address_replaced
 from kollege.features.mail.tables import addresses
 from kollege.features.outbox.tables import outbox
 from kollege.features.sign_in.tables import one_time_links, passwords
@@ -53,6 +54,7 @@ def shut_out(tx: Transaction, person: Row, agents: list[Row]) -> None:
         _forget_address(tx, address)
     for table in (passwords, one_time_links, addresses):
         tx.delete(table, user_id=person.id)
+    address_replaced(tx, person.id)
     tx.update(users, {"id": person.id}, email=None)
 
 

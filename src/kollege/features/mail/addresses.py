@@ -6,6 +6,7 @@ from functools import partial
 from kollege.core import events
 from kollege.core.clock import DAY
 from kollege.core.errors import Forbidden, Invalid, RateLimited
+from kollege.core.hooks import Hook
 from kollege.core.language import pick
 from kollege.core.site import Transaction
 from kollege.db.query import Row
@@ -21,6 +22,9 @@ from kollege.features.sign_in.first_run import signed_up
 from kollege.features.sign_in.links import spent_link, withdraw_reset_links
 
 CONFIRMATIONS_A_DAY = 10
+
+# (user): what is known about mail to their earlier address no longer holds
+address_replaced = Hook[[Transaction, int], None]()
 
 
 def confirmed_address(tx: Transaction, user: Row) -> str | None:
@@ -38,6 +42,7 @@ def confirmed_holder(tx: Transaction, address: str) -> Row:
 def set_address(tx: Transaction, user: Row, address: str | None) -> None:
     """At once, and unconfirmed."""
     tx.delete(addresses, user_id=user.id)
+    address_replaced(tx, user.id)
     if address != user.email:
         if address:
             require_free_email(tx, address)
@@ -86,7 +91,7 @@ def _ask_newcomer(tx: Transaction, user: Row) -> None:
             ask_to_confirm(tx, user.id, user.email)
 
 
-@errand("mail", lifetime=DAY)
+@errand("mail", lifetime=DAY, reports=True)
 def confirmation_mail(tx: Transaction, user_ids: list[int]) -> Send | None:
     user, known = tx.get(users, id=user_ids[0]), tx.get(addresses, user_id=user_ids[0])
     if not (known and known.pending):
@@ -106,3 +111,6 @@ def confirmation_mail(tx: Transaction, user_ids: list[int]) -> Send | None:
         footer=t("If that is not you, ignore this mail.", de="Wenn du das nicht bist, ignoriere diese E-Mail."),
     )
     return by_mail(letter)
+
+
+address_replaced.listen(confirmation_mail.cancel)

@@ -5,20 +5,21 @@ import ssl
 from contextlib import suppress
 from functools import cache, partial
 from ipaddress import ip_address
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from kollege.core.site import Site
 from kollege.features.mail.letters import Letter, mailbox
 from kollege.features.mail.mime import compose
-from kollege.features.outbox.errands import Send, TryAgain, Undeliverable
+from kollege.features.mail.refusals import refusal
+from kollege.features.outbox.errands import Send
+from kollege.features.outbox.failures import NotSent, TryAgain, Undeliverable
 
 if TYPE_CHECKING:
     from aiosmtplib import SMTP
 
 PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
-# About the mailbox itself. Other refusals may be of the server's settings, which the operator can mend in time.
-NO_SUCH_MAILBOX = (501, 550, 551, 553)
 GOODBYE_SECONDS = 2
 
 
@@ -28,22 +29,33 @@ def by_mail(letter: Letter) -> Send:
 
 async def _send(letter: Letter, site: Site) -> None:
     client, recipient, content = await asyncio.to_thread(_make_ready, letter, site)
-    from aiosmtplib import SMTPDataError, SMTPException, SMTPRecipientsRefused
+    from aiosmtplib import SMTPException
 
     try:
         await client.connect()
         await client.sendmail(site.settings.sender[1], [recipient], content)
-    except SMTPRecipientsRefused as refusal:
-        raise (Undeliverable if refusal.recipients[0].code in NO_SUCH_MAILBOX else TryAgain)(str(refusal)) from None
-    except SMTPDataError as refusal:
-        raise (Undeliverable if refusal.code >= 500 else TryAgain)(str(refusal)) from None
-    except (SMTPException, OSError) as failure:
-        raise TryAgain(str(failure)) from None
+    except (SMTPException, OSError) as error:
+        raise _failure(error) from None
     else:
         with suppress(SMTPException, OSError):  # The mail is accepted, whatever happens now.
             await client.quit(timeout=GOODBYE_SECONDS)
     finally:
         client.close()
+
+
+def _failure(error: Exception) -> NotSent:
+    import aiosmtplib
+
+    match error:
+        case aiosmtplib.SMTPRecipientsRefused(recipients=[answer, *_]) | (aiosmtplib.SMTPDataError() as answer):
+            return refusal(answer.code, answer.message)
+        case aiosmtplib.SMTPSenderRefused():
+            return refusal(error.code, error.message, otherwise="sender_refused")
+        case aiosmtplib.SMTPAuthenticationError():  # Without the reply, which may name the operator's login.
+            return TryAgain(str(error), "login_refused")
+    if isinstance(error, ssl.SSLError) or isinstance(error.__cause__, ssl.SSLError) or "STARTTLS" in str(error):
+        return TryAgain(str(error), "no_encryption")
+    return TryAgain(str(error), "login_refused" if "AUTH" in str(error).upper() else "unreachable")
 
 
 def _make_ready(letter: Letter, site: Site) -> tuple["SMTP", str, bytes]:
@@ -52,7 +64,7 @@ def _make_ready(letter: Letter, site: Site) -> tuple["SMTP", str, bytes]:
     if site.settings.smtp_url is None:
         raise TryAgain("KOLLEGE_SMTP_URL is not set")
     if (recipient := mailbox(letter.to)) is None:
-        raise Undeliverable("no mail server would take the address")
+        raise Undeliverable("no mail server would take the address", "no_such_mailbox")
     url = urlsplit(site.settings.smtp_url)
     assert url.hostname
     client = SMTP(
@@ -63,7 +75,7 @@ def _make_ready(letter: Letter, site: Site) -> tuple["SMTP", str, bytes]:
         local_hostname=site.settings.sender[1].rpartition("@")[2],
         use_tls=url.scheme == "smtps",
         start_tls=_starts_tls(url.scheme, url.hostname, has_login=bool(url.username)),
-        tls_context=_trust(),
+        tls_context=_trust(site.settings.smtp_ca_file),
     )
     return client, recipient, compose(letter, recipient, site.settings, site.clock())
 
@@ -84,5 +96,5 @@ def _is_this_machine(host: str) -> bool:
 
 
 @cache
-def _trust() -> ssl.SSLContext:
-    return ssl.create_default_context()
+def _trust(private_authority: Path | None) -> ssl.SSLContext:
+    return ssl.create_default_context(cafile=private_authority)

@@ -12,14 +12,14 @@ from kollege.core.fields import MAY_BE_EMPTY, BadValue, Done, Input
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.features.accounts.tables import users
-from kollege.features.mail.addresses import confirmed_address
+from kollege.features.mail.addresses import confirmation_mail, confirmed_address
 from kollege.features.mail.tables import addresses
 from kollege.features.notifications import digest, web_push
 from kollege.features.notifications.push import live_subscriptions
 from kollege.features.notifications.quiet_hours import is_quiet
 from kollege.features.notifications.tables import notification_settings
-from kollege.features.notifications.trial import TRIALS
-from kollege.features.outbox.errands import Way
+from kollege.features.notifications.trial import trial_mail, trial_push
+from kollege.features.outbox.failures import Failure
 from kollege.features.sign_in.doors import Visit, door
 from kollege.features.sign_in.password_doors import OfLink
 
@@ -39,8 +39,10 @@ class NotificationSettings(TypedDict):
     quiet_from: NotRequired[str]
     quiet_until: NotRequired[str]
     quiet_now: bool
-    delayed_tests: list[Way]
-    """The ways by which a test could not yet be sent."""
+    push_test_failure: NotRequired[Failure]
+    mail_test_failure: NotRequired[Failure]
+    confirmation_failure: NotRequired[Failure]
+    """Of the mail to pending_email."""
 
 
 @operation("Get Notification Settings", reach="browser", guests=True)
@@ -54,14 +56,19 @@ def notifications_get(tx: Transaction, caller: Caller, args: Input) -> Notificat
         "email_confirmed": bool(confirmed_address(tx, person)),
         "by_mail": digest.wants_mail(tx, person.id),
         "quiet_now": is_quiet(tx, person.id, person.time_zone),
-        "delayed_tests": [way for way, trial in TRIALS.items() if trial.is_delayed(tx, caller.token.id)],
     }
+    if failure := trial_push.failure(tx, caller.token.id):
+        settings["push_test_failure"] = failure
+    if failure := trial_mail.failure(tx, person.id):
+        settings["mail_test_failure"] = failure
     if own := next((each for each in subscriptions if each.token_id == caller.token.id), None):
         settings["push_endpoint"] = own.endpoint
     if person.email:
         settings["email"] = person.email
     if (known := tx.get(addresses, user_id=person.id)) and known.pending:
         settings["pending_email"] = known.pending
+        if failure := confirmation_mail.failure(tx, person.id):
+            settings["confirmation_failure"] = failure
     if (chosen := tx.get(notification_settings, user_id=person.id)) and chosen.quiet_from:
         settings["quiet_from"], settings["quiet_until"] = chosen.quiet_from, chosen.quiet_until
     return settings

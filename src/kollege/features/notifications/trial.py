@@ -13,17 +13,17 @@ from kollege.db.query import Row
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import language_of
 from kollege.features.auth.tables import tokens
-from kollege.features.mail.addresses import confirmed_address
+from kollege.features.mail.addresses import address_replaced, confirmed_address
 from kollege.features.mail.letters import Letter, Link
 from kollege.features.mail.smtp import by_mail
 from kollege.features.notifications import web_push
 from kollege.features.notifications.news import News
 from kollege.features.notifications.push import live_subscription
-from kollege.features.outbox.errands import Errand, Send, Way, errand
+from kollege.features.outbox.errands import Send, Way, errand
 from kollege.features.sign_in import throttle
 
 
-@errand("push", lifetime=5 * MINUTE)
+@errand("push", lifetime=5 * MINUTE, reports=True)
 def trial_push(tx: Transaction, session_ids: list[int]) -> Send | None:
     if not (subscription := live_subscription(tx, session_ids[0])):
         return None
@@ -31,7 +31,7 @@ def trial_push(tx: Transaction, session_ids: list[int]) -> Send | None:
     return partial(web_push.send, subscription, news, f"test {tx.now}")
 
 
-@errand("mail", lifetime=5 * MINUTE)
+@errand("mail", lifetime=5 * MINUTE, reports=True)
 def trial_mail(tx: Transaction, session_ids: list[int]) -> Send | None:
     person = _person(tx, session_ids[0])
     if not confirmed_address(tx, person):
@@ -43,7 +43,7 @@ def trial_mail(tx: Transaction, session_ids: list[int]) -> Send | None:
     return by_mail(Letter(person.email, language, news.title, news.text, button, footer))
 
 
-TRIALS: dict[Way, Errand] = {"push": trial_push, "mail": trial_mail}
+address_replaced.listen(trial_mail.cancel)
 
 
 class Trial(Input):
@@ -64,7 +64,10 @@ def notifications_test(tx: Transaction, caller: Caller, args: Trial) -> Done:
             de="E-Mails brauchen einen Mailserver und deine bestätigte Adresse.",
         )
     throttle.count_attempt(tx, {f"test by {args.way} for {caller.user.id}": 10})
-    TRIALS[args.way].queue(tx, session_id, session_id)
+    if args.way == "push":
+        trial_push.queue(tx, session_id, session_id)
+    else:
+        trial_mail.queue(tx, caller.user.id, session_id)
     return {"ok": True}
 
 

@@ -15,7 +15,7 @@ from kollege.core.site import Site
 from kollege.db.query import Row
 from kollege.features.notifications.news import News
 from kollege.features.notifications.tables import push_subscriptions
-from kollege.features.outbox.errands import TryAgain, Undeliverable
+from kollege.features.outbox.failures import TryAgain, Undeliverable
 
 ATTEMPT_SECONDS = 10
 # How long the push service keeps it for a device that is off.
@@ -48,7 +48,7 @@ async def send(subscription: Row, news: News, tag: str, site: Site) -> None:
         raise TryAgain(f"{service}: {failure}") from None
     outcome = f"{service} answered {answer.status}"
     if answer.status in GONE:
-        raise Undeliverable(outcome, lambda tx: tx.delete(push_subscriptions, endpoint=subscription.endpoint))
+        raise Undeliverable(outcome, clean_up=lambda tx: tx.delete(push_subscriptions, endpoint=subscription.endpoint))
     if answer.status in (408, 429) or answer.status >= 500:
         seconds = re.fullmatch(r"[0-9]{1,4}", answer.headers.get("retry-after", ""))
         raise TryAgain(outcome, not_before=site.clock() + int(seconds[0]) * SECOND if seconds else 0)

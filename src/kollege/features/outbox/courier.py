@@ -17,7 +17,8 @@ from kollege.db.connection import Connection
 from kollege.db.errors import DatabaseUnavailable
 from kollege.db.query import Row, query
 from kollege.db.sql import integer, string
-from kollege.features.outbox.errands import ERRANDS, Errand, Later, TryAgain, Undeliverable, Way
+from kollege.features.outbox.errands import ERRANDS, Errand, Later, Way
+from kollege.features.outbox.failures import NotSent, TryAgain, Undeliverable, keep_failure
 from kollege.features.outbox.tables import outbox
 
 T = TypeVar("T")
@@ -81,7 +82,7 @@ class Courier:
         details = [from_json(row.details) for row in rows if row.created_at + errand.lifetime > self._site.clock()]
         if not details:
             log.warning("%s: given up after %d attempts", errand.name, rows[0].attempts - 1)
-            return partial(_remove, rows, None)
+            return partial(_give_up, errand, rows)
         try:
             async with asyncio.timeout(ATTEMPT_SECONDS):
                 send = await self._transact(lambda tx: errand.prepare(tx, details), writes=errand.writes, slow=True)
@@ -91,14 +92,12 @@ class Courier:
                     await send(self._site)
         except Undeliverable as failure:
             log.warning("%s: not delivered: %s", errand.name, failure)
-            return partial(_remove, rows, failure.clean_up)
+            return partial(_conclude, errand, rows, failure)
         except Exception as failure:
             is_expected = isinstance(failure, TryAgain | TimeoutError | DatabaseUnavailable)
             log.warning("%s: will be tried again: %r", errand.name, failure, exc_info=not is_expected)
-            attempts = max(row.attempts for row in rows)
-            due_at = self._site.clock() + min(FIRST_PAUSE * 2 ** (attempts - 1), LONGEST_PAUSE)
-            return partial(_postpone, rows, max(due_at, getattr(failure, "not_before", 0)), attempts)
-        return partial(_remove, rows, None)
+            return partial(_conclude, errand, rows, failure if isinstance(failure, TryAgain) else TryAgain(""))
+        return partial(_conclude, errand, rows, None)
 
     async def _settle(self, record: Callable[[Transaction], None]) -> None:
         """Persistently, because what was sent and not recorded is sent again."""
@@ -124,16 +123,31 @@ def _lease(kind: str, batch: str, tx: Transaction) -> list[Row]:
     return tx.rows(_take(), of_kind=kind, of_batch=batch, now=tx.now, until=tx.now + LEASE)
 
 
+def _conclude(errand: Errand, rows: list[Row], failure: NotSent | None, tx: Transaction) -> None:
+    if isinstance(failure, Undeliverable) and failure.clean_up:
+        failure.clean_up(tx)
+    # It may have been cancelled meanwhile, and SQLite may have given its id to another.
+    if not (rows := [row for row in rows if tx.get(outbox, id=row.id, leased_until=row.leased_until)]):
+        return
+    if errand.reports:
+        keep_failure(tx, errand.name, rows[0].batch, failure)
+    if isinstance(failure, TryAgain):
+        attempts = max(row.attempts for row in rows)
+        due_at = tx.now + min(FIRST_PAUSE * 2 ** (attempts - 1), LONGEST_PAUSE)
+        _postpone(rows, max(due_at, failure.not_before), attempts, tx)
+    else:
+        for row in rows:
+            tx.delete(outbox, id=row.id)
+
+
+def _give_up(errand: Errand, rows: list[Row], tx: Transaction) -> None:
+    last = errand.failure(tx, rows[0].batch)
+    _conclude(errand, rows, NotSent("", last["cause"], last.get("reply")) if last else NotSent(""), tx)
+
+
 def _postpone(rows: list[Row], due_at: int, attempts: int, tx: Transaction) -> None:
     for row in rows:
         tx.update(outbox, {"id": row.id}, due_at=due_at, leased_until=0, attempts=attempts)
-
-
-def _remove(rows: list[Row], clean_up: Callable[[Transaction], object] | None, tx: Transaction) -> None:
-    if clean_up:
-        clean_up(tx)
-    for row in rows:
-        tx.delete(outbox, id=row.id)
 
 
 @query
@@ -152,5 +166,5 @@ def _take() -> ClauseElement:
         .where(outbox.c.kind == string("of_kind"), outbox.c.batch == string("of_batch"))
         .where(outbox.c.leased_until <= integer("now"))
         .values(due_at=integer("until"), leased_until=integer("until"), attempts=outbox.c.attempts + 1)
-        .returning(*outbox.c["id", "details", "created_at", "attempts"])
+        .returning(*outbox.c["id", "batch", "details", "created_at", "leased_until", "attempts"])
     )

@@ -5,30 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic_core import to_json
-from sqlalchemy import ClauseElement, select
 
 from kollege.core.site import Site, Transaction
-from kollege.db.query import query
-from kollege.db.sql import string
-from kollege.features.outbox.tables import outbox
+from kollege.features.outbox.failures import Failure, failures_of, keep_failure
+from kollege.features.outbox.tables import outbox, outbox_failures
 
 Way = Literal["mail", "push"]
-
-
-class TryAgain(Exception):
-    """It was not accepted, but may be later. The text goes to the log."""
-
-    def __init__(self, reason: str, *, not_before: int = 0) -> None:
-        super().__init__(reason)
-        self.not_before = not_before
-
-
-class Undeliverable(Exception):
-    """Another attempt would end the same way. `clean_up` commits together with its removal from the queue."""
-
-    def __init__(self, reason: str, clean_up: Callable[[Transaction], object] | None = None) -> None:
-        super().__init__(reason)
-        self.clean_up = clean_up
 
 
 @dataclass(frozen=True)
@@ -51,8 +33,12 @@ class Errand:
     lifetime: int
     prepare: Prepare
     writes: bool
+    # Someone has asked for it, and is shown why it failed.
+    reports: bool
 
     def queue(self, tx: Transaction, batch: object, details: Any, *, delay: int = 0) -> None:
+        if self.reports:
+            keep_failure(tx, self.name, str(batch), None)
         tx.insert(
             outbox,
             kind=self.name,
@@ -63,27 +49,25 @@ class Errand:
             leased_until=0,
         )
 
-    def is_delayed(self, tx: Transaction, batch: object) -> bool:
-        """Whether an attempt has failed, and it waits for the next."""
-        return tx.value(_failed(), kind=self.name, batch=str(batch)) is not None
+    def cancel(self, tx: Transaction, batch: object) -> None:
+        for table in (outbox, outbox_failures):
+            tx.delete(table, kind=self.name, batch=str(batch))
+
+    def failure(self, tx: Transaction, batch: object) -> Failure | None:
+        """Of the last attempt."""
+        return failures_of(tx, self.name, [str(batch)]).get(str(batch))
 
 
 ERRANDS: dict[str, Errand] = {}
 
 
-def errand(way: Way, *, lifetime: int, writes: bool = False) -> Callable[[Prepare], Errand]:
+def errand(way: Way, *, lifetime: int, writes: bool = False, reports: bool = False) -> Callable[[Prepare], Errand]:
     """Declare a kind of mail or push. The function runs before each attempt, and its name is stored in the queue."""
 
     def declare(prepare: Prepare) -> Errand:
         if (name := prepare.__name__) in ERRANDS:
             raise TypeError(f"{name} is declared twice")
-        ERRANDS[name] = Errand(name, way, lifetime, prepare, writes)
+        ERRANDS[name] = Errand(name, way, lifetime, prepare, writes, reports)
         return ERRANDS[name]
 
     return declare
-
-
-@query
-def _failed() -> ClauseElement:
-    rows = select(outbox.c.id).where(outbox.c.kind == string("kind"), outbox.c.batch == string("batch"))
-    return rows.where(outbox.c.attempts > 0, outbox.c.leased_until == 0).limit(1)

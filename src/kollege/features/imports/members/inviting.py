@@ -14,7 +14,7 @@ from kollege.features.invitations.invitation_tools import (
     invitation_url,
     open_invitations,
 )
-from kollege.features.invitations.mailing import mail_invitation
+from kollege.features.invitations.mailing import invitation_mail, mail_invitation
 from kollege.features.invitations.tables import invitations
 
 INVITATION_DAYS = 14
@@ -37,10 +37,7 @@ def invite_all(
         entry = {"line": line, **person.model_dump(), "status": status}
         if not dry_run:
             public_id = _invitation(tx, account_id, maker_id, person, earlier)
-            if send and not tx.get(invitations, public_id=public_id).mailed:
-                mail_invitation(tx, public_id)
-            mailed = tx.get(invitations, public_id=public_id).mailed
-            entry |= {"id": public_id, "url": invitation_url(tx, public_id), "mailed": mailed}
+            entry |= {"id": public_id, "url": invitation_url(tx, public_id), **_mailing(tx, public_id, send=send)}
         invited.append(entry)
     return {"invitations": invited, "members": existing, "ignored_columns": roster.ignored_columns}
 
@@ -55,6 +52,15 @@ def _invitation(tx: Transaction, account_id: int, maker_id: int, person: Invitee
         end_invitation(tx, earlier)
     terms: dict[str, Any] = person.model_dump(include={"email", "guest", "roles"}) | offered
     return create_invitation(tx, account_id, maker_id=maker_id, made_for=maker_id, days=INVITATION_DAYS, **terms)
+
+
+def _mailing(tx: Transaction, public_id: str, *, send: bool) -> dict[str, Any]:
+    """One whose mail was refused is not mailed again, so that repeating an import shows which those are."""
+    if failure := invitation_mail.failure(tx, public_id):
+        return {"mailed": False, "mail_failure": failure}
+    if send and not tx.get(invitations, public_id=public_id).mailed:
+        mail_invitation(tx, public_id)
+    return {"mailed": tx.get(invitations, public_id=public_id).mailed}
 
 
 def _is_alike(invitation: Row, person: Invitee) -> bool:
