@@ -101,6 +101,27 @@ def time_list_schedules(world):
     return _of_ben(world)
 
 
+def time_set_employment(world):
+    return _of_ben(world, employed_from="2026-01-01", personnel_number="14")
+
+
+def time_get_employment(world):
+    return _of_ben(world)
+
+
+def time_adjust_vacation(world):
+    return _of_ben(world, year=2026, days=2, reason="Ten years with us")
+
+
+def time_get_vacation(world):
+    return _of_ben(world, year=2026)
+
+
+def time_get_team_vacation(world):
+    schedule(_boss(world), world.ben, vacation_days=30)
+    return _boss(world), {"year": 2026}
+
+
 def time_update_settings(world):
     return _boss(world), {"default_schedule": WEEK, "half_days": ["2026-12-24"]}
 

@@ -32,16 +32,20 @@ from kollege.features.tasks.tables import (
     tasks,
 )
 from kollege.features.time_clock.tables import (
+    time_adjustments,
     time_calendar_links,
     time_changes,
     time_days_off,
+    time_employments,
     time_entries,
     time_gaps,
     time_half_days,
     time_locks,
     time_names,
+    time_notices,
     time_requests,
     time_schedules,
+    time_settings,
 )
 
 NOT_EXPORTED = {
@@ -302,6 +306,28 @@ _TIME = (
     Sheet(time_half_days, "day", omitted="account_id", account=_here(time_half_days), converted={"day": day}),
     Sheet(time_days_off, "day", omitted="account_id", account=_here(time_days_off), converted={"day": day}),
     Sheet(time_calendar_links, "account_id user_id created_at", omitted="digest", person=_own(time_calendar_links)),
+    Sheet(
+        time_employments,
+        "account_id user_id employed_from employed_until personnel_number student",
+        account=_here(time_employments),
+        person=_own(time_employments),
+        converted={"employed_from": day, "employed_until": day},
+    ),
+    Sheet(
+        time_adjustments,
+        "account_id user_id year kind days reason made_by at",
+        account=_here(time_adjustments),
+        person=_own(time_adjustments),
+        own_if={"reason": time_adjustments.c.made_by == PERSON},
+    ),
+    Sheet(
+        time_notices,
+        "account_id user_id kind first_day days at",
+        account=_here(time_notices),
+        person=_own(time_notices),
+        converted={"first_day": day},
+    ),
+    Sheet(time_settings, "vacation_by_twelfths", omitted="account_id", account=_here(time_settings)),
     Sheet(time_locks, "month", omitted="account_id", account=_here(time_locks), converted={"month": day}),
     Sheet(time_names, "account_id user_id name", account=_here(time_names), person=_own(time_names)),
 )

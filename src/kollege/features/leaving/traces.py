@@ -35,6 +35,7 @@ WITHOUT_TRACE = {
     ),
     **dict.fromkeys(("outbox", "outbox_failures"), "dealt with in `identity`"),
     **dict.fromkeys(("time_names", "time_gaps", "time_schedules"), "time records"),
+    **dict.fromkeys(("time_employments", "time_adjustments", "time_notices"), "time records"),
     **dict.fromkeys(
         ("workspaces", "channels", "task_labels", "standups"), "shared names and settings, which have no one author"
     ),
@@ -50,6 +51,7 @@ WITHOUT_TRACE = {
         "nothing of a person",
     ),
     **dict.fromkeys(("site_secrets", "event_counters", "due_runs", "time_days_off"), "nothing of a person"),
+    "time_settings": "nothing of a person",
     "attempts": "digests, which are gone within a day",
 }
 

@@ -18,6 +18,7 @@ from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.locks import keeping_locked_figures, require_unlocked
 from kollege.features.time_clock.plans import plan_of, plans_of
 from kollege.features.time_clock.reminders import stop_asking
+from kollege.features.time_clock.student_notices import check_student_hours
 from kollege.features.time_clock.tables import time_entries
 
 # How far from its own day an entry can reach: by its length, a switch, and a change of zone.
@@ -95,6 +96,7 @@ def write_entry(tx: Transaction, actor: Actor, user_id: int, entry: Row, content
         with keeping_locked_figures(tx, actor.account.id, user_id, day, day):
             entry_id = add_entry(tx, actor.account.id, user_id, content, day, zone)
         keep_change(tx, actor, user_id, "entry_added", entry_id, after=content.stored(), reason=reason)
+        check_student_hours(tx, actor.account.id, user_id, day)
         return entry_id
     with keeping_locked_figures(tx, actor.account.id, user_id, min(day, entry.day), max(day, entry.day)):
         tx.update(time_entries, {"id": entry.id}, day=day, zone=zone, **columns(content))
@@ -102,6 +104,7 @@ def write_entry(tx: Transaction, actor: Actor, user_id: int, entry: Row, content
     if content.times.clock_out is not None:
         stop_asking(tx, entry)
     keep_entry_change(tx, actor, entry, content, reason)
+    check_student_hours(tx, actor.account.id, user_id, day)
     return str(entry.public_id)
 
 

@@ -38,8 +38,10 @@ from kollege.features.time_clock.locks import require_unlocked
 from kollege.features.time_clock.plans import plan_of
 from kollege.features.time_clock.reminders import give_up, pass_reminder_on, stop_asking
 from kollege.features.time_clock.requests import count_pending
-from kollege.features.time_clock.sheets import Sheets, Vacation, vacation_in
+from kollege.features.time_clock.sheets import Sheets
+from kollege.features.time_clock.student_notices import check_student_hours
 from kollege.features.time_clock.tables import IS_RUNNING, time_entries
+from kollege.features.time_clock.vacation_accounts import Vacation, own_vacation
 
 MAX_LISTED = 200
 MAX_BREAKS = 50
@@ -69,6 +71,8 @@ def time_clock(tx: Transaction, actor: Actor, args: Stamp) -> EntryResult:
         entry_id = _switch(tx, actor, running, relabelled(tx, actor, Label(), args))
     else:
         entry_id = _stamp(tx, actor, running, args)
+    if args.action in ("out", "switch"):
+        check_student_hours(tx, account_id, user_id, running.day)
     announce(tx, account_id, user_id)
     return entry_result(tx, actor, entry_id)
 
@@ -198,7 +202,7 @@ def _add_own_state(tx: Transaction, actor: Actor, status: Status) -> None:
     status["today"] = {"date": iso(shown), "worked_minutes": worked, "target_minutes": sheet.still_owed(shown)}
     status["time_zone"] = plan.zone_on(today)
     status["balance_minutes"] = sheets.running_balance(user_id) or 0
-    if vacation := vacation_in(plan, sheet.absences, year_of(today)):
+    if vacation := own_vacation(tx, account_id, user_id, plan, sheet.absences, year_of(today)):
         status["vacation"] = vacation
 
 

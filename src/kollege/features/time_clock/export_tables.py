@@ -89,6 +89,7 @@ def totals_table(figures: Figures, say: Say) -> Table:
             *(total.get("absences", {}).get(kind) for kind in OTHER_ABSENCES),
             total.get("days_worked_on_leave"),
             total.get("not_yet_due_minutes"),
+            total.get("student_weeks_over_20h"),
         )
         for people in figures.batches()
         for person, total in zip(people, figures.totals(people), strict=True)
@@ -102,6 +103,7 @@ def totals_table(figures: Figures, say: Say) -> Table:
         *(f"{terms([kind], say)} ({say('days', 'Tage')})" for kind in OTHER_ABSENCES),
         say("Days worked on paid leave", "Tage mit Arbeit trotz Urlaub"),
         say("Target not yet due (min)", "Noch nicht fälliges Soll (Min.)"),
+        say("Student weeks over 20 hours", "Werkstudium: Wochen über 20 Stunden"),
     )
     headings = ("Name", "Handle", *_worked_headings(say), *_balance_headings(say), *further)
     return Table(say("Totals", "Summen"), headings, rows)

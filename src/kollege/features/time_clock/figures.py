@@ -26,6 +26,7 @@ from kollege.features.time_clock.calculation.days import Day, iso, year_of
 from kollege.features.time_clock.calculation.german_law import Notice, Violation
 from kollege.features.time_clock.calculation.plan import HALF, WHOLE
 from kollege.features.time_clock.calculation.regions import holidays_in
+from kollege.features.time_clock.calculation.students import StudentNotice, monday_of
 from kollege.features.time_clock.calculation.timesheet import Timesheet
 from kollege.features.time_clock.entries import entries_between, is_forgotten, open_entries
 from kollege.features.time_clock.labels import Label, LabelFields, Names
@@ -58,6 +59,7 @@ class Total(TypedDict):
     """The days of each type."""
     days_worked_on_leave: NotRequired[int]
     """On how many days of paid leave work was booked, which counts on top of the credit."""
+    student_weeks_over_20h: NotRequired[int]
     violations: NotRequired[dict[Violation, int]]
     """How often each occurs."""
     needs_correction: NotRequired[int]
@@ -80,7 +82,7 @@ class DayRow(TypedDict):
     day_off: NotRequired[bool]
     """A company day off."""
     violations: NotRequired[list[Violation]]
-    notices: NotRequired[list[Notice | LeaveNotice]]
+    notices: NotRequired[list[Notice | LeaveNotice | StudentNotice]]
 
 
 class Group(LabelFields):
@@ -180,6 +182,8 @@ def _add_balances(total: Total, sheets: Sheets, user_id: int) -> None:
     if (closing := sheets.running_balance(user_id)) is not None:
         total["closing_balance_minutes"] = closing
     _add_absences(total, sheet)
+    if weeks := {monday_of(day) for day in sheet.days_over_student_limit}:
+        total["student_weeks_over_20h"] = len(weeks)
     violations = Counter(found for workday in sheet.checked_days.values() for found in workday.violations())
     if sheets.exceeds_average(user_id):
         violations["average_over_8h"] = 1
@@ -220,6 +224,8 @@ def _add_plan(row: DayRow, sheet: Timesheet, day: Day, language: str) -> None:
             row["notices"] = [*notices]
     if on_leave := sheet.work_on_leave.get(day):
         row.setdefault("notices", []).append(on_leave)
+    if day in sheet.days_over_student_limit:
+        row.setdefault("notices", []).append("student_over_20h")
 
 
 @query

@@ -20,6 +20,9 @@ Action = Literal[
     "schedule_deleted",
     "half_days_set",
     "days_off_set",
+    "employment_set",
+    "vacation_adjusted",
+    "vacation_rule_set",
     "month_locked",
     "month_reopened",
 ]

@@ -19,6 +19,8 @@ from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
 from kollege.features.time_clock.access import find_worker, is_employer
 from kollege.features.time_clock.calculation.absences import AbsenceType
+from kollege.features.time_clock.calculation.vacation import AdjustmentKind
+from kollege.features.time_clock.employment_tools import EmploymentFields
 from kollege.features.time_clock.entries import Content, ContentFields, describe_content
 from kollege.features.time_clock.history import Action
 from kollege.features.time_clock.labels import Names
@@ -42,14 +44,36 @@ class DaysOff(TypedDict):
     days_off: list[str]
 
 
+class AdjustmentFields(TypedDict):
+    year: int
+    kind: AdjustmentKind
+    days: float
+
+
+class VacationRule(TypedDict):
+    vacation_by_twelfths: bool
+
+
+Value = (
+    ContentFields
+    | AbsenceFields
+    | ScheduleFields
+    | HalfDays
+    | DaysOff
+    | EmploymentFields
+    | AdjustmentFields
+    | VacationRule
+)
+
+
 class Change(TypedDict):
     action: Action
     user: NotRequired[UserRef]
     """Whose time it is. Missing where it concerns everyone."""
     subject: NotRequired[str]
     """The id of the entry or request, or the month."""
-    before: NotRequired[ContentFields | AbsenceFields | ScheduleFields | HalfDays | DaysOff]
-    after: NotRequired[ContentFields | AbsenceFields | ScheduleFields | HalfDays | DaysOff]
+    before: NotRequired[Value]
+    after: NotRequired[Value]
     time_zone: NotRequired[str]
     """The work zone, for an entry."""
     reason: NotRequired[str]

@@ -21,6 +21,7 @@ def _summarize(item: Any, language: Language) -> Summary:
         "time_decided": ("decided on your time", "hat über deine Zeit entschieden", "time/requests"),
         "time_changed": ("changed your working time", "hat deine Arbeitszeit geändert", "time/history"),
         "time_still_in": ("is still clocked in", "ist noch eingestempelt", "time"),
+        "time_vacation_adjusted": ("adjusted your vacation", "hat deinen Urlaub angepasst", "time/vacation"),
         "time_entry_open": ("has not clocked out", "hat nicht ausgestempelt", "time"),
     }[item["kind"]]
     return Summary(pick(language, en, de=de), item["notice"], page)

@@ -15,8 +15,15 @@ from kollege.db.sql import among, integer
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.time_clock.calculation.absences import Absence
 from kollege.features.time_clock.calculation.days import FOREVER, Day, day_at
-from kollege.features.time_clock.calculation.plan import Plan, Schedule
-from kollege.features.time_clock.tables import time_days_off, time_gaps, time_half_days, time_requests, time_schedules
+from kollege.features.time_clock.calculation.plan import Employment, Plan, Schedule
+from kollege.features.time_clock.tables import (
+    time_days_off,
+    time_employments,
+    time_gaps,
+    time_half_days,
+    time_requests,
+    time_schedules,
+)
 
 
 def plans_of(tx: Transaction, account_id: int, user_ids: Collection[int]) -> dict[int, Plan]:
@@ -30,7 +37,12 @@ def plans_of(tx: Transaction, account_id: int, user_ids: Collection[int]) -> dic
             gaps[row.user_id].append((row.first_day, last))
     return {
         member.id: Plan(
-            _with_defaults(own[member.id], defaults, member), half_days, gaps[member.id], member.time_zone, days_off
+            _with_defaults(own[member.id], defaults, member),
+            half_days,
+            gaps[member.id],
+            member.time_zone,
+            days_off,
+            Employment(member.employed_from, member.employed_until, bool(member.student)),
         )
         for member in tx.rows(_members(), account=account_id, ids=user_ids)
     }
@@ -84,9 +96,12 @@ def _with_defaults(own: list[Schedule], defaults: list[Schedule], member: Row) -
 
 @query
 def _members() -> ClauseElement:
+    terms = time_employments.c
     return (
         select(users.c.id, users.c.owner_id, users.c.time_zone, memberships.c.joined_at)
+        .add_columns(*terms["employed_from", "employed_until", "student"])
         .join_from(memberships, users)
+        .outerjoin(time_employments, (terms.account_id == ACCOUNT) & (terms.user_id == memberships.c.user_id))
         .where(memberships.c.account_id == ACCOUNT, among(memberships.c.user_id, "ids"))
     )
 

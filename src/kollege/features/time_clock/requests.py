@@ -28,8 +28,14 @@ from kollege.features.time_clock.calculation.days import iso, year_of
 from kollege.features.time_clock.entries import Content, ContentFields, describe_content
 from kollege.features.time_clock.labels import Names
 from kollege.features.time_clock.plans import absence_from, absences_of, plans_of
-from kollege.features.time_clock.sheets import Vacation, vacation_in
 from kollege.features.time_clock.tables import time_requests
+from kollege.features.time_clock.vacation_accounts import (
+    RequestedYear,
+    Vacation,
+    records_of,
+    requested_years,
+    vacation_in,
+)
 
 Status = Literal["pending", "approved", "rejected", "cancelled"]
 
@@ -45,7 +51,9 @@ class Request(TypedDict):
     days: NotRequired[float]
     """The working days that an absence covers."""
     vacation: NotRequired[Vacation]
-    """While vacation is pending: what is left without it."""
+    """While vacation is pending: what is left of its first year without it."""
+    vacation_years: NotRequired[list[RequestedYear]]
+    """While vacation is pending: its days and the rest, for each year."""
     entry_id: NotRequired[str]
     before: NotRequired[ContentFields]
     after: NotRequired[ContentFields]
@@ -144,7 +152,8 @@ def _greet_employer(tx: Transaction, account_id: int, user_id: int, role: Role) 
 def describe_requests(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[Request]:
     account_id, user_ids = actor.account.id, {row.user_id for row in rows}
     plans, employers = plans_of(tx, account_id, user_ids), employers_of(tx, account_id)
-    absences = absences_of(tx, account_id, {row.user_id for row in rows if row.status == "pending"})
+    asking = {row.user_id: plans[row.user_id] for row in rows if row.status == "pending" and row.type == "vacation"}
+    records = records_of(tx, account_id, asking, absences_of(tx, account_id, list(asking)))
     contents = {stored: Content.read(stored) for row in rows for stored in (row.before, row.after) if stored}
     names, described = Names(tx, actor, (content.label for content in contents.values())), []
     for row in rows:
@@ -165,7 +174,8 @@ def describe_requests(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> lis
         else:
             optional["days"] = days_taken(plan, [absence_from(row)], row.type, row.first_day, row.last_day)
         if row.type == "vacation" and waits:
-            optional["vacation"] = vacation_in(plan, absences[row.user_id], year_of(row.first_day))
+            optional["vacation"] = vacation_in(tx, records[row.user_id], year_of(row.first_day))
+            optional["vacation_years"] = requested_years(tx, records[row.user_id], absence_from(row))
         request = {
             "id": row.public_id,
             "user": user_ref(row),
@@ -179,7 +189,7 @@ def describe_requests(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> lis
     return described
 
 
-def _viewer_is_employer(request_id: ColumnElement[int]) -> Condition:
+def viewer_is_employer(request_id: ColumnElement[int]) -> Condition:
     """Only people get these items, and a person's role does not depend on anyone else's."""
     own = memberships.alias()
     return exists().where(own.c.account_id == ACCOUNT, own.c.user_id == VIEWER, own.c.employer).correlate_except(own)
@@ -195,7 +205,7 @@ def _summarize(item: Any, language: Language) -> Summary:
     return Summary(pick(language, "has a request for you", de="hat einen Antrag gestellt"), page="time/requests")
 
 
-REQUESTS = register(Source("time_request", "time_clock", _viewer_is_employer, _describe_items, summarize=_summarize))
+REQUESTS = register(Source("time_request", "time_clock", viewer_is_employer, _describe_items, summarize=_summarize))
 
 
 def is_pending() -> Condition:

@@ -23,8 +23,8 @@ from kollege.features.time_clock.figures import DayRow, Figures, Group, Total
 from kollege.features.time_clock.locks import locked_months
 from kollege.features.time_clock.plans import plans_of
 from kollege.features.time_clock.selection import Selection, person_on_record
-from kollege.features.time_clock.sheets import Vacation, vacation_in
 from kollege.features.time_clock.tables import time_requests
+from kollege.features.time_clock.vacation_accounts import Vacation, own_vacation
 
 
 class GetSheet(AccountInput):
@@ -65,7 +65,8 @@ def time_get_sheet(tx: Transaction, actor: Actor, args: GetSheet) -> Sheet:
         "today": iso(sheets.today(person.id)),
         "locked_months": locked_months(tx, actor.account.id, first, last),
     }
-    if vacation := vacation_in(own.plan, own.absences, year_of(min(max(first, sheets.today(person.id)), last))):
+    year = year_of(min(max(first, sheets.today(person.id)), last))
+    if vacation := own_vacation(tx, actor.account.id, person.id, own.plan, own.absences, year):
         sheet["vacation"] = vacation
     return sheet
 

@@ -20,7 +20,14 @@ from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.time_clock.access import find_worker, is_employer
 from kollege.features.time_clock.calculation.days import Day, wall_clock
 from kollege.features.time_clock.fields import Date, require_span
-from kollege.features.time_clock.tables import time_entries, time_gaps, time_names, time_requests, time_schedules
+from kollege.features.time_clock.tables import (
+    time_employments,
+    time_entries,
+    time_gaps,
+    time_names,
+    time_requests,
+    time_schedules,
+)
 
 Grouping = Literal["day", "user", "workspace", "task"]
 
@@ -75,9 +82,7 @@ def select_time(tx: Transaction, actor: Actor, args: SelectionInput) -> Selectio
     first, last = args.start_date, args.end_date
     workspace_id = find_workspace(tx, actor, args.workspace_id).id if args.workspace_id else None
     if is_employer(actor) and not args.user_id:
-        statement = _with_time(workspace_id is not None)
-        period = {"first": first, "last": last, "over_at": wall_clock(last + 1, 0, LATEST_ZONE) * MINUTE}
-        rows = tx.rows(statement, account=actor.account.id, **period, workspace=workspace_id)
+        rows = people_with_time(tx, actor.account.id, first, last, workspace_id)
     else:
         rows = [find_worker(tx, actor, args.user_id)]
     require_span(first, last, longest=MAX_DAYS)
@@ -99,6 +104,13 @@ def coverage(actor: Actor, args: SelectionInput) -> Coverage:
     return {"covers": pick(actor.user.language or "en", en, de=de)}
 
 
+def people_with_time(
+    tx: Transaction, account_id: int, first: Day, last: Day, workspace_id: int | None = None
+) -> list[Row]:
+    period = {"first": first, "last": last, "over_at": wall_clock(last + 1, 0, LATEST_ZONE) * MINUTE}
+    return tx.rows(_with_time(workspace_id is not None), account=account_id, **period, workspace=workspace_id)
+
+
 def person_on_record(tx: Transaction, actor: Actor, member: Row) -> Person:
     """Someone who was erased keeps their name here, and only here."""
     kept = is_erased(member.handle) and tx.get(time_names, account_id=actor.account.id, user_id=member.user_id)
@@ -107,7 +119,7 @@ def person_on_record(tx: Transaction, actor: Actor, member: Row) -> Person:
 
 @query
 def _with_time(in_workspace: bool) -> ClauseElement:
-    """Members with work or an absence in the period, or with a schedule unless they had left by then.
+    """Members with work or an absence in the period, or with a schedule unless they had left or not begun by then.
 
     For one workspace, only those who worked for it: such a report goes to a client.
     """
@@ -129,7 +141,13 @@ def _with_time(in_workspace: bool) -> ClauseElement:
     internal = and_(users.c.owner_id.is_(None), or_(~member.guest, gap), member.joined_at < integer("over_at"))
     by_default = and_(internal, begun.where(schedules.user_id.is_(None)))
     gone = gap.where(gaps.first_day <= first, or_(gaps.last_day.is_(None), gaps.last_day >= last))
-    scheduled = and_(or_(begun.where(schedules.user_id == member.user_id), by_default), ~gone)
+    terms = time_employments.c
+    not_employed = exists().where(
+        terms.account_id == ACCOUNT,
+        terms.user_id == member.user_id,
+        or_(terms.employed_until < first, terms.employed_from > last),
+    )
+    scheduled = and_(or_(begun.where(schedules.user_id == member.user_id), by_default), ~gone, ~not_employed)
     listed = (
         worked.where(entries.workspace_id == integer("workspace")) if in_workspace else or_(worked, absent, scheduled)
     )

@@ -1,4 +1,4 @@
-"""The account's settings: the default schedule, and the company's half days and days off."""
+"""The account's settings: the default schedule, the company's half days and days off, and its vacation rule."""
 
 from typing import Annotated, Literal
 
@@ -17,7 +17,8 @@ from kollege.features.time_clock.locks import keeping_locked_figures, locked_mon
 from kollege.features.time_clock.plans import company_days_of
 from kollege.features.time_clock.schedule_tools import DefaultSchedule, save_default
 from kollege.features.time_clock.schedules import ScheduleFields, list_schedules
-from kollege.features.time_clock.tables import time_days_off, time_half_days
+from kollege.features.time_clock.tables import time_days_off, time_half_days, time_settings
+from kollege.features.time_clock.vacation_accounts import counts_twelfths
 
 Dates = Annotated[list[Date], Field(max_length=1_000)]
 
@@ -29,18 +30,23 @@ class UpdateSettings(AccountInput):
     """All the dates on which everyone owes half their target, past ones too. Replaces the list."""
     days_off: Dates | None = None
     """All the dates on which nobody owes time or uses vacation, past ones too. Replaces the list."""
+    vacation_by_twelfths: bool | None = None
+    """In Germany, a year of joining or leaving always gives twelfths, but no less than the law. Set it if your
+    contracts say so. It holds for past years too."""
 
 
 class Settings(TypedDict):
     default_schedules: list[ScheduleFields]
     half_days: list[str]
     days_off: list[str]
+    vacation_by_twelfths: bool
     locked_months: list[str]
 
 
 @operation("Update Time Settings", module="time_clock", profile="full", role="employer", writes=True, slow=True)
 def time_update_settings(tx: Transaction, actor: Actor, args: UpdateSettings) -> Settings:
-    """Set the default schedule, or the company's half days and days off. Without any, it only gives the settings."""
+    """Set the default schedule, the company's half days and days off, or how vacation is prorated. Without any, it
+    only gives the settings."""
     if args.default_schedule:
         save_default(tx, actor, args.default_schedule)
     half_days, days_off = company_days_of(tx, actor.account.id)
@@ -48,17 +54,20 @@ def time_update_settings(tx: Transaction, actor: Actor, args: UpdateSettings) ->
         _set_days(tx, actor, "half_days", half_days, frozenset(args.half_days))
     if args.days_off is not None:
         _set_days(tx, actor, "days_off", days_off, frozenset(args.days_off))
+    if args.vacation_by_twelfths is not None:
+        _set_vacation_rule(tx, actor, args.vacation_by_twelfths)
     return time_get_settings(tx, actor, args)
 
 
 @operation("Get Time Settings", module="time_clock", reach="api")
 def time_get_settings(tx: Transaction, actor: Actor, args: AccountInput) -> Settings:
-    """Get the default schedules, the company's half days and days off, and the locked months."""
+    """Get the default schedules, the company's half days and days off, the vacation rule and the locked months."""
     half_days, days_off = company_days_of(tx, actor.account.id)
     return {
         "default_schedules": list_schedules(tx, actor.account.id, None),
         "half_days": _listed(half_days),
         "days_off": _listed(days_off),
+        "vacation_by_twelfths": counts_twelfths(tx, actor.account.id),
         "locked_months": locked_months(tx, actor.account.id),
     }
 
@@ -76,6 +85,13 @@ def _set_days(
         tx.insert_many(table, [{"account_id": account_id, "day": day} for day in new])
     before, after = (to_json({name: _listed(days)}).decode() for days in (old, new))
     keep_change(tx, actor, None, "half_days_set" if name == "half_days" else "days_off_set", before=before, after=after)
+
+
+def _set_vacation_rule(tx: Transaction, actor: Actor, by_twelfths: bool) -> None:
+    if by_twelfths != counts_twelfths(tx, actor.account.id):
+        tx.upsert(time_settings, account_id=actor.account.id, vacation_by_twelfths=by_twelfths)
+        before, after = (to_json({"vacation_by_twelfths": value}).decode() for value in (not by_twelfths, by_twelfths))
+        keep_change(tx, actor, None, "vacation_rule_set", before=before, after=after)
 
 
 def _listed(days: frozenset[Day]) -> list[str]:

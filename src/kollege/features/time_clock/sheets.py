@@ -1,39 +1,24 @@
 """Loading timesheets, with the same few queries for one person and for hundreds. It checks nobody's permission."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 from pydantic_core import from_json
 from sqlalchemy import BigInteger, ClauseElement, cast, func, select
-from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT
 from kollege.core.clock import MINUTE
 from kollege.core.site import Transaction
 from kollege.db.query import query
 from kollege.db.sql import among, integer, integer_rows
-from kollege.features.time_clock.calculation.absences import Absence, days_taken
-from kollege.features.time_clock.calculation.days import Day, year_span
-from kollege.features.time_clock.calculation.plan import Plan
+from kollege.features.time_clock.calculation.absences import Absence
+from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.calculation.students import monday_of
 from kollege.features.time_clock.calculation.timesheet import LOOK_AHEAD, LOOK_BACK, Timesheet
 from kollege.features.time_clock.calculation.work import Span, Times
 from kollege.features.time_clock.plans import absences_of, plans_of
 from kollege.features.time_clock.tables import time_entries
-
-
-class Vacation(TypedDict):
-    year: int
-    allowance_days: float
-    left_days: float
-    """After all that is approved, taken or not."""
-
-
-def vacation_in(plan: Plan, absences: Sequence[Absence], year: int) -> Vacation | None:
-    if (allowance := plan.allowance(year)) is None:
-        return None
-    taken = days_taken(plan, absences, "vacation", *year_span(year))
-    return {"year": year, "allowance_days": allowance, "left_days": allowance - taken}
 
 
 class Sheets(dict[int, Timesheet]):
@@ -51,14 +36,17 @@ class Sheets(dict[int, Timesheet]):
         self._tx, self._account_id = tx, account_id
         work: defaultdict[int, dict[Day, list[Span]]] = defaultdict(dict)
         elsewhere: defaultdict[int, dict[Day, list[Span]]] = defaultdict(dict)
-        rows = tx.rows(_work(), account=account_id, ids=user_ids, first=first - LOOK_BACK, last=last + LOOK_AHEAD)
+        plans, since = plans_of(tx, account_id, user_ids), first - LOOK_BACK
+        if any(plan.employment.student for plan in plans.values()):
+            since = min(since, monday_of(first))
+        rows = tx.rows(_work(), account=account_id, ids=user_ids, first=since, last=last + LOOK_AHEAD)
         for user_id, day, clock_in, clock_out, breaks, workspace in rows:
             pieces = (work if workspace_id in (None, workspace) else elsewhere)[user_id].setdefault(day, [])
             pieces += Times(clock_in, clock_out, from_json(breaks)).pieces()
             pieces.sort()
         absences = absences_of(tx, account_id, user_ids)
         when_sick = _worked_when_sick(tx, account_id, absences)
-        for user_id, plan in plans_of(tx, account_id, user_ids).items():
+        for user_id, plan in plans.items():
             self[user_id] = Timesheet(
                 plan, absences[user_id], first, last, work[user_id], elsewhere[user_id], when_sick[user_id]
             )

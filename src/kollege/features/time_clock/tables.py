@@ -128,6 +128,55 @@ time_gaps = Table(
     Index(None, "account_id", "user_id"),
 )
 
+time_employments = Table(
+    "time_employments",
+    metadata,
+    reference("account_id", "accounts", primary_key=True),
+    reference("user_id", "users", primary_key=True),
+    Column("employed_from", Integer),
+    Column("employed_until", Integer),
+    Column("personnel_number", Key),
+    flag("student"),
+)
+
+# An account has a row once it has changed a default.
+time_settings = Table(
+    "time_settings",
+    metadata,
+    reference("account_id", "accounts", primary_key=True),
+    flag("vacation_by_twelfths"),
+)
+
+# What employers have entered into vacation accounts. Rows are only ever added.
+time_adjustments = Table(
+    "time_adjustments",
+    metadata,
+    row_id(),
+    reference("account_id", "accounts"),
+    reference("user_id", "users"),
+    Column("year", Integer, nullable=False),
+    Column("kind", Key, nullable=False),
+    Column("days", Float, nullable=False),
+    Column("reason", Text, nullable=False),
+    reference("made_by", "users"),
+    Column("at", Instant, nullable=False),
+    Index(None, "account_id", "user_id"),
+)
+
+# What has been told about someone's year or week, so that it is told once. Vacation lapses only by such a row.
+time_notices = Table(
+    "time_notices",
+    metadata,
+    reference("account_id", "accounts", primary_key=True),
+    reference("user_id", "users", primary_key=True),
+    Column("kind", Key, primary_key=True),
+    # Of the year or the week.
+    Column("first_day", Integer, primary_key=True, autoincrement=False),
+    # The days of vacation that the notice named.
+    Column("days", Float),
+    Column("at", Instant, nullable=False),
+)
+
 # Rows are only ever added.
 time_changes = Table(
     "time_changes",

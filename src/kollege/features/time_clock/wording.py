@@ -5,6 +5,7 @@ from typing import get_args
 
 from kollege.core.language import Language
 from kollege.features.time_clock.calculation.absences import LeaveNotice
+from kollege.features.time_clock.calculation.students import StudentNotice
 from kollege.features.time_clock.figures import DayRow
 from kollege.features.time_clock.labels import LabelFields
 
@@ -27,6 +28,7 @@ TERMS = {
     "unpaid": ("Unpaid leave", "Unbezahlter Urlaub"),
     "work_on_vacation": ("Work on a vacation day", "Arbeit an einem Urlaubstag"),
     "work_on_leave": ("Work on a day of paid leave", "Arbeit trotz bezahlter Freistellung"),
+    "student_over_20h": ("Working student over 20 hours", "Werkstudium über 20 Stunden"),
     "break_too_short": ("Break too short", "Pause zu kurz"),
     "over_6h_in_a_row": ("Over 6 hours without a break", "Über 6 Stunden ohne Pause"),
     "over_10h": ("Over 10 hours", "Über 10 Stunden"),
@@ -34,6 +36,9 @@ TERMS = {
     "sunday_or_holiday_work": ("Work on a Sunday or holiday", "Sonn- oder Feiertagsarbeit"),
     "average_over_8h": ("Over 8 hours on the 24-week average", "Über 8 Stunden im 24-Wochen-Schnitt"),
 }
+
+
+_REMARKED = (*get_args(LeaveNotice), *get_args(StudentNotice))
 
 
 def speaking(language: Language) -> Say:
@@ -44,7 +49,7 @@ def kind_of_day(day: DayRow, say: Say) -> str:
     parts = [day.get("holiday"), day.get("half_day") and say("Half day", "Halber Tag")]
     parts += [day.get("day_off") and say("Company day off", "Betriebsfrei")]
     parts += [say(*TERMS[kind]) + (" (½)" if days < 1 else "") for kind, days in day.get("absences", {}).items()]
-    parts += [say(*TERMS[notice]) for notice in day.get("notices", ()) if notice in get_args(LeaveNotice)]
+    parts += [say(*TERMS[notice]) for notice in day.get("notices", ()) if notice in _REMARKED]
     return ", ".join(part for part in parts if isinstance(part, str))
 
 

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from functools import lru_cache
 from itertools import accumulate
 
@@ -26,6 +25,19 @@ class Schedule:
     opening_balance: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Employment:
+    """Either end may be unknown."""
+
+    first: Day | None = None
+    last: Day | None = None
+    student: bool = False
+
+    def within(self, first: Day, last: Day) -> tuple[Day, Day]:
+        """The part of these days that it covers. If there is none, that ends before it begins."""
+        return max(first, self.first or first), min(last, self.last or last)
+
+
 @dataclass(slots=True)
 class Plan:
     # Oldest first.
@@ -37,6 +49,7 @@ class Plan:
     own_zone: str = "UTC"
     # The company's own, beside the public holidays.
     days_off: frozenset[Day] = frozenset()
+    employment: Employment = field(default_factory=Employment)
     _starts: list[Day] = field(init=False)
     _terms: list[tuple[Day, Day, Schedule]] = field(init=False)
 
@@ -44,7 +57,9 @@ class Plan:
         self._starts = [schedule.valid_from for schedule in self.schedules]
         ends = [*(start - 1 for start in self._starts[1:]), FOREVER]
         self._terms = list(zip(self._starts, ends, self.schedules, strict=False))
-        for first, last in self.gaps:
+        before = [(0, self.employment.first - 1)] if self.employment.first else []
+        after = [(self.employment.last + 1, FOREVER)] if self.employment.last else []
+        for first, last in (*self.gaps, *before, *after):
             around = (
                 term
                 for start, end, schedule in self._terms
@@ -102,11 +117,6 @@ class Plan:
             if schedule.opening_balance is not None:
                 return schedule.valid_from, schedule.opening_balance
         return (begun[0].valid_from, 0) if begun else None
-
-    def allowance(self, year: int) -> float | None:
-        """The latest one that was given before the year's end."""
-        begun = self.schedules[: bisect_right(self._starts, date(year, 12, 31).toordinal())]
-        return next((each.vacation_days for each in reversed(begun) if each.vacation_days is not None), None)
 
 
 def _owed(

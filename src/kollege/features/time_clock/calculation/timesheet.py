@@ -18,6 +18,7 @@ from kollege.features.time_clock.calculation.days import Day
 from kollege.features.time_clock.calculation.german_law import Workday
 from kollege.features.time_clock.calculation.plan import Plan
 from kollege.features.time_clock.calculation.regions import is_german
+from kollege.features.time_clock.calculation.students import is_over_limit
 from kollege.features.time_clock.calculation.work import Span, length, minutes_inside, shifts
 
 # The checks of a day look this far at its neighbours.
@@ -30,7 +31,8 @@ class Timesheet:
     absences: Sequence[Absence]
     first: Day
     last: Day
-    # The work booked on each day, in order. It includes the neighbours of `first` and `last`.
+    # The work booked on each day, in order. It includes the neighbours of `first` and `last`, and for a student all
+    # of the first week.
     work: Mapping[Day, Sequence[Span]]
     # In a sheet of one workspace, the rest of the work. It is not counted, but neither is it a break.
     elsewhere: Mapping[Day, Sequence[Span]] = field(default_factory=dict)
@@ -109,6 +111,13 @@ class Timesheet:
         ahead = replace(self, first=tomorrow) if tomorrow <= self.last else None
         of_today = max(self.still_owed(today) - self.worked_on(today), 0) if self.first <= today else 0
         return of_today + (ahead.target - ahead.credited - ahead.worked if ahead else 0)
+
+    @cached_property
+    def days_over_student_limit(self) -> set[Day]:
+        """In each week, the day whose work passes the limit and the later ones with work."""
+        worked = (day for day, pieces in self.work.items() if pieces and self.first <= day <= self.last)
+        days = worked if self.plan.employment.student else ()
+        return {day for day in days if is_over_limit(self.plan, day, self.worked_on)}
 
     def sums_needed(self, today: Day) -> list[tuple[Day, Day]]:
         """The spans of days whose worked minutes the next two methods will ask for."""

@@ -1,0 +1,40 @@
+"""Telling a working student and the employers of a week with more than 20 hours."""
+
+from collections import Counter
+from datetime import date
+
+from kollege.core.site import Transaction
+from kollege.features.accounts.tables import users
+from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.calculation.students import is_over_limit, monday_of
+from kollege.features.time_clock.entries import entries_between
+from kollege.features.time_clock.plans import plan_of
+from kollege.features.time_clock.recorded_notices import TO_EMPLOYER, TO_OWNER, record_once, send
+from kollege.features.time_clock.requests import employers_of
+from kollege.features.time_clock.tables import time_employments
+
+
+def check_student_hours(tx: Transaction, account_id: int, user_id: int, day: Day) -> None:
+    """Call it once work has been booked on this day. For anyone but a student it costs one query."""
+    if not tx.get(time_employments, account_id=account_id, user_id=user_id, student=True):
+        return
+    monday, worked = monday_of(day), Counter[Day]()
+    for entry in entries_between(tx, account_id, [user_id], monday, monday + 6):
+        worked[entry.day] += entry.minutes
+    is_over = is_over_limit(plan_of(tx, account_id, user_id), monday + 6, worked.__getitem__)
+    if is_over and record_once(tx, account_id, user_id, "student_hours", monday):
+        _tell(tx, account_id, user_id, date.fromordinal(monday), worked.total())
+
+
+def _tell(tx: Transaction, account_id: int, user_id: int, monday: date, minutes: int) -> None:
+    hours = f"{minutes // 60}:{minutes % 60:02}"
+    en = f"worked {hours} hours in the week from {monday}. The limit for a working student is usually 20."
+    de = (
+        f"in der Woche ab {monday:%d.%m.%Y} {hours} Stunden gearbeitet. Im Werkstudium sind in der Regel 20 die Grenze."
+    )
+    send(tx, account_id, user_id, TO_OWNER, "time_student_hours", user_id, f"You have {en}", de=f"Du hast {de}")
+    handle = tx.get(users, id=user_id).handle
+    en, de = f"@{handle} has {en}", f"@{handle} hat {de}"
+    for employer_id in employers_of(tx, account_id):
+        if employer_id != user_id:
+            send(tx, account_id, employer_id, TO_EMPLOYER, "time_student_in_team", user_id, en, de=de)

@@ -1,0 +1,249 @@
+"""Vacation accounts and employment, through the operations."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.time_clock import at, employer, entry, export, report, schedule
+
+CASES = json.loads(Path(__file__).with_name("vacation_cases.json").read_text("utf-8"))
+WEEKS = {"five weekdays": ["mon", "tue", "wed", "thu", "fri"], "two weekdays": ["mon", "tue"]}
+
+
+@pytest.fixture
+def boss(world):
+    world.clock.set(at("2026-09-01T12:00"))
+    return employer(world)
+
+
+def absent(boss, member, start_date, end_date=None, type="vacation", **more):
+    dates = {"start_date": start_date, "end_date": end_date or start_date}
+    return boss.time_set_absence(user_id=member.id, type=type, **dates, **more)["request"]
+
+
+def tick_on(world, date):
+    world.clock.set(at(f"{date}T12:00"))
+    world.tick()
+
+
+def notices(member, kind):
+    return [item["notice"] for item in member.inbox() if item["kind"] == kind]
+
+
+def figures(member, year, *names):
+    account = member.time_get_vacation(year=year)
+    assert sum(line["days"] for line in account["lines"]) == pytest.approx(account["left_days"])
+    return tuple(account.get(f"{name}_days") for name in names)
+
+
+def causes(member, year):
+    return [(line["cause"], line["days"]) for line in member.time_get_vacation(year=year)["lines"]]
+
+
+def leave_ten_days(boss, member, **terms):
+    schedule(boss, member, vacation_days=30, **terms)
+    absent(boss, member, "2026-07-06", "2026-07-31")
+
+
+def test_the_worked_allowances(world, boss):
+    for number, case in enumerate(CASES["allowances"]):
+        member = world.member(f"case{number}")
+        for valid_from, terms in case.get("schedules", {"2026-01-01": "five weekdays, 30"}).items():
+            week, days = terms.split(", ")
+            days = case.get("vacation_days", int(days))
+            schedule(boss, member, valid_from, minutes=dict.fromkeys(WEEKS[week], 480), vacation_days=days)
+        boss.time_set_employment(
+            user_id=member.id, **{name: case[name] for name in case if name.startswith("employed")}
+        )
+        boss.time_update_settings(vacation_by_twelfths=case.get("vacation_by_twelfths", False))
+        assert figures(member, case["year"], "allowance", "left") == (case["days"], case["days"]), case
+        assert member.time_status()["vacation"]["allowance_days"] == case["days"], case
+
+
+@pytest.mark.parametrize("case", CASES["carry_over"])
+def test_the_worked_carry_overs(world, boss, case):
+    ben = world.ben
+    schedule(boss, ben, case["first_schedule"], vacation_days=30)
+    if case["taken_2026"]:
+        assert absent(boss, ben, "2026-07-06", "2026-07-31")["days"] == case["taken_2026"]
+    if case["told"]:
+        tick_on(world, "2026-10-01")
+    if case["taken_in_february_2027"]:
+        assert absent(boss, ben, "2027-02-01", "2027-02-04")["days"] == case["taken_in_february_2027"]
+    tick_on(world, case["on"])
+    expected = case["carried_days"], case["lapsed_days"], case["left_days"]
+    assert figures(ben, 2027, "carried", "lapsed", "left") == expected
+    sheet = ben.time_get_sheet(start_date=case["on"], end_date=case["on"])
+    (in_team,) = boss.time_get_team_vacation(year=2027)["accounts"]
+    shown = ben.time_status()["vacation"], sheet["vacation"], in_team
+    assert [each["left_days"] for each in shown] == [case["left_days"]] * 3
+
+
+def test_each_line_says_why(world, boss):
+    ben = world.ben
+    schedule(boss, ben, "2026-08-01", vacation_days=30)
+    boss.time_set_employment(user_id="ben", employed_from="2026-08-01")
+    absent(boss, ben, "2026-08-31", "2026-09-04")
+    absent(boss, ben, "2026-09-04", type="sick")
+    once = {"user_id": "ben", "year": 2026, "days": 1.5, "reason": "Moved house", "idempotency_key": "a"}
+    assert boss.time_adjust_vacation(**once) == boss.time_adjust_vacation(**once)
+    lines = ben.time_get_vacation(year=2026, language="de")["lines"]
+    assert [(line["days"], line["text"], line.get("start_date")) for line in lines] == [
+        (30, "Anspruch für ein ganzes Jahr", None),
+        (-17, "5 von 12 Monaten beschäftigt: 13 Tage, aufgerundet", "2026-08-01"),
+        (1.5, "Angepasst", "2026-09-01"),
+        (-2, "Genommen", "2026-08-31"),
+        (-2, "Geplant", "2026-09-02"),
+    ]
+    assert (lines[2]["reason"], lines[2]["changed_by"]) == ("Moved house", "boss")
+    assert figures(ben, 2026, "allowance", "adjusted", "taken", "planned", "left") == (13, 1.5, 2, 2, 10.5)
+    assert notices(ben, "time_vacation_adjusted") == ["Your vacation for 2026 was adjusted. Left: 10.5 days."]
+    change = ben.time_list_changes()["changes"][0]
+    assert (change["after"], change["reason"]) == ({"year": 2026, "kind": "adjustment", "days": 1.5}, "Moved house")
+
+
+def test_fractions_are_exact(world, boss):
+    schedule(boss, world.ben, vacation_days=16.8)
+    absent(boss, world.ben, "2026-07-06", "2026-07-24")
+    assert world.ben.time_status()["vacation"]["left_days"] == 1.8
+    assert figures(world.ben, 2027, "carried", "left") == (1.8, 18.6)
+
+
+def test_a_request_across_two_years_shows_each(world, boss):
+    schedule(boss, world.ben, vacation_days=30)
+    absent(boss, world.ben, "2026-07-06", "2026-08-10")
+    request = world.ben.time_request_absence(type="vacation", start_date="2026-12-29", end_date="2027-01-14")["request"]
+    assert (request["days"], request["vacation"]["left_days"]) == (12, 4)
+    assert request["vacation_years"] == [
+        {"year": 2026, "days": 3, "left_after_days": 1},
+        {"year": 2027, "days": 9, "left_after_days": 22},
+    ]
+
+
+def test_the_notice_is_given_once_and_also_late(world, boss):
+    ben, cleo = world.ben, world.cleo
+    leave_ten_days(boss, ben)
+    leave_ten_days(boss, cleo)
+    absent(boss, cleo, "2026-12-07", "2026-12-18")
+    absent(boss, ben, "2027-02-01", "2027-02-04")
+    tick_on(world, "2026-09-30")
+    world.anna.account_update(modules=["chat"])
+    tick_on(world, "2026-10-01")
+    world.anna.account_update(modules=["chat", "time_clock"])
+    assert "told_on" not in ben.time_get_vacation(year=2026)
+
+    for date in ("2026-11-17", "2026-11-18"):
+        tick_on(world, date)
+    (notice,) = notices(ben, "time_vacation_lapsing")
+    assert all(fact in notice for fact in ("2026: 10 days", "by 2027-03-31", "that is 6 days"))
+    assert ben.time_get_vacation(year=2026)["told_on"] == "2026-11-17"
+    assert notices(cleo, "time_vacation_lapsing") == []
+    world.clock.set(at("2027-03-31T23:59"))
+    assert (
+        ben.time_status()["vacation"].items() >= {"left_days": 36, "lapsing_days": 6, "take_by": "2027-03-31"}.items()
+    )
+    june = ben.time_request_absence(type="vacation", start_date="2027-06-01")["request"]
+    assert june["vacation_years"][0]["left_after_days"] == 29
+
+
+def test_the_employer_restores_lapsed_days(world, boss):
+    leave_ten_days(boss, world.ben)
+    tick_on(world, "2026-10-01")
+    restore = {"user_id": "ben", "year": 2027, "kind": "restore", "reason": "The launch"}
+    assert "0 days" in boss.refused("invalid", "time_adjust_vacation", **restore, days=1)
+    tick_on(world, "2027-04-01")
+    assert boss.time_adjust_vacation(**restore, days=7)["lapsed_days"] == 3
+    assert "3 days" in boss.refused("invalid", "time_adjust_vacation", **restore, days=4)
+    assert causes(world.ben, 2027) == [("allowance", 30), ("carried", 10), ("lapsed", -10), ("restored", 7)]
+    absent(boss, world.ben, "2027-03-01", "2027-03-05")
+    assert figures(world.ben, 2027, "lapsed", "left") == (0, 35)
+
+
+def test_the_employer_is_asked_for_a_year_that_is_not_all_on_record(world, boss):
+    ben, cleo = world.ben, world.cleo
+    for member in (ben, cleo):
+        schedule(boss, member, "2026-08-01", vacation_days=30)
+    boss.time_set_employment(user_id="cleo", employed_from="2026-08-01")
+    for date in ("2026-10-01", "2027-01-01", "2027-01-02"):
+        tick_on(world, date)
+    (question,) = notices(boss, "time_carry_over")
+    assert ("@ben" in question, "@cleo" in question, notices(ben, "time_vacation_lapsing")) == (True, False, [])
+    assert (ben.time_get_vacation(year=2027)["needs_carry_over"], figures(cleo, 2027, "carried")) == (True, (13,))
+    for days in (8, 5):
+        account = boss.time_adjust_vacation(user_id="ben", year=2027, kind="carry_over", days=days, reason="On paper")
+    assert (account["carried_days"], account["left_days"], "needs_carry_over" in account) == (5, 35, False)
+    assert figures(ben, 2028, "allowance", "carried") == (30, 35)
+
+
+def test_elsewhere_months_count_and_nothing_lapses(world, boss):
+    schedule(boss, world.ben, "2026-03-01", vacation_days=25, region="AT-9")
+    boss.time_set_employment(user_id="ben", employed_from="2026-03-01")
+    for date in ("2026-10-01", "2027-04-01"):
+        tick_on(world, date)
+    assert notices(world.ben, "time_vacation_lapsing") == []
+    assert figures(world.ben, 2027, "carried", "lapsed", "left") == (20.83, 0, 45.83)
+
+
+def test_nobody_owes_time_outside_their_employment(world, boss):
+    ben = world.ben
+    schedule(boss, ben, vacation_days=30)
+    boss.time_set_employment(user_id="ben", employed_from="2026-03-09", personnel_number=" 014 ")
+    employment = boss.time_set_employment(user_id="ben", employed_until="2026-03-13")["employment"]
+    dates = {"employed_from": "2026-03-09", "employed_until": "2026-03-13"}
+    assert (
+        employment == ben.time_get_employment()["employment"] == {**dates, "personnel_number": "014", "student": False}
+    )
+    (total,) = report(boss, "2026-03-01", "2026-03-31")["totals"]
+    assert (total["target_minutes"], ben.time_status()["balance_minutes"]) == (2400, -2400)
+    assert report(boss, "2026-02-01")["totals"] == report(boss, "2026-04-01")["totals"] == []
+    assert figures(ben, 2027, "allowance", "carried", "left") == (0, 0, 0)
+    boss.refused("invalid", "time_adjust_vacation", user_id="ben", year=2027, days=1, reason="Too late")
+    assert "2026-03-13" in boss.refused("invalid", "time_set_employment", user_id="ben", employed_from="2026-04-01")
+
+    boss.time_lock_month(month="2026-04", locked=True)
+    for moving in ({"employed_until": None}, {"employed_from": "2026-03-02"}):
+        assert "2026-04" in boss.refused("conflict", "time_set_employment", user_id="ben", **moving)
+    assert boss.time_set_employment(user_id="ben", personnel_number=None)["employment"] == {**dates, "student": False}
+    change = ben.time_list_changes()["changes"][0]
+    assert (change["action"], change["before"]) == ("employment_set", employment)
+
+
+def test_only_employers_see_or_change_other_peoples(world, boss):
+    schedule(boss, world.ben, vacation_days=30)
+    for colleague in (world.cleo, world.anna):
+        colleague.refused("forbidden", "time_get_vacation", user_id="ben", year=2026)
+        colleague.refused("forbidden", "time_get_employment", user_id="ben")
+        colleague.refused("forbidden", "time_get_team_vacation", year=2026)
+    world.ben.refused("forbidden", "time_adjust_vacation", user_id="ben", year=2026, days=5, reason="Deserved")
+    world.ben.refused("forbidden", "time_set_employment", user_id="ben", student=True)
+
+
+def test_a_student_above_20_hours(world, boss):
+    ben, cleo = world.ben, world.cleo
+    boss.time_set_employment(user_id="ben", student=True)
+    for member in (ben, cleo):
+        for day in (23, 24, 25, 26, 27):  # From a Sunday, which belongs to the week before.
+            entry(boss, member, f"2026-08-{day}T08:00", f"2026-08-{day}T13:00")
+    assert notices(ben, "time_student_hours") == []
+    world.clock.set(at("2026-08-28T08:00"))
+    ben.time_clock(action="in")
+    world.clock.set(at("2026-08-28T08:01"))
+    ben.time_clock(action="out")
+    world.clock.set(at("2026-09-01T12:00"))
+    for member in (ben, cleo):
+        entry(boss, member, "2026-08-29T08:00", "2026-08-29T09:00")
+
+    (own,), (told,) = notices(ben, "time_student_hours"), notices(boss, "time_student_in_team")
+    assert own.startswith("You have worked 20:01 hours in the week from 2026-08-24")
+    assert told.startswith("@ben has worked 20:01 hours")
+    month = report(boss, "2026-08-01", "2026-08-31")
+    flagged = [
+        (day["user"]["handle"], day["date"]) for day in month["days"] if "student_over_20h" in day.get("notices", ())
+    ]
+    assert flagged == [("ben", "2026-08-28"), ("ben", "2026-08-29")]
+    assert [total.get("student_weeks_over_20h") for total in month["totals"]] == [1, None]
+    assert report(ben, "2026-08-29")["days"][0]["notices"] == ["student_over_20h"]
+    assert export(ben, "2026-08-01", "2026-08-31", "html").count(b"Working student over 20 hours") == 2
+    world.anna.account_update_member(user_id="boss", roles=[])
+    assert notices(boss, "time_student_in_team") == []
