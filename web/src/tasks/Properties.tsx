@@ -203,8 +203,10 @@ function EarlierComments({ task, handle }: Props & { handle: string }) {
       () => changeTask(task, { show_comments_to: [handle] }),
     );
   return (
-    <p class="hint row wrap">
-      {t(`@${handle} cannot read earlier comments.`, `@${handle} kann frühere Kommentare nicht lesen.`)}
+    <p class="row wrap">
+      <span class="hint">
+        {t(`@${handle} cannot read earlier comments.`, `@${handle} kann frühere Kommentare nicht lesen.`)}
+      </span>
       <Button class="value" onClick={ask}>
         {t("Show them…", "Zeigen …")}
       </Button>

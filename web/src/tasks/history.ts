@@ -50,10 +50,7 @@ export function whatHappened({ field, old, new: now, user }: HistoryEntry): stri
         [`stopped sharing it with @${old}`, `teilt sie nicht mehr mit @${old}`],
       );
     case "comments_shown":
-      return t(
-        `showed @${now} the earlier comments to guests`,
-        `hat @${now} die früheren Kommentare an Gäste gezeigt`,
-      );
+      return t(`showed @${now} the earlier comments to guests`, `hat @${now} die früheren Kommentare an Gäste gezeigt`);
     case "unblocked":
       return t("found it no longer blocked", "meldet: nicht mehr blockiert");
     case "lease_lapsed":
