@@ -11,7 +11,7 @@ def press(page, name):
 
 def fill(page, **fields):
     for name, value in fields.items():
-        page.locator(f"dialog [name={name}]").fill(value)
+        page.locator(f"dialog [name='{name}']").fill(value)
 
 
 def test_stamping_on_a_phone(world, screens):
@@ -28,7 +28,7 @@ def test_stamping_on_a_phone(world, screens):
     press(page, "Stempeluhr: In der Pause")
     page.get_by_label("Arbeitsbereich").select_option(label="General")
     press(page, "Dorthin wechseln")
-    press(page, "Stempeluhr: General · Angebot")
+    press(page, "Stempeluhr: General")
     press(page, "Ausstempeln")
     expect(page.get_by_role("button", name="Stempeluhr: Ausgestempelt")).to_be_visible()
     assert ben.time_status()["state"] == "out"

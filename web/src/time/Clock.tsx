@@ -9,7 +9,7 @@ import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import { Form, Values } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { hours, labelText } from "./format";
-import { LabelFields, labelChanges } from "./LabelFields";
+import { LabelFields, labelChanges, nextLabel } from "./LabelFields";
 import { followStatus, minutesToday, stamp, status } from "./status";
 
 function stateText(): string {
@@ -84,7 +84,7 @@ function ClockDialog() {
     return call("time_label_entry", { entry_id: entry?.id ?? "", ...labelChanges(values, entry) }).then(closeDialog);
   };
   const begin = (values: Values) =>
-    stamp({ action: entry ? "switch" : "in", ...labelChanges(values) }).then(closeDialog);
+    stamp({ action: entry ? "switch" : "in", ...nextLabel(values, entry) }).then(closeDialog);
   return (
     <Dialog title={t("Time clock", "Stempeluhr")}>
       <div class="stack">
@@ -95,7 +95,7 @@ function ClockDialog() {
           </p>
           <bdi class="hint">{stateText()}</bdi>
           {entry && (
-            <div class="row">
+            <div class="row wrap">
               {state === "break" ? (
                 <Button icon={Play} onClick={act("break_end")}>
                   {t("End break", "Pause beenden")}
@@ -121,7 +121,7 @@ function ClockDialog() {
           submit={entry ? t("Switch to this", "Dorthin wechseln") : t("Clock in", "Einstempeln")}
           onSubmit={begin}
         >
-          <LabelFields label={entry} />
+          <LabelFields switching label={entry} />
           {entry && (
             <Button class="clock-relabel" onClick={relabel}>
               {t("Apply to the running entry", "Für den laufenden Eintrag übernehmen")}

@@ -1,15 +1,16 @@
 import { Plus, X } from "lucide";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { ApiError, call, newKey } from "../api/client";
 import type { Output, UserRef } from "../api/types";
 import { t } from "../lib/i18n";
 import { me } from "../state/session";
 import { Button, IconButton } from "../ui/Button";
 import { closeDialog, Dialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, Select, type Values } from "../ui/Form";
+import { Checkbox, Field, Form, Select, Values } from "../ui/Form";
 import { toast } from "../ui/Toasts";
-import { ABSENCE_TYPES, addDays, type Entry, term, timeSpan, wallClock } from "./format";
+import { ABSENCE_TYPES, type Entry, term, timeSpan, wallClock } from "./format";
 import { LabelFields, labelChanges } from "./LabelFields";
+import { from, preview, type TypedTimes, zoneHint } from "./typedTimes";
 
 /** Whose timesheet is open. An employer changes others' directly, and asks for changes to their own. */
 export interface Owner {
@@ -55,12 +56,6 @@ function useRepeatedHour() {
   return { fields, ask };
 }
 
-/** A time of day as the first such time from `start` on. */
-function from(start: string, time: string): string {
-  const date = start.slice(0, 10);
-  return `${time < start.slice(11) ? addDays(date, 1) : date}T${time}`;
-}
-
 export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entry; date?: string }) {
   const { user, time_zone } = owner;
   const local = (time?: string) => (time ? wallClock(time, time_zone) : "");
@@ -71,23 +66,38 @@ export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entr
     entry?.breaks?.map((pause) => ({ key: newKey(), ...pause })) ?? [],
   );
   const repeated = useRepeatedHour();
-  const save = async (values: Values) => {
+  const timesOf = (values: Values): TypedTimes => {
     const start = `${values.text("date")}T${values.text("clock_in")}`;
     // A time that was left alone goes back as it came, with its offset.
     const time = (name: string, old?: string) => {
       const typed = from(start, values.text(name));
       return old && typed === local(old) ? old : (values.optional(typed) ?? typed);
     };
-    const change = {
-      entry_id: entry?.id,
+    const whole = breaks.filter(({ key }) => values.text(`start ${key}`) && values.text(`end ${key}`));
+    return {
       clock_in: time("clock_in", entry?.clock_in),
-      ...(ends && {
+      ...(values.text("clock_out") && {
         clock_out: time("clock_out", entry?.clock_out),
-        breaks: breaks.map(({ key, start, end }) => ({
+        breaks: whole.map(({ key, start, end }) => ({
           start: time(`start ${key}`, start),
           end: time(`end ${key}`, end),
         })),
       }),
+    };
+  };
+  const fields = useRef<HTMLDivElement>(null);
+  const [shown, setShown] = useState<ReturnType<typeof preview>>();
+  const showPreview = () => {
+    const values = new Values(new FormData(fields.current?.closest("form") ?? undefined));
+    // While a year is being typed, it passes through ones that no entry can have.
+    const begun = /^(19[789]|2[01]\d)\d-/.test(values.text("date")) && values.text("clock_in");
+    setShown(begun ? preview(timesOf(values), time_zone) : undefined);
+  };
+  useEffect(showPreview, [breaks, repeated.fields.length]);
+  const save = async (values: Values) => {
+    const change = {
+      entry_id: entry?.id,
+      ...timesOf(values),
       time_zone,
       reason: values.text("reason"),
       ...labelChanges(values, entry),
@@ -103,63 +113,68 @@ export function EntryDialog({ owner, entry, date }: { owner: Owner; entry?: Entr
         onSubmit={save}
         onCancel={closeDialog}
       >
-        <div class="time-fields time-times">
-          <Field
-            name="date"
-            type="date"
-            required
-            label={t("Date", "Datum")}
-            defaultValue={local(entry?.clock_in).slice(0, 10) || date}
-            hint={time_zone}
-          />
-          <Field
-            name="clock_in"
-            type="time"
-            required
-            label={t("Start", "Beginn")}
-            defaultValue={local(entry?.clock_in).slice(11)}
-          />
-          <Field
-            name="clock_out"
-            type="time"
-            required={!running}
-            label={t("End", "Ende")}
-            hint={running ? t("Empty if it runs on.", "Leer, wenn er weiterläuft.") : undefined}
-            onInput={(event) => setEnds(!running || !!event.currentTarget.value)}
-            defaultValue={local(entry?.clock_out).slice(11)}
-          />
+        <div ref={fields} class="stack" onInput={showPreview}>
+          <p class="hint">{zoneHint(time_zone)}</p>
+          <div class="time-fields time-times">
+            <Field
+              name="date"
+              type="date"
+              required
+              label={t("Date", "Datum")}
+              defaultValue={local(entry?.clock_in).slice(0, 10) || date}
+            />
+            <Field
+              name="clock_in"
+              type="time"
+              required
+              label={t("Start", "Beginn")}
+              defaultValue={local(entry?.clock_in).slice(11)}
+            />
+            <Field
+              name="clock_out"
+              type="time"
+              required={!running}
+              label={t("End", "Ende")}
+              hint={running ? t("Empty if it runs on.", "Leer, wenn er weiterläuft.") : undefined}
+              onInput={(event) => setEnds(!running || !!event.currentTarget.value)}
+              defaultValue={local(entry?.clock_out).slice(11)}
+            />
+          </div>
+          <p class={shown ? `note time-preview ${shown.unusual ? "warning" : ""}` : "unseen"} role="status">
+            {shown?.text}
+          </p>
+          {(ends ? breaks : []).map(({ key, start, end }) => (
+            <div key={key} class="time-break">
+              <Field
+                name={`start ${key}`}
+                type="time"
+                required
+                label={t("Break from", "Pause von")}
+                defaultValue={local(start).slice(11)}
+              />
+              <Field
+                name={`end ${key}`}
+                type="time"
+                required
+                label={t("Break until", "Pause bis")}
+                defaultValue={local(end).slice(11)}
+              />
+              <IconButton
+                icon={X}
+                label={t("Remove break", "Pause entfernen")}
+                onClick={() => setBreaks(breaks.filter((other) => other.key !== key))}
+              />
+            </div>
+          ))}
+          {ends && (
+            <div>
+              <Button icon={Plus} onClick={() => setBreaks([...breaks, { key: newKey() }])}>
+                {t("Add break", "Pause hinzufügen")}
+              </Button>
+            </div>
+          )}
+          {repeated.fields}
         </div>
-        {(ends ? breaks : []).map(({ key, start, end }) => (
-          <div key={key} class="time-break">
-            <Field
-              name={`start ${key}`}
-              type="time"
-              required
-              label={t("Break from", "Pause von")}
-              defaultValue={local(start).slice(11)}
-            />
-            <Field
-              name={`end ${key}`}
-              type="time"
-              required
-              label={t("Break until", "Pause bis")}
-              defaultValue={local(end).slice(11)}
-            />
-            <IconButton
-              icon={X}
-              label={t("Remove break", "Pause entfernen")}
-              onClick={() => setBreaks(breaks.filter((other) => other.key !== key))}
-            />
-          </div>
-        ))}
-        {ends && (
-          <div>
-            <Button icon={Plus} onClick={() => setBreaks([...breaks, { key: newKey() }])}>
-              {t("Add break", "Pause hinzufügen")}
-            </Button>
-          </div>
-        )}
-        {repeated.fields}
         <LabelFields label={entry} />
         <Field name="reason" required label={t("Reason", "Grund")} autoComplete="off" />
       </Form>
@@ -214,8 +229,8 @@ export function LabelDialog({ entry, time_zone, split }: { entry: Entry; time_zo
             required
             label={t("Split at", "Teilen um")}
             hint={t(
-              `Within ${span}. The fields below are for the later part.`,
-              `Innerhalb von ${span}. Die Felder unten gelten für den späteren Teil.`,
+              `Within ${span} (${time_zone}). The fields below are for the later part.`,
+              `Innerhalb von ${span} (${time_zone}). Die Felder unten gelten für den späteren Teil.`,
             )}
           />
         )}

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { t } from "../lib/i18n";
 import { hasModule } from "../state/session";
 import { workspaces } from "../state/workspaces";
@@ -17,8 +18,23 @@ export function labelChanges(values: Values, label?: Label): Partial<ReturnType<
   return Object.fromEntries(changed.map(([name]) => [name, values.text(name).trim()]));
 }
 
-export function LabelFields({ label }: { label?: Label }) {
+/** For the entry after a switch. A task that was typed in brings its own workspace. */
+export function nextLabel(values: Values, label?: Label): Partial<ReturnType<typeof initialValues>> {
+  const { workspace_id, ...rest } = labelChanges(values);
+  const leftAlone = workspace_id === initialValues(label).workspace_id;
+  return workspace_id === HIDDEN || (leftAlone && rest.task_id) ? rest : { workspace_id, ...rest };
+}
+
+/** A task belongs to its workspace, and leaves with it. With `switching`, so does the old note. */
+export function LabelFields({ label, switching }: { label?: Label; switching?: boolean }) {
   const initial = initialValues(label);
+  const [task, setTask] = useState(initial.task_id);
+  const [note, setNote] = useState(initial.note);
+  const leaveNote = () => switching && note === initial.note && setNote("");
+  const leaveWorkspace = () => {
+    if (task === initial.task_id) setTask("");
+    leaveNote();
+  };
   const options: [string, string][] = [["", t("None", "Keiner")]];
   if (initial.workspace_id === HIDDEN) options.push([HIDDEN, t("Restricted", "Nicht sichtbar")]);
   for (const { id, name } of workspaces.value) options.push([id, name]);
@@ -30,18 +46,29 @@ export function LabelFields({ label }: { label?: Label }) {
           label={t("Workspace", "Arbeitsbereich")}
           options={options}
           initial={initial.workspace_id}
+          onChange={leaveWorkspace}
         />
         {hasModule("tasks") && (
           <Field
             name="task_id"
             label={t("Task", "Aufgabe")}
             placeholder="WEB-12"
-            defaultValue={initial.task_id}
+            value={task}
+            onInput={(event) => {
+              setTask(event.currentTarget.value);
+              if (initial.task_id) leaveNote();
+            }}
             autoComplete="off"
           />
         )}
       </div>
-      <Field name="note" label={t("Note", "Notiz")} defaultValue={initial.note} autoComplete="off" />
+      <Field
+        name="note"
+        label={t("Note", "Notiz")}
+        value={note}
+        onInput={(event) => setNote(event.currentTarget.value)}
+        autoComplete="off"
+      />
     </>
   );
 }

@@ -71,7 +71,7 @@ export function SheetView({ userId }: { userId?: string }) {
                 `Arbeit zählt nach dem Ausstempeln zu dem Tag, an dem sie beginnt (${data.total.time_zone}).`,
               )}
             </p>
-            <Schedules userId={user_id} />
+            <Schedules userId={user_id} timeZone={data.total.time_zone} />
           </>
         )}
       </Loaded>
@@ -83,8 +83,8 @@ function Forgotten({ sheet }: { sheet: Sheet }) {
   return (
     <>
       {status.value?.needs_correction?.map((entry) => (
-        <div key={entry.id} class="note warning">
-          <span class="grow">
+        <div key={entry.id} class="note warning time-prompt">
+          <span>
             {t(
               `You did not clock out on ${formatDate(entry.date)}. That time counts once a correction is approved.`,
               `Am ${formatDate(entry.date)} hast du nicht ausgestempelt. Die Zeit zählt, sobald eine Korrektur genehmigt ist.`,
@@ -100,7 +100,7 @@ function Forgotten({ sheet }: { sheet: Sheet }) {
 }
 
 function Figures({ sheet: { total, vacation, days: rows, today } }: { sheet: Sheet }) {
-  const { credited_minutes: credited, closing_balance_minutes: balance } = total;
+  const { credited_minutes: credited, closing_balance_minutes: balance, not_yet_due_minutes: ahead } = total;
   const end = rows.at(-1)?.date ?? today;
   const figures = [
     [
@@ -108,7 +108,11 @@ function Figures({ sheet: { total, vacation, days: rows, today } }: { sheet: She
       hours(total.worked_minutes),
       credited && t(`and ${hours(credited)} credited`, `und ${hours(credited)} gutgeschrieben`),
     ],
-    [t("Target", "Soll"), hours(total.target_minutes ?? 0)],
+    [
+      t("Target", "Soll"),
+      hours(total.target_minutes ?? 0),
+      ahead && t(`${hours(ahead)} still to come`, `${hours(ahead)} stehen noch aus`),
+    ],
     [
       t("Overtime", "Zeitkonto"),
       balance === undefined ? "–" : signed(balance),

@@ -1,4 +1,4 @@
-import { Lock, LockOpen, Users } from "lucide";
+import { Users } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import { call } from "../api/client";
 import type { Output } from "../api/types";
@@ -6,13 +6,12 @@ import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { href } from "../lib/router";
 import { nameOf } from "../state/members";
-import { Button } from "../ui/Button";
 import { Empty, Loaded } from "../ui/Page";
 import { Avatar, Person } from "../ui/Person";
 import { ExportButtons } from "./Export";
-import { hours, monthName, signed, term } from "./format";
+import { hours, signed, term } from "./format";
+import { MonthLock } from "./MonthLock";
 import { type Period, PeriodBar, periodOf } from "./Period";
-import { withNote } from "./Request";
 import { RequestList, usePending } from "./Requests";
 import { Shares } from "./SheetView";
 
@@ -83,26 +82,6 @@ export function Team() {
         }
       </Loaded>
     </>
-  );
-}
-
-function MonthLock({ month }: { month: string }) {
-  const locked = useLoad(() => call("time_get_settings", {}), [], ["time.own"]).data?.locked_months.includes(month);
-  const action = locked ? t("Reopen month", "Monat wieder öffnen") : t("Lock month", "Monat abschließen");
-  const explanation = locked
-    ? t(
-        `${monthName(month)} can then be changed again. This is recorded.`,
-        `${monthName(month)} lässt sich dann wieder ändern. Das wird festgehalten.`,
-      )
-    : t(
-        `Nobody can then stamp or change anything in ${monthName(month)}.`,
-        `Im ${monthName(month)} kann dann niemand mehr stempeln oder etwas ändern.`,
-      );
-  const change = (reason?: string) => call("time_lock_month", { month, locked: !locked, reason });
-  return (
-    <Button icon={locked ? LockOpen : Lock} onClick={() => withNote(action, change, explanation)}>
-      {action}
-    </Button>
   );
 }
 

@@ -19,15 +19,6 @@ export function signed(minutes: number): string {
   return `${minutes > 0 ? "+" : ""}${hours(minutes)}`;
 }
 
-/** From "7:30", "7,5" or "-12". Anything else gives NaN. */
-export function parseHours(text: string): number {
-  const [, sign, whole, separator, part = ""] = text.trim().match(/^([-−+]?)(\d+)(?:([:.,])(\d{1,2}))?$/) ?? [];
-  const minutes = Number(whole) * 60 + (separator === ":" ? Number(part) : Math.round(Number(`0.${part}0`) * 60));
-  return sign && sign !== "+" ? -minutes : minutes;
-}
-
-export const HOURS_PATTERN = "\\d+(:[0-5]\\d|[.,]\\d{1,2})?";
-
 export function days(amount: number): string {
   return `${amount.toLocaleString(locale())} ${amount === 1 ? t("day", "Tag") : t("days", "Tage")}`;
 }
@@ -40,6 +31,11 @@ export function addDays(date: string, amount: number): string {
 export function formatDate(date: string, options: Intl.DateTimeFormatOptions = { dateStyle: "medium" }): string {
   return formatTime(date, { ...options, timeZone: "UTC" });
 }
+
+export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+const A_MONDAY = "2024-01-01";
+
+export const weekdayName = (index: number) => formatDate(addDays(A_MONDAY, index), { weekday: "short" });
 
 export function dateSpan(first: string, last: string): string {
   const format = new Intl.DateTimeFormat(locale(), {

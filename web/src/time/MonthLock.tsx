@@ -1,0 +1,58 @@
+import { Lock, LockOpen } from "lucide";
+import { call } from "../api/client";
+import { language, t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { Button } from "../ui/Button";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Field, Form } from "../ui/Form";
+import { monthName } from "./format";
+
+const actionOf = (locking: boolean) =>
+  locking ? t("Lock month", "Monat abschließen") : t("Reopen month", "Monat wieder öffnen");
+
+export function MonthLock({ month }: { month: string }) {
+  const locked = useLoad(() => call("time_get_settings", {}), [], ["time.own"]).data?.locked_months.includes(month);
+  const open = async () => {
+    const warnings = locked ? [] : (await call("time_check_lock", { month, language: language.value })).warnings;
+    openDialog(<LockDialog month={month} locking={!locked} warnings={warnings} />);
+  };
+  return (
+    <Button icon={locked ? LockOpen : Lock} onClick={open}>
+      {actionOf(!locked)}
+    </Button>
+  );
+}
+
+function LockDialog({ month, locking, warnings }: { month: string; locking: boolean; warnings: string[] }) {
+  const name = monthName(month);
+  return (
+    <Dialog title={actionOf(locking)}>
+      <Form
+        submit={warnings.length ? t("Lock anyway", "Trotzdem abschließen") : actionOf(locking)}
+        danger={warnings.length > 0}
+        onCancel={closeDialog}
+        onSubmit={(values) =>
+          call("time_lock_month", { month, locked: locking, reason: values.optional("reason") }).then(closeDialog)
+        }
+      >
+        <p>
+          {locking
+            ? t(
+                `The figures of ${name} then stay as they are. Whatever would move them is refused, also in earlier months.`,
+                `Die Zahlen für ${name} stehen dann fest. Was sie ändern würde, wird abgelehnt, auch in früheren Monaten.`,
+              )
+            : t(
+                `${name} can then be changed again. This is recorded.`,
+                `${name} lässt sich dann wieder ändern. Das wird festgehalten.`,
+              )}
+        </p>
+        {warnings.map((warning) => (
+          <p key={warning} class="note warning">
+            {warning}
+          </p>
+        ))}
+        <Field name="reason" label={t("Reason (optional)", "Grund (optional)")} autoComplete="off" />
+      </Form>
+    </Dialog>
+  );
+}
