@@ -120,6 +120,18 @@ async def set_entry(trial: Trial) -> None:
     assert added["entry"]["worked_minutes"] == 240
 
 
+@case("time_set_entry", "before a locked month")
+async def move_entry(trial: Trial) -> None:
+    """The locked month's figures are worked out before and after."""
+    admin, month = trial.team.admin, _last_month(trial)["start_date"][:7]
+    entry = await _new_entry(trial, worker := _worker(trial))
+    later = {"clock_in": f"{entry['date']}T09:00", "clock_out": f"{entry['date']}T13:00", "reason": "Came later"}
+    await trial.call(admin, "time_lock_month", month=month, locked=True)
+    moved = await trial.timed(admin, user_id=worker.handle, entry_id=entry["id"], **later)
+    await trial.call(admin, "time_lock_month", month=month, locked=False)
+    assert moved["entry"]["worked_minutes"] == 240
+
+
 @case("time_delete_entry")
 async def delete_entry(trial: Trial) -> None:
     entry = await _new_entry(trial, _worker(trial))

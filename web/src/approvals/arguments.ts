@@ -106,6 +106,8 @@ export function parameterName(name: string): string {
     half_day: t("Half a day", "Halber Tag"),
     half_days: t("Half days", "Halbe Tage"),
     valid_from: t("Valid from", "Gültig ab"),
+    replaces: t("In place of the one from", "Statt des Modells ab"),
+    clear: t("Remove", "Entfernen"),
     minutes: t("Target", "Soll"),
     region: t("Holidays of", "Feiertage von"),
     vacation_days: t("Vacation days", "Urlaubstage"),
@@ -123,6 +125,7 @@ export function valueText(approval: Approval, name: string, value: unknown): str
   if (!value || !Object.keys(value).length) return t("(empty)", "(leer)");
   if (Array.isArray(value)) return value.map((part) => valueText(approval, name, part)).join(separatorOf(name));
   if (typeof value !== "string") return fieldsText(approval, name, value as Record<string, unknown>);
+  if (name === "clear") return parameterName(value);
   const choice = choicesOf(approval.tool, name).get(value);
   if (choice || FREE_TEXT.test(name)) return choice ?? value;
   const prefix = ID_PREFIXES[name.split("_")[0] ?? ""] ?? "";

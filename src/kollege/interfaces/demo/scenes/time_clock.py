@@ -60,8 +60,8 @@ def _stamps(stage: Stage, handle: str, days: list[int]) -> Iterator[Stamp]:
         start = stage.workdays_ago(ago, "08:00") + random.randrange(45) * MINUTE
         minutes = 640 if (handle, ago) in LONG_DAYS else DAILY_MINUTES[handle] + random.randrange(-25, 40)
         yield start, handle, {"action": "in", **first}
+        yield start + 4 * HOUR, handle, {"action": "break_start"}
+        yield start + 4 * HOUR + 35 * MINUTE, handle, {"action": "break_end"}
+        yield start + 5 * HOUR, handle, {"action": "switch", **second}
         if (handle, ago) != FORGOTTEN:
-            yield start + 4 * HOUR, handle, {"action": "break_start"}
-            yield start + 4 * HOUR + 35 * MINUTE, handle, {"action": "break_end"}
-            yield start + 5 * HOUR, handle, {"action": "switch", **second}
             yield start + (minutes + 35) * MINUTE, handle, {"action": "out"}
