@@ -5,6 +5,7 @@ import pytest
 
 from kollege.core import idempotency
 from kollege.core.language import accepted_language
+from kollege.features.files import transfer
 
 pytestmark = pytest.mark.one_database
 
@@ -112,3 +113,15 @@ def test_other_websites_cannot_use_a_visitors_browser(world):
         ({"host": "rebound.example", "origin": "http://rebound.example"}, 403),
     ]:
         assert post(world.anna, "whoami", {}, headers).status == status
+
+
+def test_a_fault_after_the_commit_does_not_claim_that_nothing_changed(world, monkeypatch):
+    async def fail(*_):
+        raise RuntimeError("boom")
+
+    upload = {"name": "a.txt", "text": "abc", "idempotency_key": "k"}
+    with monkeypatch.context() as patch:
+        patch.setattr(transfer, "receive", fail)
+        error = post(world.anna, "file_upload", upload).json["error"]
+    assert (error["code"], "saved the first part" in error["message"]) == ("internal", True)
+    assert world.anna.file_upload(**upload)["file"]["size"] == 3

@@ -127,7 +127,8 @@ class Pipeline:
             try:
                 result = await operation.then(self, actor, args, result)
             except Exception as error:
-                raise as_refusal(error, origin) from None
+                refusal = as_refusal(error, origin)
+                raise (_half_done() if operation.writes and isinstance(refusal, Fault) else refusal) from None
         return result
 
     async def look(self, caller: Caller, operation: Operation, args: Input) -> tuple[Caller, Result]:
@@ -239,6 +240,15 @@ class Pipeline:
             pass  # Already logged, and the token's next call tries again.
         finally:
             del self._noting_use[caller.token.id]
+
+
+def _half_done() -> Fault:
+    return Fault(
+        "Kollege saved the first part of this call and failed at the rest. A retry with the same idempotency_key "
+        "finishes it. The server's log has the cause.",
+        de="Kollege hat den ersten Teil dieses Aufrufs gespeichert und ist am Rest gescheitert. Eine Wiederholung mit "
+        "demselben idempotency_key vollendet ihn. Die Ursache steht im Server-Log.",
+    )
 
 
 def as_refusal(error: Exception, origin: Origin) -> Refusal:
