@@ -66,9 +66,7 @@ def test_catching_up_on_the_morning(world, agent):
 
 
 def test_sending_a_colleague_a_dm(world, agent):
-    assert "chat_start_dm" in world.scout.refused("not_found", "chat_send_message", channel_id="@ben", body="Hello")
-
-    agent("chat_send_message", channel_id=agent("chat_start_dm", user_id="@ben")["channel"]["id"], body="Hello")
+    agent("chat_send_message", channel_id="@ben", body="Hello")
 
     assert [item["message"]["body"] for item in world.ben.inbox()] == ["Hello"]
 

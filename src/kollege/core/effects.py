@@ -12,6 +12,7 @@ class Effects:
         # (a reference as the caller gave it, the public id of what it meant) -> its label
         self.names: dict[tuple[str, str], str] = {}
         self.channels: list[int] = []
+        self.also_tools: set[str] = set()
         self.kept_if_held: list[Callable[[], None]] = []
 
     def named(self, reference: str, public_id: str, label: str = "", *, channel_id: int | None = None) -> None:
@@ -24,6 +25,11 @@ class Effects:
     def chose(self, public_id: str, label: str) -> None:
         """As `named`, for a row that the handler has picked although no argument names it."""
         self.named("", public_id, label)
+
+    def did_work_of(self, tool: str) -> None:
+        """The call has done on the side what another tool is for, so a rule that holds that tool holds it too."""
+        if self._watched:
+            self.also_tools.add(tool)
 
     def even_if_held(self, change: Callable[[], None]) -> None:
         """Make a change now, and again if the call is rolled back to be held."""

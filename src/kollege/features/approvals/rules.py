@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from kollege.core.actor import Actor
+from kollege.core.effects import Effects
 from kollege.core.operation import Operation
 from kollege.core.site import Transaction
 from kollege.features.accounts.standing import standing_of
@@ -29,9 +30,9 @@ class Rule:
     # Row ids.
     exempt_channels: frozenset[int] = frozenset()
 
-    def holds_tool(self, operation: Operation, channels: list[int]) -> bool:
-        in_exempt = operation.module == "chat" and channels and self.exempt_channels >= set(channels)
-        return (self.all_writes or operation.name in self.tools) and not in_exempt
+    def holds_tool(self, operation: Operation, effects: Effects) -> bool:
+        in_exempt = operation.module == "chat" and effects.channels and self.exempt_channels >= set(effects.channels)
+        return bool(self.all_writes or self.tools & {operation.name, *effects.also_tools}) and not in_exempt
 
 
 DEFAULT = Rule()
@@ -53,7 +54,7 @@ def reason_to_hold(tx: Transaction, actor: Actor, operation: Operation, watched:
         return None
     if operation.profile == "full" and any(rule.management for rule in own):
         return "management"
-    return "tool" if any(rule.holds_tool(operation, watched.effects.channels) for rule in own) else None
+    return "tool" if any(rule.holds_tool(operation, watched.effects) for rule in own) else None
 
 
 def default_holds(tx: Transaction, account_id: int, owner_id: int, rules: dict[Party, Rule]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
@@ -16,6 +17,7 @@ from kollege.core.site import Transaction
 from kollege.core.text import quoted
 from kollege.db.query import Row, query
 from kollege.db.sql import boolean, string
+from kollege.features.accounts.members import find_member
 from kollege.features.accounts.tables import workspaces
 from kollege.features.chat import threads
 from kollege.features.chat.tables import channel_members, channels
@@ -23,6 +25,8 @@ from kollege.features.chat.visibility import channel_visible
 
 Kind = Literal["public", "private", "direct", "group"]
 Notify = Literal["all", "mentions", "none"]
+
+_USER_ID = re.compile("user_[0-9a-f]{20}")
 
 
 def plain_name(text: str) -> str:
@@ -64,18 +68,24 @@ def channel_rows() -> Select[*tuple[Any, ...]]:
     )
 
 
+def names_user(reference: str) -> bool:
+    """Where a channel is asked for, a user stands for one's DM with them. A bare word is a channel's name."""
+    return reference.startswith("@") or bool(_USER_ID.fullmatch(reference))
+
+
+def member_key(user_ids: Iterable[int]) -> str:
+    return " ".join(map(str, sorted(user_ids)))
+
+
 def find_channel(tx: Transaction, actor: Actor, reference: str, *, to_send: bool = False) -> Row:
-    """By id or `#name`. With `to_send`, a run also finds its agent's DMs, which it may write to but not read."""
+    """By id, `#name` or `@handle`. With `to_send`, a run also finds by id the DMs that only its agent may read."""
+    if names_user(reference):
+        return _find_dm(tx, actor, reference)
     if reference.startswith("chan_"):
         blind = to_send and actor.is_run and not actor.is_guest
         found = tx.rows(_by_id(), **actor.scope, reference=reference, blind=blind)
     else:
         found = tx.rows(_by_name(), **actor.scope, reference=plain_name(reference))
-    if not found and reference.startswith(("@", "user_")):
-        raise NotFound(
-            f"{quoted(reference)} is no channel. For a DM, get its id from chat_start_dm.",
-            de=f"{quoted(reference)} ist kein Kanal. Die ID einer Direktnachricht nennt chat_start_dm.",
-        )
     if not found:
         raise NotFound(
             f"There is no channel {quoted(reference)} that you can see. Call chat_list_channels to see yours.",
@@ -91,6 +101,20 @@ def find_channel(tx: Transaction, actor: Actor, reference: str, *, to_send: bool
         )
     report_named(tx, reference, found[0])
     return found[0]
+
+
+def _find_dm(tx: Transaction, actor: Actor, reference: str) -> Row:
+    channel = None
+    if not actor.is_guest:
+        key = member_key([actor.user.id, find_member(tx, actor, reference).user_id])
+        channel = tx.row(_dm(), **actor.scope, key=key)
+    if channel is None:
+        raise NotFound(
+            f"You have no DM with {quoted(reference)} that you can see, so there are no messages.",
+            de=f"Du hast keine Direktnachricht mit {quoted(reference)}, die du sehen kannst, also keine Nachrichten.",
+        )
+    report_named(tx, channel.public_id, channel)
+    return channel
 
 
 def report_named(tx: Transaction, reference: str, channel: Row) -> None:
@@ -152,6 +176,12 @@ def _by_id() -> ClauseElement:
     own_dm = and_(channels.c.account_id == ACCOUNT, channels.c.kind == "direct", channel_members.c.notify.is_not(None))
     allowed = or_(channel_visible(), and_(boolean("blind"), own_dm))
     return channel_rows().where(channels.c.public_id == string("reference"), allowed)
+
+
+@query
+def _dm() -> ClauseElement:
+    of_pair = (channels.c.account_id == ACCOUNT, channels.c.member_key == string("key"))
+    return channel_rows().where(*of_pair, channel_visible())
 
 
 @query

@@ -16,7 +16,17 @@ from kollege.db.query import Row, query
 from kollege.db.sql import string
 from kollege.features.accounts.members import find_member, find_members, require_active
 from kollege.features.chat.channel_views import ChannelResult, channel_result, contract_fields
-from kollege.features.chat.channels import Kind, channel_rows, create_channel, join, record_change
+from kollege.features.chat.channels import (
+    Kind,
+    channel_rows,
+    create_channel,
+    find_channel,
+    join,
+    member_key,
+    names_user,
+    record_change,
+    report_named,
+)
 from kollege.features.chat.tables import channels
 
 
@@ -48,15 +58,33 @@ class DmResult(TypedDict):
 def chat_start_dm(tx: Transaction, actor: Actor, args: StartDm) -> DmResult:
     """Find or create your DM with a member. Use it when chat_list_channels shows no DM with them. Pass its id to
     chat_send_message or chat_get_messages. Show the partner's handle, never `name`."""
-    partner = find_member(tx, actor, args.user_id)
-    if partner.user_id == actor.user.id:
-        raise Invalid("user_id", "is yourself. Name another member.", de="Das bist du selbst. Nenne jemand anderen.")
-    require_reachable(partner)
-    members = {actor.user.id, partner.user_id}
+    members = _pair(tx, actor, args.user_id, "user_id")
     dm: Dm = contract_fields(_find_or_create(tx, actor, members))
     if actor.acts_for not in members:
         dm["last_message_at"] = None  # The run's waker is not in this DM.
     return {"channel": dm}
+
+
+def channel_to_write_in(tx: Transaction, actor: Actor, reference: str) -> Row:
+    """As `find_channel`, but a user stands for the DM that `chat_start_dm` would give."""
+    if not names_user(reference):
+        return find_channel(tx, actor, reference, to_send=True)
+    actor.require_internal()
+    members = _pair(tx, actor, reference, "channel_id")
+    # A new one is not reported: it goes with the rollback if the call is held, and the approval is for the user.
+    if channel := tx.row(_by_members(), **actor.scope, key=member_key(members)):
+        report_named(tx, channel.public_id, channel)
+        return channel
+    tx.effects.did_work_of("chat_start_dm")
+    return _find_or_create(tx, actor, members)
+
+
+def _pair(tx: Transaction, actor: Actor, reference: str, field: str) -> set[int]:
+    partner = find_member(tx, actor, reference)
+    if partner.user_id == actor.user.id:
+        raise Invalid(field, "is yourself. Name another member.", de="Das bist du selbst. Nenne jemand anderen.")
+    require_reachable(partner)
+    return {actor.user.id, partner.user_id}
 
 
 class StartGroup(AccountInput):
@@ -100,7 +128,7 @@ def opaque_name(kind: Kind) -> str:
 
 def _find_or_create(tx: Transaction, actor: Actor, user_ids: Collection[int]) -> Row:
     """The account's lock lets one of two racing calls create it. The unique key stands behind that."""
-    key = " ".join(map(str, sorted(user_ids)))
+    key = member_key(user_ids)
     channel = tx.row(_by_members(), **actor.scope, key=key)
     if channel is None:
         kind: Kind = "direct" if len(user_ids) == 2 else "group"

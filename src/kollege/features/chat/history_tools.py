@@ -29,7 +29,7 @@ ROOT_CHARACTERS = 4_000
 
 class GetMessages(PagedInput):
     channel_id: str
-    """Id or #name."""
+    """Id, #name or @handle."""
     thread_id: str | None = None
     """Read this message's thread."""
     around: str | None = None

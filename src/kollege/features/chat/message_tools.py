@@ -29,7 +29,7 @@ from kollege.features.chat.messages import (
     root_of,
 )
 from kollege.features.chat.notifying import notify
-from kollege.features.chat.sending import Sent, require_text, require_writable
+from kollege.features.chat.sending import Sent, is_own, require_text, require_writable
 from kollege.features.chat.tables import messages, reactions
 from kollege.features.files import attachments
 from kollege.features.inbox.items import withdraw
@@ -53,7 +53,7 @@ class Edit(OfMessage):
 def chat_edit_message(tx: Transaction, actor: Actor, args: Edit) -> Sent:
     """Replace your message's text. Only new mentions notify."""
     message, channel = _find_standing(tx, actor, args.message_id)
-    if not _is_own(actor, message):
+    if not is_own(actor, message):
         raise Forbidden("Only its author can edit a message.", de="Nur wer eine Nachricht schrieb, kann sie ändern.")
     require_text(args.body, has_files=message.has_files)
     require_writable(tx, actor, channel)
@@ -70,7 +70,7 @@ def chat_edit_message(tx: Transaction, actor: Actor, args: Edit) -> Sent:
 def chat_delete_message(tx: Transaction, actor: Actor, args: OfMessage) -> Done:
     """Delete your message and its files for good. Admins can delete others' in channels."""
     message, channel = find_message(tx, actor, args.message_id)
-    if not _is_own(actor, message) and not (actor.is_admin and channel.workspace_id):
+    if not is_own(actor, message) and not (actor.is_admin and channel.workspace_id):
         raise Forbidden(
             "Only its author can delete a message, or in a channel an admin.",
             de="Eine Nachricht kann nur löschen, wer sie schrieb, oder in einem Kanal ein Admin.",
@@ -143,11 +143,6 @@ def _find_standing(tx: Transaction, actor: Actor, message_id: str) -> tuple[Row,
     if message.deleted_at:
         raise no_such_message(message_id)
     return message, channel
-
-
-def _is_own(actor: Actor, message: Row) -> bool:
-    """A run may change only what its agent wrote for the same waker."""
-    return message.user_id == actor.user.id and actor.acts_for in (actor.user.id, message.written_for)
 
 
 def _record(tx: Transaction, channel: Row, kind: str, message: Row) -> None:

@@ -18,7 +18,7 @@ from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.accounts.standing import scope_of, standing_of
-from kollege.features.chat.channels import find_channel
+from kollege.features.chat.direct_tools import channel_to_write_in
 from kollege.features.chat.inbox_source import send_call
 from kollege.features.chat.sending import require_text, require_writable
 from kollege.features.chat.tables import channels
@@ -71,7 +71,7 @@ def run_start(tx: Transaction, actor: Actor, args: Start) -> Started:
     as_run = replace(
         actor, token=replace(actor.token, waker_id=owner.user_id), scope=scope_of(actor.account.id, agent, owner)
     )
-    channel = find_channel(tx, as_run, args.channel_id, to_send=True)
+    channel = channel_to_write_in(tx, as_run, args.channel_id)
     require_writable(tx, actor, channel)
     require_text(args.prompt, has_files=False, field="prompt")
     item_id = add_item(

@@ -16,7 +16,7 @@ from kollege.features.accounts.standing import standing_of
 from kollege.features.accounts.users import ref_to
 from kollege.features.chat import hooks, threads
 from kollege.features.chat.channels import find_channel, join, record_change, require_unarchived
-from kollege.features.chat.direct_tools import require_reachable
+from kollege.features.chat.direct_tools import channel_to_write_in, require_reachable
 from kollege.features.chat.inbox_source import conversation_of
 from kollege.features.chat.messages import FILES, Message, describe_one, find_in_channel, no_such_message, root_of
 from kollege.features.chat.notifying import notify
@@ -29,7 +29,7 @@ from kollege.features.inbox.items import acknowledge
 
 class Send(KeyedInput):
     channel_id: str
-    """Id or #name."""
+    """Id, #name or @handle."""
     body: Body
     """Markdown."""
     thread_id: str | None = None
@@ -57,7 +57,7 @@ def _restore(tx: Transaction, actor: Actor, args: Send, kept: dict[str, Any]) ->
 @operation("Send Message", module="chat", guests=True, writes=True, replay=Replay(_keep, _restore))
 def chat_send_message(tx: Transaction, actor: Actor, args: Send) -> Sent:
     """Post in a channel, DM or thread. @handle notifies a user, @channel all its people."""
-    channel = find_channel(tx, actor, args.channel_id, to_send=True)
+    channel = channel_to_write_in(tx, actor, args.channel_id)
     require_text(args.body, has_files=bool(args.file_ids))
     require_writable(tx, actor, channel)
     root = _thread(tx, actor, channel, args.thread_id) if args.thread_id else None
@@ -115,6 +115,11 @@ def post(
     events.record(tx, channel.account_id, "message.posted", public_id, container_id=channel.id)
     hooks.message_posted(tx, channel.account_id, channel.id, actor.user.id, message_id, body)
     return message_id, message
+
+
+def is_own(actor: Actor, written: Row) -> bool:
+    """For a message or a comment. A run may change only what its agent wrote for the same waker."""
+    return written.user_id == actor.user.id and actor.acts_for in (actor.user.id, written.written_for)
 
 
 def require_text(body: str, *, has_files: bool, field: str = "body") -> None:

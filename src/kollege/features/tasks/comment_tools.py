@@ -11,7 +11,7 @@ from kollege.core.markdown import Body, mentions_in
 from kollege.core.operation import Replay, operation
 from kollege.core.site import Transaction
 from kollege.db.query import Row
-from kollege.features.chat.sending import require_text
+from kollege.features.chat.sending import is_own, require_text
 from kollege.features.files import attachments
 from kollege.features.inbox import loop_breaker, runs
 from kollege.features.inbox.delivery import Delivery
@@ -122,14 +122,15 @@ class EditComment(OfComment):
 def task_edit_comment(tx: Transaction, actor: Actor, args: EditComment) -> Commented:
     """Replace the text of your comment. Only new mentions notify."""
     comment = find_comment(tx, actor, args.comment_id)
-    if not _is_own(actor, comment):
+    if not is_own(actor, comment):
         raise Forbidden("Only its author can edit a comment.", de="Nur wer einen Kommentar schrieb, kann ihn ändern.")
     require_text(args.body, has_files=comment.has_files)
     handles = newly_mentioned(tx, args.body, before=comment.body)
     task = task_by_id(tx, comment.task_id)
-    tx.update(task_comments, {"id": comment.id}, body=str(args.body), edited_at=tx.now)
-    search_kinds.reindex_comment(tx, task, comment.id, args.body)
-    _record(tx, task, to_guests=comment.to_guests)
+    if args.body != comment.body:
+        tx.update(task_comments, {"id": comment.id}, body=str(args.body), edited_at=tx.now)
+        search_kinds.reindex_comment(tx, task, comment.id, args.body)
+        _record(tx, task, to_guests=comment.to_guests)
     notifier = Notifier(tx, actor, task, told=already_told(tx, COMMENTS, comment.id, {}))
     notifier.tell(COMMENTS, comment.id, {}, handles)
     return Commented(comment=_describe(tx, actor, comment.public_id), **notifier.report())
@@ -138,13 +139,14 @@ def task_edit_comment(tx: Transaction, actor: Actor, args: EditComment) -> Comme
 @operation("Delete Comment", module="tasks", reach="api", guests=True, writes=True, destructive=True)
 def task_delete_comment(tx: Transaction, actor: Actor, args: OfComment) -> Done:
     """Delete your comment and its files for good. Admins can delete others'."""
-    comment = find_comment(tx, actor, args.comment_id)
-    if not (_is_own(actor, comment) or actor.is_admin):
+    comment = find_comment(tx, actor, args.comment_id, or_deleted=True)
+    if not (is_own(actor, comment) or actor.is_admin):
         raise Forbidden(
             "Only its author or an admin can delete a comment.",
             de="Einen Kommentar kann nur löschen, wer ihn schrieb, oder ein Admin.",
         )
-    delete_comment(tx, comment)
+    if not comment.deleted_at:
+        delete_comment(tx, comment)
     return {"ok": True}
 
 
@@ -158,15 +160,10 @@ def delete_comment(tx: Transaction, comment: Row) -> None:
     _record(tx, task, to_guests=comment.to_guests)
 
 
-def _is_own(actor: Actor, comment: Row) -> bool:
-    """A run may change only what its agent wrote for the same waker."""
-    return comment.user_id == actor.user.id and actor.acts_for in (actor.user.id, comment.written_for)
-
-
 def _record(tx: Transaction, task: Row, *, to_guests: bool) -> None:
     tx.update(tasks, {"id": task.id}, updated_at=tx.now, **({"shown_updated_at": tx.now} if to_guests else {}))
     record_event(tx, task, "task.commented" if to_guests else "task.commented_inside")
 
 
 def _describe(tx: Transaction, actor: Actor, comment_id: str) -> Comment:
-    return describe_comments(tx, [find_comment(tx, actor, comment_id)])[0]
+    return describe_comments(tx, [find_comment(tx, actor, comment_id, or_deleted=True)])[0]

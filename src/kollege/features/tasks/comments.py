@@ -38,19 +38,23 @@ class Comment(TypedDict):
     to_guests: NotRequired[bool]
     """The task's guests can read it. All others are internal."""
     edited_at: NotRequired[Timestamp]
+    deleted: NotRequired[bool]
+    """Only in the answer to a retry, if it has been deleted since."""
     truncated: NotRequired[bool]
     """The body is cut. task_get gives it whole."""
     files: NotRequired[list[attachments.Attachment]]
 
 
-def comment_rows() -> Select[*tuple[Any, ...]]:
+def comment_rows(*, or_deleted: bool = False) -> Select[*tuple[Any, ...]]:
     """The comments that the actor sees."""
     columns = (column for column in task_comments.c if column.key != "user_id")
-    return select(*columns, *ref_columns()).join_from(task_comments, users).where(comment_visible())
+    return (
+        select(*columns, *ref_columns()).join_from(task_comments, users).where(comment_visible(or_deleted=or_deleted))
+    )
 
 
-def find_comment(tx: Transaction, actor: Actor, comment_id: str) -> Row:
-    comment = tx.row(_by_public_id(), **actor.scope, comment=comment_id)
+def find_comment(tx: Transaction, actor: Actor, comment_id: str, *, or_deleted: bool = False) -> Row:
+    comment = tx.row(_by_public_id(or_deleted=or_deleted), **actor.scope, comment=comment_id)
     if comment is None:
         raise NotFound(
             f"There is no comment {quoted(comment_id)} that you can see.",
@@ -87,6 +91,8 @@ def describe_comments(tx: Transaction, rows: Sequence[Row], *, cut_at: int | Non
             comment["to_guests"] = True
         if row.edited_at:
             comment["edited_at"] = rfc3339(row.edited_at)
+        if row.deleted_at:
+            comment["deleted"] = True
         if len(comment["body"]) < len(row.body):
             comment["truncated"] = True
         if row.id in files:
@@ -96,8 +102,8 @@ def describe_comments(tx: Transaction, rows: Sequence[Row], *, cut_at: int | Non
 
 
 @query
-def _by_public_id() -> ClauseElement:
-    return comment_rows().where(task_comments.c.public_id == string("comment"))
+def _by_public_id(*, or_deleted: bool) -> ClauseElement:
+    return comment_rows(or_deleted=or_deleted).where(task_comments.c.public_id == string("comment"))
 
 
 @query

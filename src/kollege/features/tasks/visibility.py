@@ -46,9 +46,9 @@ def _is_written_for(share: FromClause, comment: FromClause) -> Condition:
     return and_(share.c.task_id == comment.c.task_id, comment.c.to_guests, in_time)
 
 
-def comment_visible(comment: FromClause = task_comments) -> Condition:
+def comment_visible(comment: FromClause = task_comments, *, or_deleted: bool = False) -> Condition:
     is_meant_for = for_actor(lambda user, is_guest: comment_open_to(user, is_guest, comment))
-    return and_(comment.c.deleted_at.is_(None), is_meant_for, task_visible_by_id(comment.c.task_id))
+    return and_(or_deleted or comment.c.deleted_at.is_(None), is_meant_for, task_visible_by_id(comment.c.task_id))
 
 
 def comment_visible_by_id(comment_id: ColumnElement[int]) -> Condition:
