@@ -2,13 +2,8 @@
 
 import http.client
 import json
-import shutil
-import socket
-import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 from websockets.sync.client import connect
 
@@ -16,36 +11,13 @@ from kollege.core.settings import Settings
 from kollege.interfaces.operator.passwords import OfPerson, member_reset_password
 from tests.support.browser_client import PASSWORD, Visitor, secret_of
 from tests.support.needs import need
+from tests.support.nginx import Nginx
 from tests.support.postgres import free_port
 from tests.support.s3 import BUCKET, S3, find_weed
-from tests.support.transports import Server
 from tests.support.world import World
-
-DOCUMENTED = Path(__file__).parents[2] / "deploy" / "nginx.conf"
-
-
-class Balancer:
-    request = Server.request
-
-    def __init__(self, nginx, folder, port, servers):
-        self.port = port
-        lines = [line for line in DOCUMENTED.read_text().splitlines() if "ssl_" not in line]
-        site = "\n".join(lines).replace("443 ssl", f"127.0.0.1:{port}")
-        site = site.replace("server 127.0.0.1:8765;", " ".join(f"server 127.0.0.1:{one.port};" for one in servers))
-        scratch = "".join(f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-        (folder / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid pid; events {{}} http {{{scratch}\n{site}}}"
-        )
-        self.process = subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "error.log"])
-        while self.process.poll() is None:
-            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                return
-            time.sleep(0.05)
-        raise AssertionError((folder / "error.log").read_text())
 
 
 def test_any_request_may_go_to_any_server(postgres, tmp_path):
-    nginx = need(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "nginx")
     with ExitStack() as cleanup:
         (tmp_path / "s3").mkdir()
         s3, port = S3(need(find_weed(), "SeaweedFS"), tmp_path / "s3"), free_port()
@@ -59,9 +31,8 @@ def test_any_request_may_go_to_any_server(postgres, tmp_path):
         for server in servers:
             server.wait_until_ready()
         s3.open_bucket()
-        balancer = Balancer(nginx, tmp_path, port, servers)
-        cleanup.callback(balancer.process.wait)
-        cleanup.callback(balancer.process.kill)
+        balancer = Nginx(tmp_path, port, [server.port for server in servers])
+        cleanup.callback(balancer.close)
         anna, scout = world.anna.via(balancer), world.scout.via(balancer)
 
         # Requests take turns, so each of these crosses from one server to the other.

@@ -39,16 +39,18 @@ def _each(processes, act):
 
 
 class Postgres:
-    def __init__(self, binaries, *, durable=False, parent=None):
+    def __init__(self, binaries, *, durable=False, parent=None, tls=False):
         self._binaries = binaries
         self._durable = durable
         # PostgreSQL refuses to run as root.
-        self._user = "nobody" if os.geteuid() == 0 else None
+        self.user = "nobody" if os.geteuid() == 0 else None
         self.folder = Path(tempfile.mkdtemp(prefix="kollege-postgres-", dir=parent))
         self.port = free_port()
-        if self._user:
-            shutil.chown(self.folder, self._user)
+        if self.user:
+            shutil.chown(self.folder, self.user)
         self._run("initdb", "--username=kollege", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+        if tls:
+            self._offer_tls()
         self.start()
 
     def start(self):
@@ -86,11 +88,17 @@ class Postgres:
     def drop(self, database):
         self._administer(f"DROP DATABASE {database} WITH (FORCE)")
 
+    def _offer_tls(self):
+        request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
+        command = [*request.split(), "-keyout", "server.key", "-out", "server.crt"]
+        subprocess.run(command, user=self.user, cwd=self.folder / "data", capture_output=True, check=True)
+        (self.folder / "data" / "postgresql.auto.conf").write_text("ssl = on\n")
+
     def _administer(self, statement):
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             connection.execute(statement)
 
     def _run(self, program, *arguments):
         command = [self._binaries / program, "--pgdata", self.folder / "data", *arguments]
-        done = subprocess.run(command, user=self._user, cwd=self.folder, capture_output=True, text=True)
+        done = subprocess.run(command, user=self.user, cwd=self.folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
