@@ -31,6 +31,11 @@ def entry(boss, member, clock_in, clock_out, *breaks, **more):
     return boss.time_set_entry(user_id=member.id, reason="Entered", **times | more)["entry"]
 
 
+def absent(boss, member, type, start_date, end_date=None, **more):
+    dates = {"start_date": start_date, "end_date": end_date}
+    return boss.time_set_absence(user_id=member.id, type=type, **dates, **more)["request"]
+
+
 def report(client, start_date, end_date=None, **arguments):
     """All its pages as one."""
     arguments |= {"start_date": start_date, "end_date": end_date or start_date}

@@ -2,13 +2,7 @@ from datetime import date
 
 from kollege.features.accounts.tables import accounts
 from kollege.features.time_clock.away import away_on
-from tests.support.time_clock import BERLIN, FULL_TIME, at, employer, entry, report, schedule
-
-
-def absent(boss, member, type, start_date, end_date=None, **more):
-    return boss.time_set_absence(user_id=member.id, type=type, start_date=start_date, end_date=end_date, **more)[
-        "request"
-    ]
+from tests.support.time_clock import BERLIN, FULL_TIME, absent, at, employer, entry, report, schedule
 
 
 def test_a_correction_from_the_inbox_to_the_history_and_a_locked_month(world):

@@ -1,4 +1,4 @@
-from tests.support.time_clock import BERLIN, FULL_TIME, employer, entry, schedule
+from tests.support.time_clock import BERLIN, FULL_TIME, absent, employer, entry, schedule
 
 MARCH = {"start_date": "2026-03-01", "end_date": "2026-03-31"}
 WEEK = {"minutes": FULL_TIME, "region": "DE-NW", "time_zone": BERLIN}
@@ -72,6 +72,19 @@ def time_cancel_request(world):
     return world.ben, {"request_id": _request(world)}
 
 
+def time_shorten_absence(world):
+    request_id = absent(_boss(world), world.ben, "vacation", *MARCH.values())["id"]
+    return _boss(world), {"request_id": request_id, "end_date": "2026-03-20"}
+
+
+def time_create_calendar_link(world):
+    return world.browser(world.ben), {}
+
+
+def time_revoke_calendar_link(world):
+    return world.browser(world.ben), {}
+
+
 def time_set_absence(world):
     return _of_ben(world, type="sick", **MARCH)
 
@@ -123,7 +136,7 @@ def time_get_team_vacation(world):
 
 
 def time_update_settings(world):
-    return _boss(world), {"default_schedule": WEEK, "half_days": ["2026-12-24"]}
+    return _boss(world), {"default_schedule": WEEK, "half_days": ["2026-12-24"], "days_off": ["2026-12-28"]}
 
 
 def time_get_settings(world):

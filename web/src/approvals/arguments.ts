@@ -105,6 +105,7 @@ export function parameterName(name: string): string {
     end_date: t("To", "Bis"),
     half_day: t("Half a day", "Halber Tag"),
     half_days: t("Half days", "Halbe Tage"),
+    days_off: t("Company days off", "Betriebsfreie Tage"),
     valid_from: t("Valid from", "Gültig ab"),
     replaces: t("In place of the one from", "Statt des Modells ab"),
     clear: t("Remove", "Entfernen"),

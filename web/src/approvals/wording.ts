@@ -36,6 +36,7 @@ export function deedOf(tool: string): string {
     time_request_correction: t("request a time correction", "eine Zeitkorrektur beantragen"),
     time_decide_request: t("decide a time request", "über einen Antrag entscheiden"),
     time_cancel_request: t("cancel a time request", "einen Antrag stornieren"),
+    time_shorten_absence: t("shorten an absence", "eine Abwesenheit verkürzen"),
     time_set_absence: t("record an absence", "eine Abwesenheit eintragen"),
     time_set_entry: t("record or change working time", "Arbeitszeit eintragen oder ändern"),
     time_label_entry: t("split or relabel a time entry", "einen Zeiteintrag teilen oder neu zuordnen"),

@@ -33,7 +33,7 @@ export function settingName(name: string): string {
     time_zone: t("Time zone", "Zeitzone"),
     vacation_days: t("Vacation days", "Urlaubstage"),
     half_days: t("Half days", "Halbe Tage"),
-    days_off: t("Company days off", "Betriebliche freie Tage"),
+    days_off: t("Company days off", "Betriebsfreie Tage"),
     locked_month: t("Locked month", "Gesperrter Monat"),
   };
   return names[name] ?? name;

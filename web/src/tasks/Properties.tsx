@@ -133,10 +133,13 @@ function Due({ task }: Props) {
         {task.due_on ? dueName(task.due_on) : t("No date", "Kein Datum")}
       </Value>
       {task.overdue && <span class="tag danger">{t("Overdue", "Überfällig")}</span>}
+      {task.assignee_away && <span class="tag warning">{t("Assignee is away", "Zuständige Person abwesend")}</span>}
       {task.due_on && (
         <Remove
           what={t("the date", "Datum")}
-          onClick={() => changeTask(task, { due_on: null }, { due_on: undefined, overdue: false })}
+          onClick={() =>
+            changeTask(task, { due_on: null }, { due_on: undefined, overdue: false, assignee_away: false })
+          }
         />
       )}
     </Property>

@@ -1,5 +1,16 @@
 import "./marks.css";
-import { Ban, CalendarDays, Circle, CircleCheck, CircleDashed, CircleDot, CircleX, Eye, OctagonAlert } from "lucide";
+import {
+  Ban,
+  CalendarDays,
+  CalendarOff,
+  Circle,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CircleX,
+  Eye,
+  OctagonAlert,
+} from "lucide";
 import { listOf, t } from "../lib/i18n";
 import { nameOf } from "../state/members";
 import { Icon } from "../ui/Icon";
@@ -69,6 +80,15 @@ export function Chips({ task }: { task: Task }) {
           <Icon of={CalendarDays} size={12} />
           {dueName(task.due_on)}
           {task.overdue && <span class="unseen">{t("overdue", "überfällig")}</span>}
+        </span>
+      )}
+      {task.assignee_away && (
+        <span
+          class="chip due held"
+          title={t("The assignee is away on that day", "Wer zuständig ist, fehlt an diesem Tag")}
+        >
+          <Icon of={CalendarOff} size={12} />
+          {t("Away then", "Dann abwesend")}
         </span>
       )}
       {task.labels?.map((name) => (

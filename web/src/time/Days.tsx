@@ -17,13 +17,26 @@ export function Days({ sheet }: { sheet: Sheet }) {
   );
 }
 
+const isWorkOnLeave = (notice: string) => notice.startsWith("work_on_");
+
 function DayRow({ day, sheet }: { day: Day; sheet: Sheet }) {
   const entries = sheet.entries.filter((entry) => entry.date === day.date);
   const locked = sheet.locked_months.includes(day.date.slice(0, 7));
   const remarks = [
     day.holiday,
     day.half_day && t("Half day", "Halber Tag"),
-    ...(day.notices ?? []).filter((name) => name !== "over_8h").map(term),
+    day.day_off && t("Company day off", "Betriebsfrei"),
+    ...(day.notices ?? []).filter((name) => name !== "over_8h" && !isWorkOnLeave(name)).map(term),
+  ];
+  const requested = sheet.requests.filter(
+    ({ type, start_date, end_date }) =>
+      start_date <= day.date &&
+      day.date <= end_date &&
+      (type === "correction" || day.target_minutes || start_date === end_date),
+  );
+  const warnings = [
+    ...(day.notices ?? []).filter(isWorkOnLeave).map(term),
+    ...new Set(requested.map(({ type }) => t(`${term(type)} requested`, `${term(type)} beantragt`))),
   ];
   return (
     <li
@@ -37,6 +50,11 @@ function DayRow({ day, sheet }: { day: Day; sheet: Sheet }) {
             <span key={type} class="tag accent">
               {term(type)}
               {share < 1 && " ½"}
+            </span>
+          ))}
+          {warnings.map((warning) => (
+            <span key={warning} class="tag warning">
+              {warning}
             </span>
           ))}
           {day.violations?.map((name) => (

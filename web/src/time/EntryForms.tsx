@@ -6,9 +6,9 @@ import { t } from "../lib/i18n";
 import { me } from "../state/session";
 import { Button, IconButton } from "../ui/Button";
 import { closeDialog, Dialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, Select, Values } from "../ui/Form";
+import { Field, Form, Select, Values } from "../ui/Form";
 import { toast } from "../ui/Toasts";
-import { ABSENCE_TYPES, type Entry, term, timeSpan, wallClock } from "./format";
+import { type Entry, timeSpan, wallClock } from "./format";
 import { LabelFields, labelChanges } from "./LabelFields";
 import { from, preview, type TypedTimes, zoneHint } from "./typedTimes";
 
@@ -18,9 +18,9 @@ export interface Owner {
   time_zone: string;
 }
 
-const isOwn = (user: UserRef) => user.id === me.value.id;
+export const isOwn = (user: UserRef) => user.id === me.value.id;
 
-function submitted({ waits_for = [] }: Output<"time_request_absence">): void {
+export function submitted({ waits_for = [] }: Output<"time_request_absence">): void {
   const names = waits_for.map((handle) => `@${handle}`).join(", ");
   toast(
     names
@@ -236,48 +236,6 @@ export function LabelDialog({ entry, time_zone, split }: { entry: Entry; time_zo
         )}
         {repeated.fields}
         <LabelFields label={entry} />
-      </Form>
-    </Dialog>
-  );
-}
-
-export function AbsenceDialog({ user }: { user: UserRef }) {
-  const save = async (values: Values) => {
-    const absence = {
-      type: values.text("type") as (typeof ABSENCE_TYPES)[number],
-      start_date: values.text("start_date"),
-      end_date: values.optional("end_date"),
-      half_day: values.checked("half_day"),
-      note: values.optional("note"),
-    };
-    if (isOwn(user)) submitted(await call("time_request_absence", absence));
-    else await call("time_set_absence", { user_id: user.id, ...absence });
-    closeDialog();
-  };
-  return (
-    <Dialog title={t("Absence", "Abwesenheit")}>
-      <Form
-        submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")}
-        onSubmit={save}
-        onCancel={closeDialog}
-      >
-        <Select name="type" label={t("Type", "Art")} options={ABSENCE_TYPES.map((type) => [type, term(type)])} />
-        <div class="time-fields">
-          <Field name="start_date" type="date" required label={t("First day", "Erster Tag")} />
-          <Field
-            name="end_date"
-            type="date"
-            label={t("Last day", "Letzter Tag")}
-            hint={t("Empty for one day.", "Leer für einen Tag.")}
-          />
-        </div>
-        <Checkbox name="half_day" label={t("Half days only", "Nur halbtags")} />
-        <Field
-          name="note"
-          label={t("Note", "Notiz")}
-          autoComplete="off"
-          hint={t("Only employers see the type and the note.", "Art und Notiz sehen nur Arbeitgeber.")}
-        />
       </Form>
     </Dialog>
   );

@@ -17,10 +17,12 @@ const ACTIONS: Record<Change["action"], [string, string]> = {
   entry_changed: ["Entry changed", "Eintrag geändert"],
   entry_deleted: ["Entry deleted", "Eintrag gelöscht"],
   absence_added: ["Absence approved", "Abwesenheit genehmigt"],
+  absence_shortened: ["Absence shortened", "Abwesenheit verkürzt"],
   absence_cancelled: ["Absence cancelled", "Abwesenheit storniert"],
   schedule_set: ["Schedule set", "Modell festgelegt"],
   schedule_deleted: ["Schedule deleted", "Modell gelöscht"],
   half_days_set: ["Half days changed", "Halbe Tage geändert"],
+  days_off_set: ["Company days off changed", "Betriebsfreie Tage geändert"],
   month_locked: ["Month locked", "Monat abgeschlossen"],
   month_reopened: ["Month reopened", "Monat wieder geöffnet"],
 };
@@ -29,6 +31,7 @@ function valueText(value: Change["before"], zone = "UTC"): string | undefined {
   if (!value) return undefined;
   if ("clock_in" in value) return contentText(value, zone);
   if ("valid_from" in value) return `${t("From", "Ab")} ${formatDate(value.valid_from)}: ${scheduleText(value)}`;
+  if ("days_off" in value) return value.days_off.map((date) => formatDate(date)).join(" · ");
   return "half_days" in value ? value.half_days.map((date) => formatDate(date)).join(" · ") : absenceText(value);
 }
 

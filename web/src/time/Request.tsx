@@ -1,7 +1,9 @@
 import "./time.css";
+import "./absences.css";
 import { Check } from "lucide";
 import { call } from "../api/client";
-import { t } from "../lib/i18n";
+import { listOf, t } from "../lib/i18n";
+import { nameOf } from "../state/members";
 import { hasRole, me } from "../state/session";
 import { Button } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
@@ -18,6 +20,7 @@ import {
   timeSpan,
   wallClock,
 } from "./format";
+import { ShortenDialog } from "./Shorten";
 import { refreshStatus, today } from "./status";
 
 export function contentText(content: Content, zone: string): string {
@@ -54,6 +57,14 @@ export function Request({ request }: { request: TimeRequest }) {
     status === "pending"
       ? own
       : status === "approved" && type !== "correction" && (hasRole("employer") || request.start_date > today());
+  const canShorten =
+    status === "approved" &&
+    request.start_date < request.end_date &&
+    (hasRole("employer") || request.end_date > today());
+  const consequence =
+    status === "approved" && request.start_date <= today()
+      ? t("Days in locked months stay as they are.", "Tage in abgeschlossenen Monaten bleiben bestehen.")
+      : undefined;
   const cancel = status === "pending" ? t("Withdraw", "Zurückziehen") : t("Cancel absence", "Stornieren");
   const kind = before ? t("Correction", "Korrektur") : t("Added time", "Nachtrag");
   const facts = [
@@ -71,13 +82,14 @@ export function Request({ request }: { request: TimeRequest }) {
         <span>{[absenceText(request), ...facts].filter(Boolean).join(" · ")}</span>
       )}
       {request.reason && <q class="muted">{request.reason}</q>}
+      {request.can_decide && type !== "correction" && <AlsoAway request={request} />}
       {request.decided_by && (
         <span class="hint">
           {term(status)} {t("by", "von")} @{request.decided_by}
           {request.decision_note && `: ${request.decision_note}`}
         </span>
       )}
-      {(request.can_decide || canCancel) && (
+      {(request.can_decide || canCancel || canShorten) && (
         <div class="row wrap">
           {request.can_decide && (
             <>
@@ -89,14 +101,36 @@ export function Request({ request }: { request: TimeRequest }) {
               </Button>
             </>
           )}
+          {canShorten && (
+            <Button onClick={() => openDialog(<ShortenDialog request={request} />)}>{t("Shorten", "Verkürzen")}</Button>
+          )}
           {canCancel && (
-            <Button onClick={() => withNote(cancel, (note) => call("time_cancel_request", { request_id, note }))}>
+            <Button
+              onClick={() => withNote(cancel, (note) => call("time_cancel_request", { request_id, note }), consequence)}
+            >
               {cancel}
             </Button>
           )}
         </div>
       )}
     </div>
+  );
+}
+
+function AlsoAway({ request: { also_away: others = [], more_away: more } }: { request: TimeRequest }) {
+  if (!others.length) return <span class="hint">{t("Nobody else is away then.", "Sonst fehlt dann niemand.")}</span>;
+  const named = others.map(({ user, start_date, end_date, half_day, pending }) => {
+    const facts = [
+      dateSpan(start_date, end_date),
+      half_day && t("half days", "halbtags"),
+      pending && t("requested", "beantragt"),
+    ];
+    return `${nameOf(user)} (${facts.filter(Boolean).join(", ")})`;
+  });
+  return (
+    <span class="time-also-away">
+      {t("Also away:", "Auch abwesend:")} {listOf(more ? [...named, t(`${more} more`, `${more} weitere`)] : named)}
+    </span>
   );
 }
 

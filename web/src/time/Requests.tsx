@@ -9,7 +9,7 @@ import { Button } from "../ui/Button";
 import { openDialog } from "../ui/Dialog";
 import { Empty, Loaded, More } from "../ui/Page";
 import { Avatar } from "../ui/Person";
-import { AbsenceDialog } from "./EntryForms";
+import { AbsenceDialog } from "./AbsenceDialog";
 import { type TimeRequest, term } from "./format";
 import { Request } from "./Request";
 

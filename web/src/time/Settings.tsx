@@ -1,21 +1,16 @@
-import { Plus, UserRound, X } from "lucide";
+import { UserRound } from "lucide";
 import { call } from "../api/client";
 import type { Member } from "../api/types";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { href, navigate } from "../lib/router";
-import { Button, IconButton } from "../ui/Button";
+import { Button } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Field, Form } from "../ui/Form";
 import { MemberPicker } from "../ui/MemberPicker";
 import { Loaded } from "../ui/Page";
-import { formatDate, monthName } from "./format";
+import { CompanyDays } from "./CompanyDays";
+import { monthName } from "./format";
 import { Schedules } from "./Schedules";
-
-/** The list is fetched afresh, since the call replaces all of it. */
-async function changeHalfDays(change: (dates: string[]) => string[]): Promise<void> {
-  await call("time_update_settings", { half_days: change((await call("time_get_settings", {})).half_days) });
-}
 
 export function Settings() {
   const settings = useLoad(() => call("time_get_settings", {}), [], ["time.own"]);
@@ -34,36 +29,10 @@ export function Settings() {
         </Button>
       </section>
       <Loaded from={settings}>
-        {({ half_days, locked_months }) => (
+        {({ half_days, days_off, locked_months }) => (
           <>
-            <section class="stack time-section">
-              <div class="row">
-                <div class="grow">
-                  <h2>{t("Half days", "Halbe Tage")}</h2>
-                  <p class="muted small">
-                    {t(
-                      "Everyone owes half their target, and vacation costs half a day.",
-                      "Alle haben das halbe Soll, und Urlaub kostet einen halben Tag.",
-                    )}
-                  </p>
-                </div>
-                <Button icon={Plus} onClick={() => openDialog(<AddHalfDay />)}>
-                  {t("Add", "Hinzufügen")}
-                </Button>
-              </div>
-              <ul class="row wrap">
-                {half_days.map((date) => (
-                  <li key={date} class="time-chip">
-                    {formatDate(date)}
-                    <IconButton
-                      icon={X}
-                      label={t(`Remove ${formatDate(date)}`, `${formatDate(date)} entfernen`)}
-                      onClick={() => changeHalfDays((dates) => dates.filter((other) => other !== date))}
-                    />
-                  </li>
-                ))}
-              </ul>
-            </section>
+            <CompanyDays list="days_off" dates={days_off} />
+            <CompanyDays list="half_days" dates={half_days} />
             <section class="stack time-section">
               <div>
                 <h2>{t("Locked months", "Abgeschlossene Monate")}</h2>
@@ -99,20 +68,6 @@ function ChoosePerson() {
   return (
     <Dialog title={t("Choose person", "Person wählen")}>
       <MemberPicker label="Name" offers={(member) => !member.guest} onPick={open} />
-    </Dialog>
-  );
-}
-
-function AddHalfDay() {
-  return (
-    <Dialog title={t("Add a half day", "Halben Tag hinzufügen")}>
-      <Form
-        submit={t("Add", "Hinzufügen")}
-        onCancel={closeDialog}
-        onSubmit={(values) => changeHalfDays((dates) => [...dates, values.text("date")]).then(closeDialog)}
-      >
-        <Field name="date" type="date" required label={t("Date", "Datum")} />
-      </Form>
     </Dialog>
   );
 }

@@ -9,12 +9,14 @@ import { openDialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Page";
 import { Person } from "../ui/Person";
+import { AbsenceDialog } from "./AbsenceDialog";
 import { Chart } from "./Chart";
 import { Days } from "./Days";
-import { AbsenceDialog, EntryDialog } from "./EntryForms";
+import { EntryDialog } from "./EntryForms";
 import { ExportButtons } from "./Export";
 import { days, formatDate, hours, labelText, monthName, type Sheet, signed, term } from "./format";
 import { PeriodBar, periodOf } from "./Period";
+import { RequestList } from "./Requests";
 import { Schedules } from "./Schedules";
 import { status } from "./status";
 
@@ -63,6 +65,12 @@ export function SheetView({ userId }: { userId?: string }) {
                 {t("Absence", "Abwesenheit")}
               </Button>
             </div>
+            {data.requests.length > 0 && (
+              <>
+                <h2>{t("Waiting for a decision", "Warten auf Entscheidung")}</h2>
+                <RequestList requests={data.requests} />
+              </>
+            )}
             <Days sheet={data} />
             <Shares groups={data.workspaces} />
             <p class="hint">

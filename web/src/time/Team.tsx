@@ -121,6 +121,11 @@ function Totals({ totals, period }: { totals: Report["totals"]; period: Period }
                         {total.needs_correction} × {t("No end", "Ohne Ende")}
                       </span>
                     )}
+                    {total.days_worked_on_leave && (
+                      <span class="tag warning">
+                        {total.days_worked_on_leave} × {term("work_on_leave")}
+                      </span>
+                    )}
                     {Object.entries(total.violations ?? {}).map(([name, times]) => (
                       <span key={name} class="tag danger">
                         {times > 1 && `${times} × `}

@@ -19,7 +19,7 @@ export function TimePage() {
     { path: "", label: t("My time", "Meine Zeit"), view: <SheetView /> },
     { path: "requests", label: t("Requests", "Anträge"), view: <Requests />, count: status.value?.open_requests },
     { path: "team", label: "Team", view: userId ? <SheetView userId={userId} /> : <Team />, managing: true },
-    { path: "calendar", label: t("Absences", "Abwesenheiten"), view: <Calendar />, managing: true },
+    { path: "calendar", label: t("Absences", "Abwesenheiten"), view: <Calendar /> },
     { path: "in", label: t("Who is in", "Wer ist da"), view: <WhoIsIn /> },
     { path: "history", label: t("History", "Verlauf"), view: <History /> },
     { path: "settings", label: t("Settings", "Einstellungen"), view: <Settings />, managing: true },

@@ -71,6 +71,14 @@ const TERMS: Record<string, [string, string]> = {
   vacation: ["Vacation", "Urlaub"],
   sick: ["Sick", "Krank"],
   time_off_in_lieu: ["Time off in lieu", "Freizeitausgleich"],
+  special: ["Special leave", "Sonderurlaub"],
+  training: ["Training", "Fortbildung"],
+  sick_child: ["Sick child", "Kind krank"],
+  parental: ["Parental leave", "Elternzeit"],
+  unpaid: ["Unpaid leave", "Unbezahlter Urlaub"],
+  away: ["Away", "Abwesend"],
+  work_on_vacation: ["Work on a vacation day", "Arbeit im Urlaub"],
+  work_on_leave: ["Work on paid leave", "Arbeit trotz Freistellung"],
   correction: ["Correction", "Korrektur"],
   pending: ["Pending", "Offen"],
   approved: ["Approved", "Genehmigt"],
@@ -86,7 +94,16 @@ const TERMS: Record<string, [string, string]> = {
   over_10h_within_24h: ["Over 10 h within 24 h", "Über 10 Std. in 24 Std."],
 };
 
-export const ABSENCE_TYPES = ["vacation", "sick", "time_off_in_lieu"] as const;
+export const ABSENCE_TYPES = [
+  "vacation",
+  "sick",
+  "time_off_in_lieu",
+  "special",
+  "training",
+  "sick_child",
+  "parental",
+  "unpaid",
+] as const;
 
 export function term(name: string): string {
   const known = TERMS[name];

@@ -8,6 +8,8 @@ const NOTICES: Record<string, [en: string, de: string, ...path: string[]]> = {
   time_changed: ["changed your working time", "hat deine Arbeitszeit geändert", "time", "history"],
   time_still_in: ["is still clocked in", "ist noch eingestempelt", "time"],
   time_entry_open: ["has not clocked out", "hat nicht ausgestempelt", "time"],
+  time_absence_changed: ["changed an absence", "hat eine Abwesenheit geändert", "time", "history"],
+  time_work_on_leave: ["worked during an absence", "hat trotz Abwesenheit gearbeitet", "time", "team"],
   employer_added: ["is now an employer", "ist jetzt Arbeitgeber", "settings", "members"],
 };
 

@@ -1,6 +1,6 @@
 """Tasks as results show them. Whatever names another task names only those that the reader sees."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NotRequired
 from zoneinfo import ZoneInfo
 
@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from kollege.core.actor import Actor
 from kollege.core.clock import rfc3339, to_datetime
 from kollege.core.fields import Timestamp
+from kollege.core.hooks import Hook
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import among
@@ -21,6 +22,9 @@ from kollege.features.tasks.tasks import key_of, visible_tasks
 from kollege.features.tasks.visibility import task_visible
 
 LISTED_CHARACTERS = 200
+
+# (actor, rows, described tasks by id): add fields that `Extends(Task)` has published
+describing_tasks = Hook[[Transaction, Actor, Sequence[Row], Mapping[int, Any]], None]()
 
 
 class TaskRef(TypedDict):
@@ -100,6 +104,7 @@ def describe_tasks(
             described[blocker.task_id]["blocked"] = True
     for task_id, handle in () if actor.is_guest else tx.rows(_guests(), ids=described):
         described[task_id].setdefault("shared_with", []).append(handle)
+    describing_tasks(tx, actor, rows, described)
     return [described[row.id] for row in rows]
 
 

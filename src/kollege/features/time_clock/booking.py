@@ -13,6 +13,7 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.time_clock.calculation.days import FOREVER, Day, Minute, local_time
 from kollege.features.time_clock.calculation.work import SHIFT_GAP, Times, booking_day
+from kollege.features.time_clock.employer_notices import report_work_on_leave
 from kollege.features.time_clock.entries import Content, entries_between, is_forgotten, times_of
 from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.locks import keeping_locked_figures, require_unlocked
@@ -96,7 +97,7 @@ def write_entry(tx: Transaction, actor: Actor, user_id: int, entry: Row, content
         with keeping_locked_figures(tx, actor.account.id, user_id, day, day):
             entry_id = add_entry(tx, actor.account.id, user_id, content, day, zone)
         keep_change(tx, actor, user_id, "entry_added", entry_id, after=content.stored(), reason=reason)
-        check_student_hours(tx, actor.account.id, user_id, day)
+        tell_of_booking(tx, actor.account.id, user_id, day)
         return entry_id
     with keeping_locked_figures(tx, actor.account.id, user_id, min(day, entry.day), max(day, entry.day)):
         tx.update(time_entries, {"id": entry.id}, day=day, zone=zone, **columns(content))
@@ -104,8 +105,14 @@ def write_entry(tx: Transaction, actor: Actor, user_id: int, entry: Row, content
     if content.times.clock_out is not None:
         stop_asking(tx, entry)
     keep_entry_change(tx, actor, entry, content, reason)
-    check_student_hours(tx, actor.account.id, user_id, day)
+    tell_of_booking(tx, actor.account.id, user_id, day)
     return str(entry.public_id)
+
+
+def tell_of_booking(tx: Transaction, account_id: int, user_id: int, day: Day) -> None:
+    """What others must hear once work has been booked on this day."""
+    check_student_hours(tx, account_id, user_id, day)
+    report_work_on_leave(tx, account_id, user_id, day, day)
 
 
 def keep_entry_change(tx: Transaction, actor: Actor, entry: Row, content: Content, reason: str | None = None) -> None:

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.clock import MINUTE, rfc3339
-from kollege.core.errors import Conflict
+from kollege.core.errors import Conflict, Invalid
 from kollege.core.fields import AccountInput, KeyedInput, Timestamp
 from kollege.core.operation import Replay, operation
 from kollege.core.site import Transaction
@@ -17,8 +17,9 @@ from kollege.features.accounts.standing import can_act
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
 from kollege.features.time_clock.access import is_employer, may_see, require_own_time
-from kollege.features.time_clock.booking import add_entry, columns, keep_entry_change, place_for
-from kollege.features.time_clock.calculation.days import iso, year_of
+from kollege.features.time_clock.away import Away, describe_away, team_away
+from kollege.features.time_clock.booking import add_entry, columns, keep_entry_change, place_for, tell_of_booking
+from kollege.features.time_clock.calculation.days import day_at, iso, year_of
 from kollege.features.time_clock.calculation.work import STALE_AFTER, Times, booking_day
 from kollege.features.time_clock.entries import (
     Content,
@@ -32,6 +33,7 @@ from kollege.features.time_clock.entries import (
     running_entry,
     times_of,
 )
+from kollege.features.time_clock.fields import Date
 from kollege.features.time_clock.history import announce
 from kollege.features.time_clock.labels import Label, LabelInput, relabelled
 from kollege.features.time_clock.locks import require_unlocked
@@ -39,7 +41,6 @@ from kollege.features.time_clock.plans import plan_of
 from kollege.features.time_clock.reminders import give_up, pass_reminder_on, stop_asking
 from kollege.features.time_clock.requests import count_pending
 from kollege.features.time_clock.sheets import Sheets
-from kollege.features.time_clock.student_notices import check_student_hours
 from kollege.features.time_clock.tables import IS_RUNNING, time_entries
 from kollege.features.time_clock.vacation_accounts import Vacation, own_vacation
 
@@ -72,7 +73,7 @@ def time_clock(tx: Transaction, actor: Actor, args: Stamp) -> EntryResult:
     else:
         entry_id = _stamp(tx, actor, running, args)
     if args.action in ("out", "switch"):
-        check_student_hours(tx, account_id, user_id, running.day)
+        tell_of_booking(tx, account_id, user_id, running.day)
     announce(tx, account_id, user_id)
     return entry_result(tx, actor, entry_id)
 
@@ -163,14 +164,25 @@ class Status(TypedDict):
     open_requests: NotRequired[int]
     """For an employer: how many wait for a decision."""
     clocked_in: list[UserRef]
-    """Everyone else is away."""
+    """Nobody else is clocked in."""
     more_clocked_in: NotRequired[int]
     """How many were cut from that list."""
+    away: NotRequired[list[Away]]
+    """On the days that you asked for, by first day. It never says why."""
+    more_away: NotRequired[int]
+    """How many were cut from that list. Ask for fewer days."""
+
+
+class GetStatus(AccountInput):
+    away_from: Date | None = None
+    """Default today."""
+    away_until: Date | None = None
+    """YYYY-MM-DD. Lists who is away."""
 
 
 @operation("Get Time Status", module="time_clock", slow=True)
-def time_status(tx: Transaction, actor: Actor, args: AccountInput) -> Status:
-    """Your clock, hours today, overtime and vacation left; who is in."""
+def time_status(tx: Transaction, actor: Actor, args: GetStatus) -> Status:
+    """Your clock, hours today, overtime and vacation left; who is in or away."""
     present = tx.rows(_clocked_in(), account=actor.account.id, since=tx.now - STALE_AFTER)
     status: Status = {"now": rfc3339(tx.now), "clocked_in": [user_ref(row) for row in present[:MAX_LISTED]]}
     if len(present) > MAX_LISTED:
@@ -179,7 +191,24 @@ def time_status(tx: Transaction, actor: Actor, args: AccountInput) -> Status:
         status["open_requests"] = count_pending(tx, actor.account.id)
     if may_see(actor, actor.user.id):
         _add_own_state(tx, actor, status)
+    if args.away_from or args.away_until:
+        _add_away(tx, actor, args, status)
     return status
+
+
+def _add_away(tx: Transaction, actor: Actor, args: GetStatus, status: Status) -> None:
+    first = args.away_from or day_at(tx.now // MINUTE, actor.user.time_zone)
+    last = args.away_until or first
+    if not first <= last <= first + 365:
+        raise Invalid(
+            "away_until",
+            f"must lie within a year from away_from, {iso(first)}.",
+            de=f"muss innerhalb eines Jahres ab away_from ({iso(first)}) liegen.",
+        )
+    found = team_away(tx, actor.account.id, first, last)
+    status["away"] = [describe_away(person.ref, stretch) for person, stretch in found[:MAX_LISTED]]
+    if len(found) > MAX_LISTED:
+        status["more_away"] = len(found) - MAX_LISTED
 
 
 def _add_own_state(tx: Transaction, actor: Actor, status: Status) -> None:

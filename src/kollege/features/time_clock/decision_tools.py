@@ -1,29 +1,27 @@
-"""Deciding and cancelling requests, and recording an absence without one."""
+"""Deciding, cancelling and shortening requests, and recording an absence without one."""
 
 from datetime import date
 
-from pydantic_core import to_json
-
 from kollege.core.actor import Actor
-from kollege.core.clock import MINUTE
-from kollege.core.errors import Conflict, Forbidden
+from kollege.core.errors import Conflict, Forbidden, Invalid
 from kollege.core.fields import AccountInput
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.inbox.items import withdraw
-from kollege.features.time_clock.access import find_employee, is_employer
+from kollege.features.time_clock.absence_changes import grant, shorten, take_back
+from kollege.features.time_clock.access import find_employee
 from kollege.features.time_clock.booking import delete_entry, write_entry
 from kollege.features.time_clock.calculation.days import iso
 from kollege.features.time_clock.calculation.work import Times
 from kollege.features.time_clock.entries import Content, find_entry, is_forgotten, times_of
 from kollege.features.time_clock.entry_tools import require_possible
-from kollege.features.time_clock.fields import Note
-from kollege.features.time_clock.history import announce, keep_change
-from kollege.features.time_clock.locks import require_unlocked
+from kollege.features.time_clock.fields import Date, Note, require_span
+from kollege.features.time_clock.history import announce
+from kollege.features.time_clock.locks import first_unlocked_day
 from kollege.features.time_clock.notices import tell
-from kollege.features.time_clock.plans import plan_of
 from kollege.features.time_clock.request_tools import (
+    LONGEST_PARENTAL_LEAVE,
     REQUEST_REPLAY,
     AbsenceInput,
     RequestResult,
@@ -62,28 +60,62 @@ def time_decide_request(tx: Transaction, actor: Actor, args: Decide) -> RequestR
     if args.approve and request.type == "correction":
         _correct(tx, actor, request)
     elif args.approve:
-        _grant(tx, actor, request, args.note)
+        grant(tx, actor, request, args.note)
     return _close(tx, actor, request, "approved" if args.approve else "rejected", args.note)
 
 
 @operation("Cancel Time Request", module="time_clock", profile="full", writes=True, destructive=True)
 def time_cancel_request(tx: Transaction, actor: Actor, args: AboutRequest) -> RequestResult:
     """Take back your pending request, or an approved absence that has not begun. An employer can cancel anyone's
-    absence, also a past one."""
+    absence, also a past one. If it begins in a locked month, that part stays approved and the rest is cancelled."""
     request = find_request(tx, actor, args.request_id)
-    if request.status == "approved" and request.type != "correction":
-        today = plan_of(tx, actor.account.id, request.user_id).day_at(tx.now // MINUTE)
-        if request.first_day <= today and not is_employer(actor):
-            raise Forbidden(
-                "This absence has begun, so only an employer can cancel it.",
-                de="Diese Abwesenheit hat schon begonnen. Nur ein Arbeitgeber kann sie stornieren.",
-            )
-        require_unlocked(tx, actor.account.id, request.first_day, request.last_day)
-        before = _absence(request)
-        keep_change(tx, actor, request.user_id, "absence_cancelled", request.public_id, before=before, reason=args.note)
-    else:
+    if request.status != "approved" or request.type == "correction":
         _require_status(request, "pending")
+    elif (
+        request.first_day
+        < (first_open := first_unlocked_day(tx, actor.account.id, request.first_day))
+        <= request.last_day
+    ):
+        shorten(tx, actor, request, request.first_day, first_open - 1, args.note)
+        return request_result(tx, actor, request.public_id)
+    else:
+        take_back(tx, actor, request, args.note)
     return _close(tx, actor, request, "cancelled", args.note)
+
+
+class Shorten(AboutRequest):
+    start_date: Date | None = None
+    """Its new first day, as YYYY-MM-DD."""
+    end_date: Date | None = None
+    """Its new last day."""
+    note: Note | None = None
+    """Kept in the history."""
+
+
+@operation("Shorten Absence", module="time_clock", profile="full", writes=True, destructive=True)
+def time_shorten_absence(tx: Transaction, actor: Actor, args: Shorten) -> RequestResult:
+    """Let an approved absence begin later or end earlier. You can give up your own days to come, and an employer
+    anyone's days outside locked months. The person and the employers are told."""
+    request = find_request(tx, actor, args.request_id)
+    if request.type == "correction" or request.status != "approved":
+        raise Conflict(
+            "Only an approved absence can be shortened. Cancel a pending one, and ask again.",
+            de="Nur eine genehmigte Abwesenheit lässt sich verkürzen. Einen offenen Antrag ziehst du zurück.",
+        )
+    if not (args.start_date or args.end_date):
+        raise Invalid("end_date", "or start_date is required.", de="oder start_date muss angegeben sein.")
+    first, last = args.start_date or request.first_day, args.end_date or request.last_day
+    for field, day in (("start_date", first), ("end_date", last)):
+        if not request.first_day <= day <= request.last_day:
+            raise Invalid(
+                field,
+                f"must lie within the absence, from {iso(request.first_day)} to {iso(request.last_day)}.",
+                de="muss innerhalb der Abwesenheit liegen. Weitere Tage brauchen einen neuen Antrag.",
+            )
+    require_span(first, last, longest=LONGEST_PARENTAL_LEAVE)
+    if (first, last) != (request.first_day, request.last_day):
+        shorten(tx, actor, request, first, last, args.note)
+    return request_result(tx, actor, request.public_id)
 
 
 class SetAbsence(AbsenceInput):
@@ -95,7 +127,7 @@ class SetAbsence(AbsenceInput):
 def time_set_absence(tx: Transaction, actor: Actor, args: SetAbsence) -> RequestResult:
     """Record an approved absence for someone, such as a person who has called in sick. They are told."""
     request = add_absence(tx, actor, find_employee(tx, actor, args.user_id).user_id, args)
-    _grant(tx, actor, request, None)
+    grant(tx, actor, request, None)
     return _close(tx, actor, request, "approved", None)
 
 
@@ -141,17 +173,6 @@ def _require_still_possible(entry: Row, times: Times, now: int) -> None:
 def _is_outdated(before: Times, current: Times) -> bool:
     """An entry that was still open may have been stamped since."""
     return before != current if before.clock_out else before.clock_in != current.clock_in
-
-
-def _grant(tx: Transaction, actor: Actor, request: Row, note: str | None) -> None:
-    require_unlocked(tx, actor.account.id, request.first_day, request.last_day)
-    after, reason = _absence(request), note or request.reason
-    keep_change(tx, actor, request.user_id, "absence_added", request.public_id, after=after, reason=reason)
-
-
-def _absence(request: Row) -> str:
-    dates = {"start_date": iso(request.first_day), "end_date": iso(request.last_day)}
-    return to_json({"type": request.type, **dates, "half_day": request.half_day}).decode()
 
 
 def _close(tx: Transaction, actor: Actor, request: Row, status: Status, note: str | None) -> RequestResult:

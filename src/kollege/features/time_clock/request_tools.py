@@ -15,8 +15,10 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer, string
 from kollege.features.time_clock.access import find_worker, is_employer, require_own_time
-from kollege.features.time_clock.booking import place_for
+from kollege.features.time_clock.booking import REACH, place_for
 from kollege.features.time_clock.calculation.absences import Absence, AbsenceType, clashes
+from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.calculation.work import Times
 from kollege.features.time_clock.entries import Content, find_entry
 from kollege.features.time_clock.entry_tools import ContentInput, proposed
 from kollege.features.time_clock.fields import Date, Note, require_span
@@ -33,9 +35,12 @@ from kollege.features.time_clock.requests import (
     find_request,
     hand_out,
     is_pending,
+    pending_between,
     request_rows,
 )
 from kollege.features.time_clock.tables import time_requests
+
+LONGEST_ABSENCE, LONGEST_PARENTAL_LEAVE = 366, 3 * 366
 
 
 class RequestResult(TypedDict):
@@ -74,6 +79,7 @@ def time_request_correction(tx: Transaction, actor: Actor, args: RequestCorrecti
     if not args.delete:
         content = proposed(tx, actor, entry, args)
         after, (day, _) = content.stored(), place_for(tx, account_id, user_id, content.times, entry)
+        _require_not_asked_for(tx, actor, content.times, day)
     elif changes := sorted(args.model_fields_set & {"clock_in", "clock_out", "breaks", *Label._fields}):
         raise Invalid(changes[0], "cannot go with delete. Leave out one of them.", de="passt nicht zum Löschen.")
     elif entry:
@@ -86,9 +92,19 @@ def time_request_correction(tx: Transaction, actor: Actor, args: RequestCorrecti
     return _submit(tx, actor, add_request(tx, actor, user_id, args.reason, **values))
 
 
+def _require_not_asked_for(tx: Transaction, actor: Actor, times: Times, day: Day) -> None:
+    for other in pending_between(tx, actor.account.id, actor.user.id, day - REACH, day + REACH):
+        if other.after and times.overlaps(Content.read(other.after).times, tx.now):
+            raise Conflict(
+                f"The pending request {other.public_id} already asks for some of this time. Wait for its decision, "
+                "or cancel it.",
+                de="Für diese Zeit ist schon ein Antrag offen. Warte die Entscheidung ab oder zieh ihn zurück.",
+            )
+
+
 class AbsenceInput(KeyedInput):
     type: AbsenceType
-    """Which kind."""
+    """special is paid special leave."""
     start_date: Date
     """YYYY-MM-DD."""
     end_date: Date | None = None
@@ -109,10 +125,17 @@ def time_request_absence(tx: Transaction, actor: Actor, args: AbsenceInput) -> R
 def add_absence(tx: Transaction, actor: Actor, user_id: int, args: AbsenceInput) -> Row:
     """As a pending request."""
     first, last = args.start_date, args.end_date or args.start_date
-    require_span(first, last, longest=366)
+    require_span(first, last, longest=LONGEST_PARENTAL_LEAVE if args.type == "parental" else LONGEST_ABSENCE)
     require_unlocked(tx, actor.account.id, first, last)
     others = tx.rows(_absences_since(), account=actor.account.id, user=user_id, first=first)
-    if clashes([absence_from(row) for row in others], Absence(first, last, args.type, args.half_day)):
+    wanted = Absence(first, last, args.type, args.half_day)
+    # Two half days fit on one date, so a repeated half would pass for the other one.
+    if same := next((row for row in others if row.status == "pending" and absence_from(row) == wanted), None):
+        raise Conflict(
+            f"The pending request {same.public_id} already asks for this absence.",
+            de="Genau diese Abwesenheit ist schon beantragt und wartet auf eine Entscheidung.",
+        )
+    if clashes([absence_from(row) for row in others], wanted):
         raise Conflict(
             "Another absence, approved or pending, already covers some of these days. See time_list_requests.",
             de="Für einen Teil dieser Tage ist schon eine Abwesenheit beantragt oder genehmigt.",

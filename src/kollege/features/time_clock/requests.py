@@ -15,7 +15,7 @@ from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
 from kollege.db.query import Row, query
-from kollege.db.sql import Condition, among, string
+from kollege.db.sql import Condition, among, integer, string
 from kollege.features.accounts import hooks
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
@@ -23,8 +23,9 @@ from kollege.features.inbox.items import Item, add_item
 from kollege.features.inbox.sources import Source, Summary, register
 from kollege.features.inbox.tables import inbox_items
 from kollege.features.time_clock.access import is_employer, time_scope, time_visible
+from kollege.features.time_clock.away import Away, absentees, describe_away
 from kollege.features.time_clock.calculation.absences import AbsenceType, days_taken
-from kollege.features.time_clock.calculation.days import iso, year_of
+from kollege.features.time_clock.calculation.days import Day, iso, year_of
 from kollege.features.time_clock.entries import Content, ContentFields, describe_content
 from kollege.features.time_clock.labels import Names
 from kollege.features.time_clock.plans import absence_from, absences_of, plans_of
@@ -38,6 +39,12 @@ from kollege.features.time_clock.vacation_accounts import (
 )
 
 Status = Literal["pending", "approved", "rejected", "cancelled"]
+
+MAX_ALSO_AWAY = 10
+
+
+class AlsoAway(Away):
+    pending: NotRequired[bool]
 
 
 class Request(TypedDict):
@@ -54,6 +61,10 @@ class Request(TypedDict):
     """While vacation is pending: what is left of its first year without it."""
     vacation_years: NotRequired[list[RequestedYear]]
     """While vacation is pending: its days and the rest, for each year."""
+    also_away: NotRequired[list[AlsoAway]]
+    """For an employer, while an absence is pending: the first ten absences of others on its days."""
+    more_away: NotRequired[int]
+    """How many were cut from that list."""
     entry_id: NotRequired[str]
     before: NotRequired[ContentFields]
     after: NotRequired[ContentFields]
@@ -99,6 +110,10 @@ def find_request(tx: Transaction, actor: Actor, request_id: str) -> Row:
 
 def count_pending(tx: Transaction, account_id: int) -> int:
     return int(tx.value(_count_pending(), account=account_id))
+
+
+def pending_between(tx: Transaction, account_id: int, user_id: int, first: Day, last: Day) -> list[Row]:
+    return tx.rows(_pending_between(), account=account_id, user=user_id, first=first, last=last)
 
 
 def employers_of(tx: Transaction, account_id: int) -> dict[int, str]:
@@ -156,6 +171,7 @@ def describe_requests(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> lis
     records = records_of(tx, account_id, asking, absences_of(tx, account_id, list(asking)))
     contents = {stored: Content.read(stored) for row in rows for stored in (row.before, row.after) if stored}
     names, described = Names(tx, actor, (content.label for content in contents.values())), []
+    also_away = _also_away(tx, account_id, rows) if is_employer(actor) else {}
     for row in rows:
         plan, waits = plans[row.user_id], row.status == "pending"
         optional = {
@@ -165,6 +181,8 @@ def describe_requests(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> lis
             "after": row.after and describe_content(contents[row.after], names),
             "reason": row.reason,
             "can_decide": waits and may_decide(actor, employers, row),
+            "also_away": also_away.get(row.id, [])[:MAX_ALSO_AWAY],
+            "more_away": len(also_away.get(row.id, [])[MAX_ALSO_AWAY:]),
             "decided_by": row.decider,
             "decided_at": row.decided_at and rfc3339(row.decided_at),
             "decision_note": row.decision_note,
@@ -187,6 +205,28 @@ def describe_requests(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> lis
         }
         described.append(cast(Request, request | {name: value for name, value in optional.items() if value}))
     return described
+
+
+def _also_away(tx: Transaction, account_id: int, rows: Sequence[Row]) -> dict[int, list[AlsoAway]]:
+    """By request, for those that ask for an absence."""
+    if not (waiting := [row for row in rows if row.status == "pending" and row.type != "correction"]):
+        return {}
+    people = absentees(tx, account_id, min(row.first_day for row in waiting), max(row.last_day for row in waiting))
+    others = [
+        (user_id, absence, cast(AlsoAway, describe_away(person.ref, absence) | status))
+        for user_id, person in people.items()
+        for status, absences in (({}, person.approved), ({"pending": True}, person.pending))
+        for absence in absences
+        if person.is_colleague
+    ]
+    return {
+        row.id: [
+            away
+            for user_id, absence, away in others
+            if user_id != row.user_id and absence.first <= row.last_day and row.first_day <= absence.last
+        ]
+        for row in waiting
+    }
 
 
 def viewer_is_employer(request_id: ColumnElement[int]) -> Condition:
@@ -225,6 +265,14 @@ def _by_ids() -> ClauseElement:
 @query
 def _pending() -> ClauseElement:
     return select(time_requests.c.id, time_requests.c.user_id).where(is_pending())
+
+
+@query
+def _pending_between() -> ClauseElement:
+    requests = time_requests.c
+    inside = (requests.last_day >= integer("first"), requests.first_day <= integer("last"))
+    own = request_rows().where(requests.user_id == integer("user"), requests.status == "pending", *inside)
+    return own.order_by(requests.first_day, requests.id)
 
 
 @query

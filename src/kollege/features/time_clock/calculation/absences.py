@@ -47,12 +47,12 @@ def within(absences: Sequence[Absence], first: Day, last: Day) -> list[Absence]:
 def taken_on(plan: Plan, absences: Sequence[Absence], day: Day) -> dict[AbsenceType, int]:
     """The halves of the day that each type covers. Together they never exceed what was owed."""
     covering = within(absences, day, day)
-    return _share(covering, plan.owed(day)[1]) if covering else {}
+    return share_out(covering, plan.owed(day)[1]) if covering else {}
 
 
 def shown_on(plan: Plan, absences: Sequence[Absence], day: Day) -> dict[AbsenceType, int]:
     """`taken_on` for sheets and calendars. Someone without a schedule owes nothing, and can still be absent."""
-    return taken_on(plan, absences, day) if plan.schedule_on(day) else _share(within(absences, day, day), WHOLE)
+    return taken_on(plan, absences, day) if plan.schedule_on(day) else share_out(within(absences, day, day), WHOLE)
 
 
 def effect_on(plan: Plan, absences: Sequence[Absence], day: Day, worked: int) -> Effect:
@@ -73,7 +73,7 @@ def effect_on(plan: Plan, absences: Sequence[Absence], day: Day, worked: int) ->
 def effect_between(plan: Plan, absences: Sequence[Absence], first: Day, last: Day, worked: Mapping[Day, int]) -> Effect:
     """`worked` needs to hold only the days of sickness. Most absences take one step, however long they are."""
     waived = credited = 0
-    for start, end, cluster in _clusters(within(absences, first, last)):
+    for start, end, cluster in clusters(within(absences, first, last)):
         days, kind = range(max(start, first), min(end, last) + 1), cluster[0].type
         if len(cluster) > 1 or cluster[0].half_day or (kind == "sick" and not worked.keys().isdisjoint(days)):
             for day in days:
@@ -92,7 +92,7 @@ def days_taken(plan: Plan, absences: Sequence[Absence], kind: AbsenceType, first
 
 def days_by_type(plan: Plan, absences: Sequence[Absence], first: Day, last: Day) -> dict[AbsenceType, float]:
     found: dict[AbsenceType, float] = {}
-    for start, end, cluster in _clusters(within(absences, first, last)):
+    for start, end, cluster in clusters(within(absences, first, last)):
         for day in range(max(start, first), min(end, last) + 1):
             for kind, halves in taken_on(plan, cluster, day).items():
                 found[kind] = found.get(kind, 0) + halves / WHOLE
@@ -121,7 +121,7 @@ def clashes(absences: Sequence[Absence], new: Absence) -> bool:
     return any(sum(absence.halves for absence in within(rivals, day, day)) + new.halves > WHOLE for day in days)
 
 
-def _share(covering: Sequence[Absence], free: int) -> dict[AbsenceType, int]:
+def share_out(covering: Sequence[Absence], free: int) -> dict[AbsenceType, int]:
     """Sickness comes last. It takes what is free, and then what yields to it."""
     taken: dict[AbsenceType, int] = {}
     for absence in sorted(covering, key=lambda absence: PRECEDENCE.index(absence.type)):
@@ -139,7 +139,7 @@ def _halves(taken: Mapping[AbsenceType, int], kinds: Sequence[AbsenceType]) -> i
     return sum(halves for kind, halves in taken.items() if kind in kinds)
 
 
-def _clusters(absences: Sequence[Absence]) -> Iterator[tuple[Day, Day, list[Absence]]]:
+def clusters(absences: Sequence[Absence]) -> Iterator[tuple[Day, Day, list[Absence]]]:
     """Absences that share days, with the first and last day that they cover."""
     cluster: list[Absence] = []
     end = 0

@@ -9,7 +9,7 @@ Day = int
 Minute = int
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-SUNDAY = 6
+SATURDAY, SUNDAY = 5, 6
 FOREVER: Day = date.max.toordinal()
 
 

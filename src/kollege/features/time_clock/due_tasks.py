@@ -1,0 +1,70 @@
+"""A task that falls due while its assignee is away says so."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any, NotRequired
+
+from sqlalchemy import ClauseElement, exists, select
+from typing_extensions import TypedDict
+
+from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.schemas import Extends
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer_rows
+from kollege.features.accounts.tables import memberships
+from kollege.features.tasks.details import WholeTask
+from kollege.features.tasks.list_tools import Card
+from kollege.features.tasks.ranks import OPEN
+from kollege.features.tasks.views import Task, describing_tasks
+from kollege.features.time_clock.calculation.absences import Absence, within
+from kollege.features.time_clock.calculation.calendar import LONGEST_BRIDGE, is_away
+from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.plans import absence_from, plans_of
+from kollege.features.time_clock.tables import time_requests
+
+
+@Extends(Task)
+@Extends(WholeTask)
+@Extends(Card)
+class AwayFields(TypedDict):
+    assignee_away: NotRequired[bool]
+    """It is open, and its assignee is away on the day it is due."""
+
+
+@describing_tasks.listen
+def _mark(tx: Transaction, actor: Actor, rows: Sequence[Row], described: Mapping[int, Any]) -> None:
+    """Takes one query, and the plans only of those who are absent around a due date."""
+    if actor.is_guest or not actor.reaches("time_clock"):
+        return
+    due: defaultdict[tuple[int, Day], list[int]] = defaultdict(list)
+    for row in rows:
+        if row.due_on and row.assignee_id and row.status in OPEN:
+            due[row.assignee_id, date.fromisoformat(row.due_on).toordinal()].append(row.id)
+    near: defaultdict[tuple[int, Day], list[Absence]] = defaultdict(list)
+    for row in tx.rows(_absences_near(), account=actor.account.id, due=list(due)) if due else ():
+        near[row.assignee, row.due_day].append(absence_from(row))
+    if likely := [(user_id, day) for (user_id, day), absences in near.items() if _surround(absences, day)]:
+        plans = plans_of(tx, actor.account.id, {user_id for user_id, _ in likely})
+        for user_id, day in likely:
+            for task_id in due[user_id, day] if is_away(plans[user_id], near[user_id, day], day) else ():
+                described[task_id]["assignee_away"] = True
+
+
+def _surround(absences: Sequence[Absence], day: Day) -> bool:
+    return bool(within(absences, 0, day)) and any(absence.last >= day for absence in absences)
+
+
+@query
+def _absences_near() -> ClauseElement:
+    due, requests = integer_rows("due", "assignee", "due_day"), time_requests.c
+    member, day = memberships.c, due.c.due_day
+    is_colleague = (member.account_id == ACCOUNT, member.user_id == requests.user_id, member.active, ~member.guest)
+    return (
+        select(due.c.assignee, day, *requests["type", "first_day", "last_day", "half_day"])
+        .join_from(due, time_requests, requests.user_id == due.c.assignee)
+        .where(requests.account_id == ACCOUNT, requests.status == "approved", requests.type != "correction")
+        .where(requests.last_day >= day - LONGEST_BRIDGE, requests.first_day <= day + LONGEST_BRIDGE)
+        .where(exists().where(*is_colleague))
+    )

@@ -1,0 +1,105 @@
+"""What employers are told of absences that they have approved."""
+
+from datetime import date
+from typing import Any
+
+from pydantic_core import from_json
+from sqlalchemy import ClauseElement, or_, select
+
+from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.language import Language, pick
+from kollege.core.site import Transaction
+from kollege.db.query import Row, query
+from kollege.db.sql import integer
+from kollege.features.accounts.tables import users
+from kollege.features.inbox.items import add_item, withdraw
+from kollege.features.inbox.notices import NOTICES
+from kollege.features.inbox.sources import Source, Summary, register
+from kollege.features.inbox.tables import inbox_items
+from kollege.features.time_clock.calculation.absences import PAID_LEAVE
+from kollege.features.time_clock.calculation.days import Day, iso
+from kollege.features.time_clock.requests import deciders, employers_of, viewer_is_employer
+from kollege.features.time_clock.sheets import Sheets
+from kollege.features.time_clock.tables import time_requests
+from kollege.features.time_clock.wording import TERMS
+
+
+def _summarize(item: Any, language: Language) -> Summary:
+    """A push or a mail names no reason for an absence."""
+    en, de, page = {
+        "time_absence_changed": ("changed an absence", "hat eine Abwesenheit geändert", "time/history"),
+        "time_work_on_leave": ("worked during an absence", "hat trotz Abwesenheit gearbeitet", "time/team"),
+    }[item["kind"]]
+    return Summary(pick(language, en, de=de), page=page)
+
+
+FOR_EMPLOYERS = register(
+    Source("time_absence", "time_clock", viewer_is_employer, NOTICES.describe, summarize=_summarize)
+)
+
+
+def tell_employers(tx: Transaction, actor: Actor, request: Row, en: str, *, de: str) -> None:
+    """Of a change to this approved absence. Its owner is told in other words."""
+    for user_id in employers_of(tx, actor.account.id).keys() - {actor.user.id, request.user_id}:
+        add_item(
+            tx,
+            actor.account.id,
+            user_id,
+            "time_absence_changed",
+            source=FOR_EMPLOYERS,
+            source_id=None,
+            conversation=f"time:{request.user_id}/0",
+            sender_id=actor.user.id,
+            waker_id=actor.acts_for,
+            details={"en": en, "de": de},
+        )
+
+
+def report_work_on_leave(tx: Transaction, account_id: int, user_id: int, first: Day, last: Day) -> None:
+    """Call it once work or leave has been booked on these days. An absence has one item, which names all its days."""
+    for leave in tx.rows(_paid_leave(), account=account_id, user=user_id, first=first, last=last):
+        days = Sheets(tx, account_id, [user_id], leave.first_day, leave.last_day)[user_id].work_on_leave
+        if any(first <= day <= last for day in days):
+            _report(tx, leave, sorted(days))
+
+
+def _report(tx: Transaction, leave: Row, days: list[Day]) -> None:
+    handle, (kind, german_kind) = tx.get(users, id=leave.user_id).handle, TERMS[leave.type]
+    german_days = ", ".join(f"{date.fromordinal(day):%d.%m.%Y}" for day in days)
+    details = {
+        "en": f"@{handle} worked on {', '.join(map(iso, days))}, during {kind.lower()}. "
+        "Both count, until the absence is shortened or the work is corrected.",
+        "de": f"@{handle} hat am {german_days} trotz {german_kind} gearbeitet. "
+        "Beides zählt, bis die Abwesenheit verkürzt oder die Arbeitszeit korrigiert ist.",
+    }
+    about = {"source": FOR_EMPLOYERS.name, "source_id": leave.id}
+    if (earlier := tx.get(inbox_items, **about)) and earlier.details and from_json(earlier.details) == details:
+        return
+    withdraw(tx, leave.account_id, FOR_EMPLOYERS, leave.id)
+    tx.update(inbox_items, about, source_id=None)  # To make room under the unique key.
+    for user_id in deciders(employers_of(tx, leave.account_id), leave):
+        add_item(
+            tx,
+            leave.account_id,
+            user_id,
+            "time_work_on_leave",
+            source=FOR_EMPLOYERS,
+            source_id=leave.id,
+            conversation=f"time:{leave.user_id}/0",
+            sender_id=leave.user_id,
+            waker_id=leave.user_id,
+            details=details,
+        )
+
+
+@query
+def _paid_leave() -> ClauseElement:
+    requests = time_requests.c
+    return select(time_requests).where(
+        requests.user_id == integer("user"),
+        requests.account_id == ACCOUNT,
+        requests.last_day >= integer("first"),
+        requests.first_day <= integer("last"),
+        requests.status == "approved",
+        or_(*(requests.type == kind for kind in PAID_LEAVE)),
+    )

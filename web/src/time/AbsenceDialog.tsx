@@ -1,0 +1,78 @@
+import { useState } from "preact/hooks";
+import { call } from "../api/client";
+import type { UserRef } from "../api/types";
+import { t } from "../lib/i18n";
+import { closeDialog, Dialog } from "../ui/Dialog";
+import { Checkbox, Field, Form, Select, type Values } from "../ui/Form";
+import { isOwn, submitted } from "./EntryForms";
+import { ABSENCE_TYPES, term } from "./format";
+
+type AbsenceType = (typeof ABSENCE_TYPES)[number];
+
+const PAID: [string, string] = [
+  "The target is credited, without using vacation.",
+  "Das Soll wird gutgeschrieben, ohne Urlaub zu verbrauchen.",
+];
+const UNPAID: [string, string] = ["These days have no target.", "Diese Tage haben kein Soll."];
+const EFFECTS: Record<AbsenceType, [string, string]> = {
+  vacation: ["The target is credited.", "Das Soll wird gutgeschrieben."],
+  sick: ["Fills the day up to its target.", "Füllt den Tag bis zum Soll auf."],
+  time_off_in_lieu: ["The hours come off the overtime.", "Die Stunden gehen vom Zeitkonto ab."],
+  special: PAID,
+  training: PAID,
+  sick_child: UNPAID,
+  parental: UNPAID,
+  unpaid: UNPAID,
+};
+
+export function AbsenceDialog({ user }: { user: UserRef }) {
+  const [type, setType] = useState<AbsenceType>("vacation");
+  const save = async (values: Values) => {
+    const absence = {
+      type,
+      start_date: values.text("start_date"),
+      end_date: values.optional("end_date"),
+      half_day: values.checked("half_day"),
+      note: values.optional("note"),
+    };
+    if (isOwn(user)) submitted(await call("time_request_absence", absence));
+    else await call("time_set_absence", { user_id: user.id, ...absence });
+    closeDialog();
+  };
+  return (
+    <Dialog title={t("Absence", "Abwesenheit")}>
+      <Form
+        submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")}
+        onSubmit={save}
+        onCancel={closeDialog}
+      >
+        <Select
+          name="type"
+          label={t("Type", "Art")}
+          hint={t(...EFFECTS[type])}
+          options={ABSENCE_TYPES.map((each) => [each, term(each)])}
+          onChange={(chosen) => setType(chosen as AbsenceType)}
+        />
+        <div class="time-fields">
+          <Field name="start_date" type="date" required label={t("First day", "Erster Tag")} />
+          <Field
+            name="end_date"
+            type="date"
+            label={t("Last day", "Letzter Tag")}
+            hint={t("Empty for one day.", "Leer für einen Tag.")}
+          />
+        </div>
+        <Checkbox name="half_day" label={t("Half days only", "Nur halbtags")} />
+        <Field
+          name="note"
+          label={t("Note", "Notiz")}
+          autoComplete="off"
+          hint={t(
+            "Only employers see the type and the note. Once approved, colleagues see the days.",
+            "Art und Notiz sehen nur Arbeitgeber. Nach der Genehmigung sieht das Team die Tage.",
+          )}
+        />
+      </Form>
+    </Dialog>
+  );
+}

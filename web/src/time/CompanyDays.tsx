@@ -1,0 +1,77 @@
+import { Plus, X } from "lucide";
+import { call } from "../api/client";
+import { t } from "../lib/i18n";
+import { Button, IconButton } from "../ui/Button";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Field, Form } from "../ui/Form";
+import { formatDate } from "./format";
+
+type List = "half_days" | "days_off";
+
+const WORDS: Record<List, Record<"title" | "meaning" | "add", [string, string]>> = {
+  days_off: {
+    title: ["Company days off", "Betriebsfreie Tage"],
+    meaning: [
+      "Nobody owes time or uses vacation. Also for local holidays that your region lacks.",
+      "Niemand hat ein Soll oder braucht Urlaub. Auch für örtliche Feiertage, die der Region fehlen.",
+    ],
+    add: ["Add a day off", "Freien Tag hinzufügen"],
+  },
+  half_days: {
+    title: ["Half days", "Halbe Tage"],
+    meaning: [
+      "Everyone owes half their target, and vacation costs half a day.",
+      "Alle haben das halbe Soll, und Urlaub kostet einen halben Tag.",
+    ],
+    add: ["Add a half day", "Halben Tag hinzufügen"],
+  },
+};
+
+/** The list is fetched afresh, since the call replaces all of it. */
+async function changeList(list: List, change: (dates: string[]) => string[]): Promise<void> {
+  const dates = change((await call("time_get_settings", {}))[list]);
+  await call("time_update_settings", list === "days_off" ? { days_off: dates } : { half_days: dates });
+}
+
+export function CompanyDays({ list, dates }: { list: List; dates: string[] }) {
+  const { title, meaning, add } = WORDS[list];
+  return (
+    <section class="stack time-section">
+      <div class="row">
+        <h2 class="grow">{t(...title)}</h2>
+        <Button icon={Plus} title={t(...add)} onClick={() => openDialog(<AddDay list={list} />)}>
+          {t("Add", "Hinzufügen")}
+        </Button>
+      </div>
+      <p class="muted small">{t(...meaning)}</p>
+      {dates.length > 0 && (
+        <ul class="row wrap">
+          {dates.map((date) => (
+            <li key={date} class="time-chip">
+              {formatDate(date)}
+              <IconButton
+                icon={X}
+                label={t(`Remove ${formatDate(date)}`, `${formatDate(date)} entfernen`)}
+                onClick={() => changeList(list, (all) => all.filter((other) => other !== date))}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}
+
+function AddDay({ list }: { list: List }) {
+  return (
+    <Dialog title={t(...WORDS[list].add)}>
+      <Form
+        submit={t("Add", "Hinzufügen")}
+        onCancel={closeDialog}
+        onSubmit={(values) => changeList(list, (dates) => [...dates, values.text("date")]).then(closeDialog)}
+      >
+        <Field name="date" type="date" required label={t("Date", "Datum")} />
+      </Form>
+    </Dialog>
+  );
+}
