@@ -5,7 +5,7 @@ from benchmarks.cases import case
 from benchmarks.data.team import Member
 from benchmarks.data.time_clock import ZONE, last_day, workers
 from benchmarks.trial import Trial
-from kollege.features.time_clock.calculation.days import iso, month_span
+from kollege.features.time_clock.calculation.days import iso, month_span, year_of
 
 WEEK = {"minutes": {"mon": 480, "tue": 480, "wed": 480}, "region": "DE-NW", "time_zone": ZONE}
 
@@ -150,6 +150,19 @@ async def set_schedule(trial: Trial) -> None:
     valid_from = iso(last_day(trial.team) + 1)
     changed = await trial.timed(trial.team.admin, user_id=_worker(trial).handle, valid_from=valid_from, **WEEK)
     assert changed["schedules"][-1]["valid_from"] == valid_from
+
+
+@case("time_set_employment")
+async def set_employment(trial: Trial) -> None:
+    number = str(next(_serial))
+    changed = await trial.timed(trial.team.admin, user_id=_worker(trial).handle, personnel_number=number)
+    assert changed["employment"]["personnel_number"] == number
+
+
+@case("time_adjust_vacation")
+async def adjust_vacation(trial: Trial) -> None:
+    entered = {"year": year_of(last_day(trial.team)), "days": 1, "reason": "Moved house"}
+    assert (await trial.timed(trial.team.admin, user_id=_worker(trial).handle, **entered))["adjusted_days"] >= 1
 
 
 @case("time_update_settings")

@@ -17,7 +17,7 @@ from kollege.features.time_clock.tables import time_notices
 def _summarize(item: Any, language: Language) -> Summary:
     en, de, page = {
         "time_vacation_lapsing": ("reminds you of your vacation", "erinnert dich an deinen Urlaub", "time/vacation"),
-        "time_carry_over": ("asks for vacation to carry over", "fragt nach dem Resturlaub", "time/vacation"),
+        "time_carry_over": ("asks for vacation to carry over", "fragt nach dem Resturlaub", "time/vacation/team"),
         "time_student_hours": ("has worked over 20 hours", "hat über 20 Stunden gearbeitet", "time"),
         "time_student_in_team": ("has worked over 20 hours", "hat über 20 Stunden gearbeitet", "time/team"),
     }[item["kind"]]

@@ -17,6 +17,7 @@ NOTES = ("Startseite", "Abstimmung mit dem Kunden", "Texte und Bilder", "Angebot
 # By handle, in workdays ago.
 ON_VACATION = {"jonas": range(9, 14)}
 LONG_DAYS, FORGOTTEN = {("jonas", 4), ("anna", 7)}, ("mira", 2)
+CARRIED_DAYS, STUDENT = {"anna": 4, "tobias": 0, "jonas": 6.5, "mira": 2}, "mira"
 
 # When, who, and the arguments of time_clock.
 Stamp = tuple[int, str, dict[str, Any]]
@@ -48,6 +49,19 @@ def play(stage: Stage) -> Scene:
     stage.call("mira", "time_request_absence", type="vacation", **week_off, note="Eine Woche Ostsee")
     call = {"clock_in": f"{day(3)}T20:00", "clock_out": f"{day(3)}T20:45", "workspace_id": "Website"}
     stage.call("jonas", "time_request_correction", **call, reason="Abends noch das Update eingespielt")
+    _keep_vacation(stage, day(0).year)
+
+
+def _keep_vacation(stage: Stage, year: int) -> None:
+    """The firm is older than its records, so what was left of last year is entered by hand."""
+    for number, (handle, days) in enumerate(CARRIED_DAYS.items(), start=1):
+        terms = {"employed_from": f"{year - 6 + number}-04-01", "personnel_number": str(number)}
+        stage.call("tobias", "time_set_employment", user_id=handle, **terms, student=handle == STUDENT)
+        carried = {"kind": "carry_over", "days": days, "reason": "Aus der alten Urlaubsliste"}
+        stage.call("tobias", "time_adjust_vacation", user_id=handle, year=year, **carried)
+    stage.call(
+        "tobias", "time_adjust_vacation", user_id="jonas", year=year, days=1, reason="Für das Wochenende vor dem Launch"
+    )
 
 
 def _stamps(stage: Stage, handle: str, days: list[int]) -> Iterator[Stamp]:
