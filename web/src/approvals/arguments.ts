@@ -4,6 +4,7 @@ import { moduleNames, roleNames } from "../settings/names";
 import { WEEKDAYS, weekdayName } from "../standups/names";
 import { PRIORITIES, priorityName, STATUSES, statusName } from "../tasks/words";
 import { ABSENCE_TYPES, formatDate, hours, term } from "../time/format";
+import { adjustmentNames } from "../time/vacationWords";
 import type { Approval, Held } from "./wording";
 
 type Parameter = { [Tool in Held]: keyof Operations[Tool]["input"] }[Held];
@@ -114,6 +115,14 @@ export function parameterName(name: string): string {
     vacation_days: t("Vacation days", "Urlaubstage"),
     opening_balance_minutes: t("Opening balance", "Startsaldo"),
     default_schedule: t("Default schedule", "Standardmodell"),
+    vacation_by_twelfths: t("Vacation by twelfths", "Urlaub zwölfteln"),
+    employed_from: t("First day", "Eintritt"),
+    employed_until: t("Last day", "Austritt"),
+    personnel_number: t("Personnel number", "Personalnummer"),
+    student: t("Working student", "Werkstudium"),
+    year: t("Year", "Jahr"),
+    days: t("Days", "Tage"),
+    kind: t("Kind", "Art"),
     month: t("Month", "Monat"),
     locked: t("Locked", "Gesperrt"),
   };
@@ -160,6 +169,7 @@ function choicesOf(tool: string, name: string): Map<string, string> {
     priority: worded(PRIORITIES, priorityName),
     weekdays: worded(WEEKDAYS, weekdayName),
     type: worded(ABSENCE_TYPES, term),
+    kind: tool === "time_adjust_vacation" ? adjustmentNames() : {},
     roles: roleNames(),
     modules: moduleNames(),
     action: {

@@ -43,6 +43,8 @@ export function deedOf(tool: string): string {
     time_delete_entry: t("delete a time entry", "einen Zeiteintrag löschen"),
     time_set_schedule: t("set a work schedule", "ein Arbeitszeitmodell festlegen"),
     time_delete_schedule: t("delete a work schedule", "ein Arbeitszeitmodell löschen"),
+    time_set_employment: t("change someone's employment", "die Angaben zu einer Beschäftigung ändern"),
+    time_adjust_vacation: t("adjust a vacation account", "ein Urlaubskonto anpassen"),
     time_lock_month: t("lock or unlock a month", "einen Monat sperren oder entsperren"),
     time_update_settings: t("change the time clock's settings", "die Einstellungen der Zeiterfassung ändern"),
     account_invite: t("invite a person", "eine Person einladen"),

@@ -34,6 +34,7 @@ export function settingName(name: string): string {
     vacation_days: t("Vacation days", "Urlaubstage"),
     half_days: t("Half days", "Halbe Tage"),
     days_off: t("Company days off", "Betriebsfreie Tage"),
+    vacation_by_twelfths: t("Vacation by twelfths", "Urlaub zwölfteln"),
     locked_month: t("Locked month", "Gesperrter Monat"),
   };
   return names[name] ?? name;

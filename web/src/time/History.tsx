@@ -6,9 +6,10 @@ import { usePages } from "../lib/load";
 import { fullTime } from "../lib/time";
 import { nameOf } from "../state/members";
 import { Empty, Loaded, More } from "../ui/Page";
-import { formatDate, monthName } from "./format";
+import { days, formatDate, monthName } from "./format";
 import { absenceText, contentText, Difference } from "./Request";
 import { scheduleText } from "./Schedules";
+import { adjustmentNames, employmentText, vacationRuleText } from "./vacationWords";
 
 type Change = Output<"time_list_changes">["changes"][number];
 
@@ -23,6 +24,9 @@ const ACTIONS: Record<Change["action"], [string, string]> = {
   schedule_deleted: ["Schedule deleted", "Modell gelöscht"],
   half_days_set: ["Half days changed", "Halbe Tage geändert"],
   days_off_set: ["Company days off changed", "Betriebsfreie Tage geändert"],
+  employment_set: ["Employment changed", "Beschäftigung geändert"],
+  vacation_adjusted: ["Vacation adjusted", "Urlaub angepasst"],
+  vacation_rule_set: ["Vacation on joining and leaving changed", "Urlaub bei Ein- und Austritt geändert"],
   month_locked: ["Month locked", "Monat abgeschlossen"],
   month_reopened: ["Month reopened", "Monat wieder geöffnet"],
 };
@@ -30,6 +34,9 @@ const ACTIONS: Record<Change["action"], [string, string]> = {
 function valueText(value: Change["before"], zone = "UTC"): string | undefined {
   if (!value) return undefined;
   if ("clock_in" in value) return contentText(value, zone);
+  if ("student" in value) return employmentText(value);
+  if ("year" in value) return `${value.year} · ${adjustmentNames()[value.kind]}: ${days(value.days)}`;
+  if ("vacation_by_twelfths" in value) return vacationRuleText(value.vacation_by_twelfths);
   if ("valid_from" in value) return `${t("From", "Ab")} ${formatDate(value.valid_from)}: ${scheduleText(value)}`;
   if ("days_off" in value) return value.days_off.map((date) => formatDate(date)).join(" · ");
   return "half_days" in value ? value.half_days.map((date) => formatDate(date)).join(" · ") : absenceText(value);

@@ -22,6 +22,7 @@ import {
 } from "./format";
 import { ShortenDialog } from "./Shorten";
 import { refreshStatus, today } from "./status";
+import { restTexts } from "./vacationWords";
 
 export function contentText(content: Content, zone: string): string {
   const date = formatDate(wallClock(content.clock_in, zone).slice(0, 10));
@@ -49,7 +50,7 @@ export function Difference({ before, after }: { before?: string; after?: string 
 
 /** What is asked for, and what the user can do about it. Also in the inbox. */
 export function Request({ request }: { request: TimeRequest }) {
-  const { id: request_id, type, status, before, after, vacation, time_zone: zone = "UTC" } = request;
+  const { id: request_id, type, status, before, after, time_zone: zone = "UTC" } = request;
   const decide = (approve: boolean, note?: string) =>
     call("time_decide_request", { request_id, approve, note }).then(refreshStatus);
   const own = request.user.id === me.value.id;
@@ -67,10 +68,7 @@ export function Request({ request }: { request: TimeRequest }) {
       : undefined;
   const cancel = status === "pending" ? t("Withdraw", "Zurückziehen") : t("Cancel absence", "Stornieren");
   const kind = before ? t("Correction", "Korrektur") : t("Added time", "Nachtrag");
-  const facts = [
-    request.days && days(request.days),
-    vacation && t(`${days(vacation.left_days)} left before this`, `Resturlaub davor: ${days(vacation.left_days)}`),
-  ];
+  const facts = [request.days && days(request.days), ...restTexts(request)];
   return (
     <div class="time-request">
       {type === "correction" ? (

@@ -11,6 +11,7 @@ import { Loaded } from "../ui/Page";
 import { CompanyDays } from "./CompanyDays";
 import { monthName } from "./format";
 import { Schedules } from "./Schedules";
+import { VacationRule } from "./VacationRule";
 
 export function Settings() {
   const settings = useLoad(() => call("time_get_settings", {}), [], ["time.own"]);
@@ -29,10 +30,11 @@ export function Settings() {
         </Button>
       </section>
       <Loaded from={settings}>
-        {({ half_days, days_off, locked_months }) => (
+        {({ half_days, days_off, vacation_by_twelfths, locked_months }) => (
           <>
             <CompanyDays list="days_off" dates={days_off} />
             <CompanyDays list="half_days" dates={half_days} />
+            <VacationRule byTwelfths={vacation_by_twelfths} />
             <section class="stack time-section">
               <div>
                 <h2>{t("Locked months", "Abgeschlossene Monate")}</h2>

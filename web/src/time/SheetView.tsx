@@ -1,8 +1,9 @@
 import { CalendarOff, Lock, Plus } from "lucide";
+import type { ComponentChildren } from "preact";
 import { call } from "../api/client";
-import { language, locale, t } from "../lib/i18n";
+import { language, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { query, setQuery } from "../lib/router";
+import { href, query, setQuery } from "../lib/router";
 import { me } from "../state/session";
 import { Button } from "../ui/Button";
 import { openDialog } from "../ui/Dialog";
@@ -19,6 +20,7 @@ import { PeriodBar, periodOf } from "./Period";
 import { RequestList } from "./Requests";
 import { Schedules } from "./Schedules";
 import { status } from "./status";
+import { lapsingText } from "./vacationWords";
 
 /** One person's week or month. Without `userId`, the user's own. */
 export function SheetView({ userId }: { userId?: string }) {
@@ -110,7 +112,7 @@ function Forgotten({ sheet }: { sheet: Sheet }) {
 function Figures({ sheet: { total, vacation, days: rows, today } }: { sheet: Sheet }) {
   const { credited_minutes: credited, closing_balance_minutes: balance, not_yet_due_minutes: ahead } = total;
   const end = rows.at(-1)?.date ?? today;
-  const figures = [
+  const figures: [name: string, value: string, hint?: ComponentChildren][] = [
     [
       t("Worked", "Gearbeitet"),
       hours(total.worked_minutes),
@@ -133,11 +135,13 @@ function Figures({ sheet: { total, vacation, days: rows, today } }: { sheet: She
     [
       t("Vacation left", "Resturlaub"),
       vacation ? days(vacation.left_days) : "–",
-      vacation &&
-        t(
-          `of ${vacation.allowance_days.toLocaleString(locale())} in ${vacation.year}`,
-          `von ${vacation.allowance_days.toLocaleString(locale())} für ${vacation.year}`,
-        ),
+      vacation && (
+        <a
+          href={`${href("time", "vacation", ...(total.user.id === me.value.id ? [] : [total.user.id]))}?year=${vacation.year}`}
+        >
+          {lapsingText(vacation) ?? t(`Account for ${vacation.year}`, `Urlaubskonto ${vacation.year}`)}
+        </a>
+      ),
     ],
   ];
   return (

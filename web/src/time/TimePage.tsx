@@ -12,12 +12,14 @@ import { Settings } from "./Settings";
 import { SheetView } from "./SheetView";
 import { status } from "./status";
 import { Team, WhoIsIn } from "./Team";
+import { Vacation } from "./Vacation";
 
 export function TimePage() {
   const [, path = "", userId] = route.value;
   const tabs = [
     { path: "", label: t("My time", "Meine Zeit"), view: <SheetView /> },
     { path: "requests", label: t("Requests", "Anträge"), view: <Requests />, count: status.value?.open_requests },
+    { path: "vacation", label: t("Vacation", "Urlaub"), view: <Vacation whose={userId} /> },
     { path: "team", label: "Team", view: userId ? <SheetView userId={userId} /> : <Team />, managing: true },
     { path: "calendar", label: t("Absences", "Abwesenheiten"), view: <Calendar /> },
     { path: "in", label: t("Who is in", "Wer ist da"), view: <WhoIsIn /> },

@@ -90,6 +90,7 @@ const TERMS: Record<string, [string, string]> = {
   rest_under_11h: ["Under 11 h of rest", "Unter 11 Std. Ruhezeit"],
   sunday_or_holiday_work: ["Sunday or holiday", "Sonn- oder Feiertag"],
   average_over_8h: ["24-week average over 8 h", "24-Wochen-Schnitt über 8 Std."],
+  student_over_20h: ["Student over 20 h a week", "Werkstudium über 20 Std."],
   night_work: ["Night work", "Nachtarbeit"],
   over_10h_within_24h: ["Over 10 h within 24 h", "Über 10 Std. in 24 Std."],
 };

@@ -10,6 +10,11 @@ const NOTICES: Record<string, [en: string, de: string, ...path: string[]]> = {
   time_entry_open: ["has not clocked out", "hat nicht ausgestempelt", "time"],
   time_absence_changed: ["changed an absence", "hat eine Abwesenheit geändert", "time", "history"],
   time_work_on_leave: ["worked during an absence", "hat trotz Abwesenheit gearbeitet", "time", "team"],
+  time_vacation_adjusted: ["adjusted your vacation", "hat deinen Urlaub angepasst", "time", "vacation"],
+  time_vacation_lapsing: ["reminds you of your vacation", "erinnert dich an deinen Urlaub", "time", "vacation"],
+  time_carry_over: ["asks for vacation to carry over", "fragt nach dem Resturlaub", "time", "vacation", "team"],
+  time_student_hours: ["has worked over 20 hours", "hat über 20 Stunden gearbeitet", "time"],
+  time_student_in_team: ["has worked over 20 hours", "hat über 20 Stunden gearbeitet", "time", "team"],
   employer_added: ["is now an employer", "ist jetzt Arbeitgeber", "settings", "members"],
 };
 

@@ -1,0 +1,49 @@
+import { Pencil } from "lucide";
+import { call } from "../api/client";
+import { t } from "../lib/i18n";
+import { Button } from "../ui/Button";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Checkbox, Form, type Values } from "../ui/Form";
+import { vacationRuleText } from "./vacationWords";
+
+const title = () => t("Vacation on joining and leaving", "Urlaub bei Ein- und Austritt");
+
+export function VacationRule({ byTwelfths }: { byTwelfths: boolean }) {
+  return (
+    <section class="row time-section">
+      <div class="grow">
+        <h2>{title()}</h2>
+        <p class="muted small">{vacationRuleText(byTwelfths)}</p>
+      </div>
+      <Button icon={Pencil} onClick={() => openDialog(<RuleDialog byTwelfths={byTwelfths} />)}>
+        {t("Change", "Ändern")}
+      </Button>
+    </section>
+  );
+}
+
+function RuleDialog({ byTwelfths }: { byTwelfths: boolean }) {
+  const save = (values: Values) =>
+    call("time_update_settings", { vacation_by_twelfths: values.checked("vacation_by_twelfths") }).then(closeDialog);
+  return (
+    <Dialog title={title()}>
+      <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+        <p>
+          {t(
+            "By German law, whoever joins before July or leaves after June gets the whole year's vacation, once they have been employed for six months.",
+            "Nach deutschem Recht erhält den ganzen Jahresurlaub, wer vor Juli eintritt oder nach Juni austritt und sechs Monate beschäftigt war.",
+          )}
+        </p>
+        <Checkbox
+          name="vacation_by_twelfths"
+          defaultChecked={byTwelfths}
+          label={t("Our contracts give twelfths instead", "Unsere Verträge sehen stattdessen Zwölftel vor")}
+          hint={t(
+            "The legal minimum stays. This also changes past years.",
+            "Der gesetzliche Mindesturlaub bleibt. Das ändert auch frühere Jahre.",
+          )}
+        />
+      </Form>
+    </Dialog>
+  );
+}
