@@ -4,7 +4,8 @@ An event holds ids and the values of settings, never anyone's text. Whoever deli
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic_core import to_json
@@ -86,22 +87,40 @@ def record(
     """The audit log shows `changes` to admins, for good. They go when the user of `user_id` is erased."""
     if opens_call := account_id not in tx.origin.logged_in:
         tx.origin.logged_in += (account_id,)
-    tx.insert(
-        events,
-        account_id=account_id,
-        number=tx.value(_next_number(), account=account_id),
-        at=tx.now,
-        kind=kind,
-        subject=subject,
-        container_id=container_id,
-        user_id=user_id,
-        tool=tx.origin.tool,
-        actor_id=tx.origin.user_id,
-        token_id=tx.origin.token_id,
-        waker_id=tx.origin.waker_id,
-        opens_call=opens_call,
-        changes=to_json(changes).decode() if changes else None,
-    )
+    event = {
+        "account_id": account_id,
+        "at": tx.now,
+        "kind": kind,
+        "subject": subject,
+        "container_id": container_id,
+        "user_id": user_id,
+        "tool": tx.origin.tool,
+        "actor_id": tx.origin.user_id,
+        "token_id": tx.origin.token_id,
+        "waker_id": tx.origin.waker_id,
+        "opens_call": opens_call,
+        "changes": to_json(changes).decode() if changes else None,
+    }
+    if account_id in tx.gathered_events:
+        tx.gathered_events[account_id].append(event)
+    else:
+        tx.insert(events, number=tx.value(_advance(), account=account_id, count=1), **event)
+
+
+@contextmanager
+def in_bulk(tx: Transaction, account_id: int) -> Iterator[None]:
+    """Store a loop's events together. In both databases, each further step of the counter in one write costs more."""
+    if account_id in tx.gathered_events:
+        yield
+        return
+    gathered = tx.gathered_events[account_id] = []
+    try:
+        yield
+    finally:
+        del tx.gathered_events[account_id]
+    if gathered:
+        before = tx.value(_advance(), account=account_id, count=len(gathered)) - len(gathered)
+        tx.insert_many(events, [{"number": number, **event} for number, event in enumerate(gathered, before + 1)])
 
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> Changes:
@@ -139,11 +158,11 @@ def _counters_in_order() -> ClauseElement:
 
 
 @query
-def _next_number() -> ClauseElement:
+def _advance() -> ClauseElement:
     return (
         event_counters.update()
         .where(event_counters.c.account_id == integer("account"))
-        .values(last_number=event_counters.c.last_number + 1)
+        .values(last_number=event_counters.c.last_number + integer("count"))
         .returning(event_counters.c.last_number)
     )
 

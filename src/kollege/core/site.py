@@ -115,6 +115,8 @@ class Transaction(Session):
         self.now = site.clock()
         self.effects = UNWATCHED
         self.aside = on_the_spot
+        # By account, within `events.in_bulk`.
+        self.gathered_events: dict[int, list[dict[str, Any]]] = {}
 
     def on_behalf(self, origin: Origin) -> "Transaction":
         """The same transaction, for changes that are someone else's."""

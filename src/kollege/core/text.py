@@ -14,16 +14,16 @@ def fold(text: str) -> str:
     """Drop case and accents: `Müller` gives `muller`, and `Straße` gives `strasse`."""
     if text.isascii():
         return text.lower()
-    decomposed = _normalized("NFKD", _normalized("NFKD", text).casefold())
-    return _normalized("NFC", _ACCENTS.sub("", decomposed))
+    decomposed = normalized("NFKD", normalized("NFKD", text).casefold())
+    return normalized("NFC", _ACCENTS.sub("", decomposed))
 
 
 def name_key(name: str) -> str:
     """Two names that differ only in case or in their Unicode form are the same name."""
-    return _normalized("NFKC", name).casefold()
+    return normalized("NFKC", name).casefold()
 
 
-def _normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
     """In pieces: Python sorts a run of combining marks in quadratic time, and no other thread runs meanwhile."""
     return "".join([unicodedata.normalize(form, piece) for piece in _PILE_OF_MARKS.split(text)])
 

@@ -43,7 +43,7 @@ class UpdateAgent(AccountInput):
     """Hand it over to this person, by id or handle. That revokes all its tokens."""
 
 
-@operation("Update Agent", profile="full", writes=True, destructive=True)
+@operation("Update Agent", profile="full", writes=True, destructive=True, slow=True)
 def account_update_agent(tx: Transaction, actor: Actor, args: UpdateAgent) -> UserResult:
     """Rename an agent that you own, let guests wake it, or hand it over. What you leave out stays."""
     agent = find_own_agent(tx, actor, args.user_id)

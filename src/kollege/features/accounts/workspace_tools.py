@@ -85,7 +85,7 @@ class UpdateWorkspace(AccountInput):
     """Its guests, and the runs that they wake, may create backlog tasks, which are shared with them."""
 
 
-@operation("Update Workspace", profile="full", role="admin", writes=True, destructive=True)
+@operation("Update Workspace", profile="full", role="admin", writes=True, destructive=True, slow=True)
 def workspace_update(tx: Transaction, actor: Actor, args: UpdateWorkspace) -> WorkspaceResult:
     """Rename a workspace, or open or restrict it. What you leave out stays. For admins."""
     workspace = find_workspace(tx, actor, args.workspace_id, to_manage=True)
@@ -117,7 +117,7 @@ class UpdateWorkspaceMembers(AccountInput):
     """Users to take off the list. That ends their membership of its channels."""
 
 
-@operation("Update Workspace Members", profile="full", role="admin", writes=True, destructive=True)
+@operation("Update Workspace Members", profile="full", role="admin", writes=True, destructive=True, slow=True)
 def workspace_update_members(tx: Transaction, actor: Actor, args: UpdateWorkspaceMembers) -> WorkspaceResult:
     """Add members or guests to a workspace, or remove them. For admins."""
     workspace = find_workspace(tx, actor, args.workspace_id, to_manage=True)
@@ -163,7 +163,8 @@ def _list_actor(tx: Transaction, actor: Actor, workspace_id: int) -> None:
 
 
 def _narrow(tx: Transaction, actor: Actor, workspace: Row, outsider_ids: list[int]) -> None:
-    hooks.workspace_narrowed(tx, actor.account.id, workspace.id, outsider_ids)
+    with events.in_bulk(tx, actor.account.id):
+        hooks.workspace_narrowed(tx, actor.account.id, workspace.id, outsider_ids)
     events.record(tx, actor.account.id, "account.access_changed")
 
 

@@ -14,7 +14,7 @@ from kollege.core.errors import Conflict, Invalid, NotFound
 from kollege.core.fields import BadValue
 from kollege.core.ids import new_id
 from kollege.core.site import Transaction
-from kollege.core.text import quoted
+from kollege.core.text import normalized, quoted
 from kollege.db.query import Row, query
 from kollege.db.sql import boolean, string
 from kollege.features.accounts.members import find_member
@@ -30,7 +30,7 @@ _USER_ID = re.compile("user_[0-9a-f]{20}")
 
 
 def plain_name(text: str) -> str:
-    return re.sub(r"\s+", "-", unicodedata.normalize("NFC", text.strip().removeprefix("#").strip()).lower())
+    return re.sub(r"\s+", "-", normalized("NFC", text.strip().removeprefix("#").strip()).lower())
 
 
 def _channel_name(text: str) -> str:

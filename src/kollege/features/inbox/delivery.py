@@ -5,6 +5,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.site import Transaction
 from kollege.db.query import Row
@@ -44,24 +45,25 @@ def deliver(
     A run has the rights of whomever the sender acts for, unless `waker_id` names another.
     """
     delivery: Delivery = {"notified": [], "unresolved_mentions": []}
-    for recipient, kind in recipients:
-        if recipient.user_id == sender.user.id:
-            continue
-        if reason := _held_back(tx, sender, recipient, conversation):
-            delivery.setdefault("not_notified", []).append({"handle": recipient.handle, "reason": reason})
-            continue
-        add_item(
-            tx,
-            sender.account.id,
-            recipient.user_id,
-            kind,
-            source=source,
-            source_id=source_id,
-            conversation=conversation,
-            sender_id=sender.user.id,
-            waker_id=waker_id or sender.acts_for,
-        )
-        delivery["notified"].append(recipient.handle)
+    with events.in_bulk(tx, sender.account.id):
+        for recipient, kind in recipients:
+            if recipient.user_id == sender.user.id:
+                continue
+            if reason := _held_back(tx, sender, recipient, conversation):
+                delivery.setdefault("not_notified", []).append({"handle": recipient.handle, "reason": reason})
+                continue
+            add_item(
+                tx,
+                sender.account.id,
+                recipient.user_id,
+                kind,
+                source=source,
+                source_id=source_id,
+                conversation=conversation,
+                sender_id=sender.user.id,
+                waker_id=waker_id or sender.acts_for,
+            )
+            delivery["notified"].append(recipient.handle)
     return delivery
 
 

@@ -44,7 +44,7 @@ def assign(change: Change, user_id: int | None, *, by: int | None) -> None:
         if user_id:
             people.follow(tx, change.task.id, user_id)
         if former and former != tx.origin.user_id:  # A run that hands its task on has yet to answer its item.
-            withdraw_calls_to_work(tx, change.task, former)
+            withdraw_calls_to_work(tx, change.task, [former])
 
 
 def release(change: Change) -> None:
@@ -131,10 +131,10 @@ def _update_others(change: Change, actor: Actor, *, has_new_files: bool) -> None
     if change.changes("workspace_id"):
         search_kinds.move_comments(tx, task)
     if (change.before.status in OPEN) != (task.status in OPEN):
-        relations.update_dependents(tx, actor, task)
+        with events.in_bulk(tx, task.account_id):
+            relations.update_dependents(tx, actor, task)
     if change.before.status in OPEN and task.status in CLOSED:
-        for user_id in in_charge_of(tx, task):
-            withdraw_calls_to_work(tx, task, user_id, spare_runs=True)
+        withdraw_calls_to_work(tx, task, in_charge_of(tx, task), spare_runs=True)
     if change.entry_id and not actor.user.is_agent:
         loop_breaker.person_wrote(tx, conversation_of(task.id))
 

@@ -1,19 +1,19 @@
 """Tasks as inbox items: each with the brief and the last few comments, so that answering needs no further read."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import ClauseElement, ColumnElement, exists, select
 from typing_extensions import TypedDict
 
-from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.actor import Actor
 from kollege.core.language import Language, pick
 from kollege.core.markdown import excerpt
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import Condition, among, among_rows, integer, string
+from kollege.db.sql import Condition, among, among_rows, integer
 from kollege.features.accounts.standing import standing_of
 from kollege.features.inbox.items import Item, close_item
 from kollege.features.inbox.runs import is_open
@@ -47,11 +47,11 @@ def conversation_of(task_id: int) -> str:
     return f"task:{task_id}/0"
 
 
-def withdraw_calls_to_work(tx: Transaction, task: Row, user_id: int, *, spare_runs: bool = False) -> None:
+def withdraw_calls_to_work(tx: Transaction, task: Row, user_ids: Collection[int], *, spare_runs: bool = False) -> None:
     """For a task that is closed, or no longer theirs. A run whose item is withdrawn gives no reply."""
-    calls = _calls_to_work(spare_runs=spare_runs)
-    for item in tx.rows(calls, account=task.account_id, user=user_id, conversation=conversation_of(task.id)):
-        close_item(tx, task.account_id, item)
+    for item in tx.rows(_calls_to_work(spare_runs=spare_runs), task=task.id):
+        if item.user_id in user_ids:
+            close_item(tx, task.account_id, item)
 
 
 def _task_id(item: Row) -> int:
@@ -127,11 +127,13 @@ def _context(*, of_comments: bool) -> ClauseElement:
 
 @query
 def _calls_to_work(*, spare_runs: bool) -> ClauseElement:
+    """Found through the task's history, and never through a user, whose inbox may hold thousands."""
     item = inbox_items.c
+    entries = select(task_history.c.id).where(task_history.c.task_id == integer("task"))
     waiting = select(inbox_items).where(
-        item.user_id == integer("user"), item.account_id == ACCOUNT, item.acked_at.is_(None)
+        item.source == CHANGES.name, among_rows(item.source_id, entries), item.acked_at.is_(None)
     )
     if spare_runs:
         waiting = waiting.where(~exists().where(runs.c.item_id == item.id, is_open()))
     is_call = (item.kind == "assigned") | (item.kind == "unblocked") | (item.kind == "due")
-    return waiting.where(item.conversation == string("conversation"), is_call)
+    return waiting.where(is_call)

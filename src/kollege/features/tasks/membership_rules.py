@@ -1,10 +1,12 @@
 """Keep assignees and shares in step with accounts and workspaces. Closed tasks keep their assignee."""
 
+from functools import cache
 from typing import Any
 
 from sqlalchemy import ClauseElement, Select, func, or_, select
 from typing_extensions import TypedDict
 
+from kollege.core import events
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
@@ -40,45 +42,54 @@ def _count_open_tasks(tx: Transaction, actor: Actor, member: Row) -> OpenTasks |
 def _reassign(tx: Transaction, actor: Actor, leaver_id: int, successor: Row) -> None:
     """What the successor cannot see stays, and is released with the leaver's standing."""
     actor.require_module("tasks")
-    for task in tx.rows(_open_of_leaver(), account=actor.account.id, user=leaver_id):
-        if can_work_in(tx, task.workspace_id, successor):
-            change = Change(tx, task)
-            # A run on it needs someone's rights, and an admin need not be in the workspace.
-            assign(change, successor.user_id, by=successor.owner_id or successor.user_id)
-            notifier = Notifier(tx, actor, change.save())
-            assert change.entry_id
-            notifier.tell(CHANGES, change.entry_id, {successor.user_id: "assigned"})
+    can_take = cache(lambda workspace_id: can_work_in(tx, workspace_id, successor))
+    with events.in_bulk(tx, actor.account.id):
+        for task in tx.rows(_open_of_leaver(), account=actor.account.id, user=leaver_id):
+            if can_take(task.workspace_id):
+                _hand_over(tx, actor, task, successor)
+
+
+def _hand_over(tx: Transaction, actor: Actor, task: Row, successor: Row) -> None:
+    change = Change(tx, task)
+    # A run on it needs someone's rights, and an admin need not be in the workspace.
+    assign(change, successor.user_id, by=successor.owner_id or successor.user_id)
+    notifier = Notifier(tx, actor, change.save())
+    assert change.entry_id
+    notifier.tell(CHANGES, change.entry_id, {successor.user_id: "assigned"})
 
 
 @hooks.standing_changed.listen
 def _release_from_those_who_left(tx: Transaction, account_id: int) -> None:
-    _release_all(tx, tx.rows(_open_of_the_unfit(), account=account_id))
+    _release_all(tx, account_id, tx.rows(_open_of_the_unfit(), account=account_id))
 
 
 @hooks.workspace_narrowed.listen
 def _remove_outsiders(tx: Transaction, account_id: int, workspace_id: int, user_ids: list[int]) -> None:
-    _release_all(tx, tx.rows(_open_of_outsiders(), account=account_id, workspace=workspace_id, users=user_ids))
-    _unshare_all(tx, tx.rows(_shares_of_outsiders(), account=account_id, workspace=workspace_id, users=user_ids))
+    outsiders = {"account": account_id, "workspace": workspace_id, "users": user_ids}
+    _release_all(tx, account_id, tx.rows(_open_of_outsiders(), **outsiders))
+    _unshare_all(tx, account_id, tx.rows(_shares_of_outsiders(), **outsiders))
 
 
 @hooks.became_internal.listen
 def _end_shares(tx: Transaction, account_id: int, user_id: int) -> None:
     """So whoever becomes a guest, for the first time or again, starts without any."""
-    _unshare_all(tx, tx.rows(_shares_of(), account=account_id, user=user_id))
+    _unshare_all(tx, account_id, tx.rows(_shares_of(), account=account_id, user=user_id))
 
 
-def _release_all(tx: Transaction, rows: list[Row]) -> None:
-    for task in rows:
-        change = Change(tx, task, by_itself=True)
-        release(change)
-        change.save()
+def _release_all(tx: Transaction, account_id: int, rows: list[Row]) -> None:
+    with events.in_bulk(tx, account_id):
+        for task in rows:
+            change = Change(tx, task, by_itself=True)
+            release(change)
+            change.save()
 
 
-def _unshare_all(tx: Transaction, shares: list[Row]) -> None:
-    for task_id, user_id in shares:
-        change = Change(tx, task_by_id(tx, task_id), by_itself=True)
-        unshare(change, user_id)
-        change.save()
+def _unshare_all(tx: Transaction, account_id: int, shares: list[Row]) -> None:
+    with events.in_bulk(tx, account_id):
+        for task_id, user_id in shares:
+            change = Change(tx, task_by_id(tx, task_id), by_itself=True)
+            unshare(change, user_id)
+            change.save()
 
 
 def _is_open_and_with(user_ids: Select[Any]) -> Condition:
