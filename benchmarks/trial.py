@@ -5,12 +5,15 @@ from itertools import count
 from random import Random
 from typing import Any
 
+from pydantic_core import to_json
+
 from benchmarks.data.prose import Prose
 from benchmarks.data.team import Member
 from benchmarks.http import Connection
 from benchmarks.installation import Installation
 from benchmarks.interfaces import JSON_API, Interface, Result
 from kollege.core.operation import Operation
+from kollege.core.room import MCP_CHARACTERS
 from kollege.db.query import Query, Row
 
 _serial = count(1)
@@ -59,3 +62,8 @@ class Trial:
     def new_name(self) -> str:
         """Fit for a handle, a channel or a workspace, and not yet taken."""
         return f"new-{next(_serial)}"
+
+
+def is_full(page: Result, rows: str) -> bool:
+    """It has its 50 rows, or as many as fit into a result over MCP."""
+    return len(page[rows]) == 50 or (bool(page["next_cursor"]) and len(to_json(page)) > 0.75 * MCP_CHARACTERS)

@@ -1,10 +1,10 @@
 from benchmarks.cases import case
-from benchmarks.trial import Trial
+from benchmarks.trial import Trial, is_full
 
 
 @case("audit_list")
 async def newest(trial: Trial) -> None:
-    assert len((await trial.timed(trial.team.admin))["entries"]) == 50
+    assert is_full(await trial.timed(trial.team.admin), "entries")
 
 
 @case("audit_list", "a tool that was never called")

@@ -4,7 +4,7 @@ from sqlalchemy import ClauseElement, func, select
 
 from benchmarks.cases import case
 from benchmarks.data.team import Member
-from benchmarks.trial import Trial
+from benchmarks.trial import Trial, is_full
 from kollege.core.clock import rfc3339
 from kollege.db.query import query
 from kollege.db.sql import integer
@@ -41,7 +41,7 @@ async def new_message(trial: Trial) -> tuple[Member, str]:
 async def read_newest(trial: Trial) -> None:
     post = some_post(trial)
     page = await trial.timed(post.author, channel_id=post.channel_id)
-    assert len(page["messages"]) == 50 or post.id in [message["id"] for message in page["messages"]]
+    assert is_full(page, "messages") or post.id in [message["id"] for message in page["messages"]]
 
 
 @case("chat_get_messages", "a thread")

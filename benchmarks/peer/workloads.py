@@ -13,6 +13,9 @@ from benchmarks.process import Server
 
 Workload = Callable[[Server, Side, float], Awaitable[Rate]]
 
+# As many as surely fit into one page over MCP, so that every side gives the same.
+READ = 30
+
 
 async def whoami(server: Server, side: Side, seconds: float) -> Rate:
     calls = [(user, side.api.whoami(user)) for user in side.crowd.users[:TALKERS]]
@@ -34,9 +37,9 @@ async def send(server: Server, side: Side, seconds: float) -> Rate:
 
 
 async def read(server: Server, side: Side, seconds: float) -> Rate:
-    calls = [(channel, side.api.history(user, channel.id, 50)) for user, channel in _seats(side)]
+    calls = [(channel, side.api.history(user, channel.id, READ)) for user, channel in _seats(side)]
     outcome = await measure(server, cycle(calls), seconds, side.warm_up_seconds)
-    assert all(list(page.bodies.items()) == list(channel.messages.items())[-50:] for channel, page in outcome.results)
+    assert all(list(page.bodies.items()) == list(channel.messages.items())[-READ:] for channel, page in outcome.results)
     return outcome.rate
 
 
@@ -70,7 +73,7 @@ async def search(server: Server, side: Side, seconds: float) -> Rate:
 WORKLOADS: dict[str, tuple[str, Workload]] = {
     "whoami": ("whoami", whoami),
     "send": ("send a message", send),
-    "read": ("read the last 50", read),
+    "read": (f"read the last {READ}", read),
     "dm": ("open a new DM", open_dm),
     "search": ("search", search),
 }

@@ -91,21 +91,24 @@ class Pipeline:
             if op.reach == "tool" and (op.module is None or op.module in modules) and not op.refusal_for(caller.token)
         ]
 
-    async def call(self, caller: Caller, operation: Operation, arguments: dict[str, Any]) -> Result:
+    async def call(
+        self, caller: Caller, operation: Operation, arguments: dict[str, Any], *, over_mcp: bool = False
+    ) -> Result:
         """Raises nothing but a `Refusal`."""
+        origin = Origin.of(caller, operation.name)
+        origin.over_mcp = over_mcp
         try:
-            return await self._call(caller, operation, arguments)
+            return await self._call(origin, caller, operation, arguments)
         except (ApprovalPending, Unavailable):
             raise
         except Refusal as refusal:
             await self.journal.note_refusal(caller, operation.name, arguments.get("account_id"), refusal)
             raise
 
-    async def _call(self, caller: Caller, operation: Operation, arguments: dict[str, Any]) -> Result:
+    async def _call(self, origin: Origin, caller: Caller, operation: Operation, arguments: dict[str, Any]) -> Result:
         self._rate_limit.count(caller.token.id)
         if refusal := operation.refusal_for(caller.token):
             raise refusal
-        origin = Origin.of(caller, operation.name)
         args = await self._validate(origin, caller, operation, arguments)
         await self.journal.before(operation)
         actor, result = await self._run(origin, caller, operation, args, confirm=operation.writes, given=arguments)

@@ -99,6 +99,8 @@ class Origin:
     waker_id: int | None = None
     # The accounts in which it has recorded an event.
     logged_in: tuple[int, ...] = ()
+    # The result goes to a model, through a client that would cut a long one.
+    over_mcp: bool = False
 
     @classmethod
     def of(cls, caller: Caller, tool: str) -> Self:

@@ -22,7 +22,7 @@ import type { WholeTask } from "./types";
 
 export function Panel({ reference }: { reference: string }) {
   const pages = usePages(
-    (cursor) => call("task_get", { task_id: reference, include_history: !cursor, cursor }),
+    (cursor) => call("task_get", { task_id: reference, include_history: true, cursor }),
     [reference],
     ["workspace."],
   );
@@ -67,7 +67,7 @@ export function Panel({ reference }: { reference: string }) {
                   <Related task={task} />
                   <Activity
                     comments={loaded.toReversed().flatMap((page) => page.comments)}
-                    history={loaded[0]?.history ?? []}
+                    history={loaded.toReversed().flatMap((page) => page.history ?? [])}
                     earlier={pages.more}
                   />
                 </div>

@@ -39,7 +39,7 @@ class ListChannels(PagedInput):
     workspace_id: str | None = None
     """Id or name."""
     include_archived: bool = False
-    """Also archived ones."""
+    """Default no."""
 
 
 class Channels(TypedDict):
@@ -49,7 +49,7 @@ class Channels(TypedDict):
 
 @operation("List Channels", module="chat", guests=True)
 def chat_list_channels(tx: Transaction, actor: Actor, args: ListChannels) -> Channels:
-    """List the channels, DMs and groups you can see, with unread counts. A DM has a `partner`."""
+    """List channels, DMs (with `partner`) and groups, with unread counts."""
     workspace = find_workspace(tx, actor, args.workspace_id) if args.workspace_id else None
     page = Page(tx, args, "channels", start=0)
     rows = tx.rows(
@@ -104,7 +104,7 @@ def _created(tx: Transaction, actor: Actor, args: CreateChannel, channel_id: str
     "Create Channel", module="chat", writes=True, replay=Replay(lambda result: result["channel"]["id"], _created)
 )
 def chat_create_channel(tx: Transaction, actor: Actor, args: CreateChannel) -> ChannelResult:
-    """Create a channel in a workspace and join it."""
+    """Create a channel and join it."""
     workspace = find_workspace(tx, actor, args.workspace_id)
     require_free_name(tx, actor, workspace.id, args.name)
     kind: Kind = "private" if args.private else "public"

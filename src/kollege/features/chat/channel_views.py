@@ -21,6 +21,8 @@ from kollege.features.chat.tables import channel_members, channels, messages
 from kollege.features.inbox.tables import inbox_items
 
 UNREAD_CAP = 100
+UNREAD_SCANNED = 300
+ITEMS_SCANNED = 1_000
 
 
 class AgentOwner(TypedDict):
@@ -42,6 +44,8 @@ class Channel(TypedDict):
     """Top-level messages by others, counted up to 100."""
     inbox_count: NotRequired[int]
     """Your open inbox items from here, such as mentions."""
+    counts_capped: NotRequired[bool]
+    """Counting stopped, so the two counts are only minimums."""
     notify: NotRequired[Notify]
     partner: NotRequired[UserRef]
     members: NotRequired[list[UserRef]]
@@ -76,14 +80,17 @@ def describe_channels(tx: Transaction, actor: Actor, channel_ids: Sequence[int])
     rows = {row.id: row for row in tx.rows(_with_counts(), **actor.scope, ids=channel_ids)}
     described: dict[int, Channel] = {}
     for row in (rows[channel_id] for channel_id in channel_ids):
-        channel = described[row.id] = contract_fields(row) | {"unread_count": row.unread_count}
+        channel = described[row.id] = contract_fields(row) | unread_fields(row)
         if row.notify:
             channel["notify"] = row.notify
     if shared := [row.id for row in rows.values() if row.workspace_id]:
         for channel_id in tx.values(_with_guests(), account=actor.account.id, ids=shared):
             described[channel_id]["has_guests"] = True
     places = {place_of(channel_id): channel for channel_id, channel in described.items()}
-    for conversation in () if actor.is_run else tx.values(_open_items(), **actor.scope):
+    conversations = [] if actor.is_run else tx.values(_open_items(), **actor.scope)
+    for channel in described.values() if len(conversations) > ITEMS_SCANNED else ():
+        channel["counts_capped"] = True
+    for conversation in conversations:
         if place := places.get(conversation.partition("/")[0]):
             place["inbox_count"] = place.get("inbox_count", 0) + 1
     closed = [row.id for row in rows.values() if row.kind != "public"]
@@ -96,12 +103,20 @@ def channel_result(tx: Transaction, actor: Actor, channel_id: int) -> ChannelRes
     return {"channel": describe_channels(tx, actor, [channel_id])[0]}
 
 
-def unread_among(*conditions: Condition) -> ColumnElement[int]:
-    """Count the messages by others that meet the conditions, without ever reading a long history."""
+def unread_among(*conditions: Condition) -> list[ColumnElement[Any]]:
+    """The columns for `unread_fields`. They count others' messages without ever reading a long history."""
     newest = select(messages.c.user_id, messages.c.deleted_at).where(*conditions).order_by(messages.c.id.desc())
-    scanned = newest.limit(3 * UNREAD_CAP).correlate_except(messages).subquery()
+    scanned = newest.limit(UNREAD_SCANNED).correlate_except(messages).subquery()
     unread = select(scanned.c.user_id).where(scanned.c.user_id != VIEWER, scanned.c.deleted_at.is_(None))
-    return select(func.count()).select_from(unread.limit(UNREAD_CAP).subquery()).scalar_subquery()
+    count = select(func.count()).select_from(unread.limit(UNREAD_CAP + 1).subquery())
+    unscanned = newest.with_only_columns(messages.c.id).offset(UNREAD_SCANNED).limit(1).correlate_except(messages)
+    return [count.scalar_subquery().label("unread_count"), unscanned.scalar_subquery().label("unscanned_id")]
+
+
+def unread_fields(row: Row) -> Any:
+    if row.unread_count > UNREAD_CAP or row.unscanned_id:
+        return {"unread_count": min(row.unread_count, UNREAD_CAP), "counts_capped": True}
+    return {"unread_count": row.unread_count}
 
 
 def is_unread_post() -> list[Condition]:
@@ -131,8 +146,7 @@ def _add_member(actor: Actor, channel: Channel, member: Row) -> None:
 
 @query
 def _with_counts() -> ClauseElement:
-    unread = unread_among(*is_unread_post()).label("unread_count")
-    return channel_rows().add_columns(unread).where(among(channels.c.id, "ids"))
+    return channel_rows().add_columns(*unread_among(*is_unread_post())).where(among(channels.c.id, "ids"))
 
 
 @query
@@ -151,7 +165,7 @@ def _open_items() -> ClauseElement:
     """A conversation starts with its channel's id, so no message has to be read."""
     item = inbox_items.c
     own = select(item.conversation).where(item.user_id == VIEWER, item.account_id == ACCOUNT, item.acked_at.is_(None))
-    return own.where(unindexed(item.source) == "message").order_by(item.id.desc()).limit(1_000)
+    return own.where(unindexed(item.source) == "message").order_by(item.id.desc()).limit(ITEMS_SCANNED + 1)
 
 
 @query

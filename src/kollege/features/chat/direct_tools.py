@@ -94,7 +94,7 @@ class StartGroup(AccountInput):
 
 @operation("Start Group", module="chat", writes=True)
 def chat_start_group(tx: Transaction, actor: Actor, args: StartGroup) -> ChannelResult:
-    """Find or create the group DM of you and these members."""
+    """Find or create your group DM with them."""
     others = find_members(tx, actor, args.user_ids)
     members = {actor.user.id, *(member.user_id for member in others)}
     if not 3 <= len(members) <= 9:

@@ -25,19 +25,20 @@ Part = Literal["top_level", "replies", "thread"]
 Direction = Literal["older", "newer"]
 
 ROOT_CHARACTERS = 4_000
+BRIEF_ROOT_CHARACTERS = 200
 
 
 class GetMessages(PagedInput):
     channel_id: str
     """Id, #name or @handle."""
     thread_id: str | None = None
-    """Read this message's thread."""
+    """Its first message."""
     around: str | None = None
     """A message id."""
     after: str | None = None
     """A message id or time."""
     include_replies: bool = False
-    """Mix in thread replies."""
+    """From threads."""
 
 
 class Messages(TypedDict):
@@ -69,6 +70,8 @@ def chat_get_messages(tx: Transaction, actor: Actor, args: GetMessages) -> Messa
     def describe(rows: Sequence[Row]) -> list[Message]:
         return describe_messages(tx, actor, rows)
 
+    roots = describe_messages(tx, actor, [root], cut_at=ROOT_CHARACTERS) if root and not args.cursor else []
+    page.room.reserve(roots)
     if centre and not args.cursor:
         result = _around(history, page, centre, describe)
     else:
@@ -77,8 +80,10 @@ def chat_get_messages(tx: Transaction, actor: Actor, args: GetMessages) -> Messa
             history.read(direction, start, page.fetch), describe, lambda row: [direction, row.id]
         )
         result = {"messages": shown if direction == "newer" else shown[::-1], "next_cursor": cursor}
-    if root and not args.cursor:
-        (result["root"],) = describe_messages(tx, actor, [root], cut_at=ROOT_CHARACTERS)
+    if roots and page.room.is_overfull:
+        roots = describe_messages(tx, actor, [root], cut_at=BRIEF_ROOT_CHARACTERS)
+    if roots:
+        result["root"] = roots[0]
     return result
 
 

@@ -80,6 +80,10 @@ def _contexts(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> dict[int, l
     return contexts
 
 
+def _lighten(item: MessageFields) -> None:
+    item.pop("context", None)
+
+
 def _reply(tx: Transaction, item: Row) -> ReplyCall:
     """In the thread, except for a top-level message of a DM or group."""
     message = messages_by_id(tx, [item.source_id])[item.source_id]
@@ -111,7 +115,9 @@ def _is_read(message_id: ColumnElement[int]) -> Condition:
 
 
 MESSAGES = register(
-    Source("message", "chat", message_visible, _describe, _reply, summarize=_summarize, is_read=_is_read)
+    Source(
+        "message", "chat", message_visible, _describe, _reply, lighten=_lighten, summarize=_summarize, is_read=_is_read
+    )
 )
 
 

@@ -45,7 +45,7 @@ class OfMessage(AccountInput):
 
 class Edit(OfMessage):
     body: Body
-    """The whole new text."""
+    """Markdown."""
 
 
 # Slow, because the old body's words leave the search index.
@@ -68,7 +68,7 @@ def chat_edit_message(tx: Transaction, actor: Actor, args: Edit) -> Sent:
 
 @operation("Delete Message", module="chat", guests=True, writes=True, destructive=True)
 def chat_delete_message(tx: Transaction, actor: Actor, args: OfMessage) -> Done:
-    """Delete your message and its files for good. Admins can delete others' in channels."""
+    """Delete a message and its files for good: yours, or as admin any in a channel."""
     message, channel = find_message(tx, actor, args.message_id)
     if not is_own(actor, message) and not (actor.is_admin and channel.workspace_id):
         raise Forbidden(

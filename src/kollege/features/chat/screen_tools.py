@@ -15,7 +15,7 @@ from kollege.db.query import query
 from kollege.db.sql import integer, string
 from kollege.features.accounts.users import ref_to
 from kollege.features.chat import threads
-from kollege.features.chat.channel_views import Channel, describe_channels, unread_among
+from kollege.features.chat.channel_views import Channel, describe_channels, unread_among, unread_fields
 from kollege.features.chat.channels import find_channel, record_change
 from kollege.features.chat.inbox_source import conversation_of
 from kollege.features.chat.message_tools import MessageResult, OfMessage
@@ -52,6 +52,7 @@ class OfConversation(AccountInput):
 class UnreadThread(TypedDict):
     id: str
     unread_count: int
+    counts_capped: NotRequired[bool]
 
 
 class Opened(TypedDict):
@@ -81,7 +82,7 @@ def chat_get_channel(tx: Transaction, actor: Actor, args: OfConversation) -> Ope
             _first_unread(in_thread=False), **actor.scope, place=channel.id, read=channel.read_up_to
         )
         threads = tx.rows(_unread_threads(), **actor.scope, channel=channel.id)
-        opened["unread_threads"] = [{"id": root_id, "unread_count": count} for root_id, count in threads if count]
+        opened["unread_threads"] = [{"id": row.public_id} | unread_fields(row) for row in threads if row.unread_count]
     if first:
         opened["first_unread_id"] = first
     return opened
@@ -157,7 +158,7 @@ def _unread_threads() -> ClauseElement:
     followed = own.order_by(thread_followers.c.last_reply_id.desc()).limit(UNREAD_THREADS_READ).subquery()
     unread = unread_among(messages.c.thread_id == root.c.id, messages.c.id > followed.c.read_up_to)
     return (
-        select(root.c.public_id, unread.label("unread_count"))
+        select(root.c.public_id, *unread)
         .join_from(followed, root, root.c.id == followed.c.thread_id)
         # The sum keeps the planner from starting at the channel's whole history.
         .where(root.c.channel_id + 0 == integer("channel"))

@@ -33,11 +33,11 @@ class Send(KeyedInput):
     body: Body
     """Markdown."""
     thread_id: str | None = None
-    """Reply in this message's thread."""
+    """Message to reply to."""
     file_ids: References | None = None
     """From file_upload."""
     ack: References | None = None
-    """Inbox items this answers."""
+    """Inbox items answered."""
 
 
 class Sent(Delivery):

@@ -1,4 +1,4 @@
-"""The queries that find a user's unread conversations. All take the parameter `since`."""
+"""The queries that find a user's unread conversations. All take `since`, and the listings the ids already `seen`."""
 
 from sqlalchemy import ClauseElement, FromClause, null, select
 
@@ -22,10 +22,10 @@ def unread_channels() -> ClauseElement:
     any_unread = _any_news(*is_unread_post())
     return (
         select(channels.c.id.label("channel_id"), channels.c.workspace_id, null().label("root_id"))
-        .add_columns(channels.c.last_message_at.label("last_at"), unread.label("unread_count"))
+        .add_columns(channels.c.last_message_at.label("last_at"), *unread)
         .where(channels.c.id == channel_members.c.channel_id, channel_members.c.user_id == VIEWER)
         .where(channels.c.last_post_id > channel_members.c.read_up_to, channels.c.last_message_at > _SINCE)
-        .where(~channels.c.archived, channel_visible(), any_unread)
+        .where(~channels.c.archived, channel_visible(), any_unread, ~among(channels.c.id, "seen"))
         .order_by(channels.c.workspace_id.is_not(None), channels.c.last_message_at.desc())
         .limit(MAX_CONVERSATIONS + 1)
     )
@@ -39,10 +39,10 @@ def unread_threads() -> ClauseElement:
     any_unread = _any_news(*is_unread_reply)
     return (
         select(root.c.channel_id, channels.c.workspace_id, root.c.id.label("root_id"))
-        .add_columns(root.c.last_reply_at.label("last_at"), unread.label("unread_count"))
+        .add_columns(root.c.last_reply_at.label("last_at"), *unread)
         .where(is_behind(), root.c.id == thread_followers.c.thread_id)
         .where(root.c.last_reply_at > _SINCE, channels.c.id == root.c.channel_id)
-        .where(~channels.c.archived, channel_visible(), any_unread)
+        .where(~channels.c.archived, channel_visible(), any_unread, ~among(root.c.id, "seen"))
         .order_by(thread_followers.c.last_reply_id.desc())
         .limit(MAX_CONVERSATIONS + 1)
     )

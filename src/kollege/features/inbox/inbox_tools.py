@@ -14,7 +14,10 @@ from kollege.core.site import Transaction
 from kollege.db.query import query
 from kollege.db.sql import integer
 from kollege.features.inbox.items import Item, acknowledge, describe_items, inbox_scope, waiting_items
+from kollege.features.inbox.sources import SOURCES
 from kollege.features.inbox.tables import inbox_items
+
+MAX_COUNTED = 100
 
 WaitSeconds = Annotated[int, Field(ge=0, le=50)]
 
@@ -40,6 +43,8 @@ def inbox_wait(tx: Transaction, actor: Actor, args: Wait) -> Inbox:
     page = Page(tx, args, f"inbox {actor.user.id}", start=0)
     rows = tx.rows(_page(), **inbox_scope(actor), after=page.position, limit=page.fetch)
     items, cursor = page.close(rows, lambda rows: describe_items(tx, actor, rows), lambda row: row.id)
+    if page.room.is_overfull:
+        SOURCES[rows[0].source].lighten(items[0])
     inbox: Inbox = {"items": items, "next_cursor": cursor}
     if items and not cursor:
         inbox["wait_cursor"] = page.cursor_at(rows[-1].id)
@@ -56,6 +61,8 @@ class Listed(TypedDict):
     next_cursor: str | None
     count: int
     """Of all open items, up to 100."""
+    counts_capped: NotRequired[bool]
+    """There are more than `count`."""
 
 
 @operation("List Inbox", reach="api", guests=True)
@@ -64,7 +71,11 @@ def inbox_list(tx: Transaction, actor: Actor, args: PagedInput) -> Listed:
     page = Page(tx, args, f"inbox backwards {actor.user.id}", start=NEWEST)
     rows = tx.rows(_newest(), **inbox_scope(actor), before=page.position, limit=page.fetch)
     items, cursor = page.close(rows, lambda rows: describe_items(tx, actor, rows), lambda row: row.id)
-    return {"items": items, "next_cursor": cursor, "count": tx.value(_count(), **inbox_scope(actor))}
+    count = tx.value(_count(), **inbox_scope(actor))
+    listed: Listed = {"items": items, "next_cursor": cursor, "count": min(count, MAX_COUNTED)}
+    if count > MAX_COUNTED:
+        listed["counts_capped"] = True
+    return listed
 
 
 @query
@@ -75,7 +86,8 @@ def _newest() -> ClauseElement:
 
 @query
 def _count() -> ClauseElement:
-    return select(func.count()).select_from(waiting_items().with_only_columns(inbox_items.c.id).limit(100).subquery())
+    counted = waiting_items().with_only_columns(inbox_items.c.id).limit(MAX_COUNTED + 1)
+    return select(func.count()).select_from(counted.subquery())
 
 
 class Ack(AccountInput):
@@ -90,6 +102,6 @@ class Acked(Done):
 
 @operation("Acknowledge Inbox Items", guests=True, writes=True, routine=True)
 def inbox_ack(tx: Transaction, actor: Actor, args: Ack) -> Acked:
-    """Clear inbox items that you have dealt with."""
+    """Clear items you have dealt with."""
     undecided = acknowledge(tx, actor, args.item_ids)
     return {"ok": True, "still_open": undecided} if undecided else {"ok": True}

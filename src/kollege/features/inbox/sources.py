@@ -45,6 +45,8 @@ class Source:
     # Item rows -> for each, the fields that `Extends(Item)` has published.
     describe: Callable[[Transaction, Actor, Sequence[Row]], Sequence[Any]]
     reply: Callable[[Transaction, Row], ReplyCall] | None = None
+    # Takes from a described item what other tools can give, where it is too long for a page of its own.
+    lighten: Callable[[Any], object] = lambda item: None
     # Its items cannot be acknowledged: they stay until the source withdraws them.
     needs_decision: bool = False
     # A described item -> its words. Without this it "needs your attention", with its `notice` if it has one.

@@ -1,6 +1,7 @@
 """Listing standups, and reading one day of one."""
 
 from datetime import date
+from typing import NotRequired
 
 from pydantic_core import from_json
 from sqlalchemy import ClauseElement
@@ -60,8 +61,11 @@ class Day(TypedDict):
     date: str
     answers: list[Answer]
     missing: list[UserRef]
+    more_missing: NotRequired[int]
+    """How many were cut from that list."""
     away: list[UserRef]
     """On a holiday, a day off or an absence."""
+    more_away: NotRequired[int]
     draft: Draft
     """From your own tasks, as they are now."""
     next_cursor: str | None
@@ -73,17 +77,26 @@ def standup_get(tx: Transaction, actor: Actor, args: OfDay) -> Day:
     standup = find_standup(tx, actor.scope, args.standup_id)
     day = args.date or schedule_of(standup).current_date(tx.now)
     page, rows = answers_page(tx, args, standup, day)
-    answers, cursor = page.close(rows, lambda rows: [describe_answer(standup, row) for row in rows], lambda row: row.id)
-    missing, away = silent_on(tx, standup, day)
-    return {
+    result: Day = {
         "standup": {"id": standup.public_id, "name": standup.name, "questions": from_json(standup.questions)},
         "date": day.isoformat(),
-        "answers": answers,
-        "missing": [user_ref(member) for member in missing],
-        "away": [user_ref(member) for member in away],
+        "answers": [],
+        "missing": [],
+        "away": [],
         "draft": draft_for(tx, actor, standup, day),
-        "next_cursor": cursor,
+        "next_cursor": None,
     }
+    missing, away = ([user_ref(member) for member in members] for members in silent_on(tx, standup, day))
+    result["missing"], result["away"] = page.room.share(missing, 1 / 2), page.room.share(away, 1 / 8)
+    if more := len(missing) - len(result["missing"]):
+        result["more_missing"] = more
+    if more := len(away) - len(result["away"]):
+        result["more_away"] = more
+    page.room.reserve(result)
+    result["answers"], result["next_cursor"] = page.close(
+        rows, lambda rows: [describe_answer(standup, row) for row in rows], lambda row: row.id
+    )
+    return result
 
 
 def answers_page(tx: Transaction, args: PagedInput, standup: Row, day: date) -> tuple[Page, list[Row]]:

@@ -10,13 +10,12 @@ from kollege.core.clock import MINUTE
 from kollege.core.errors import Conflict, Invalid
 from kollege.core.fields import KeyedInput
 from kollege.core.operation import Replay, operation
-from kollege.core.paging import PagedInput
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.tasks.changes import Change
-from kollege.features.tasks.comments import Comment, discussion_of
-from kollege.features.tasks.details import WholeTask, describe_whole
+from kollege.features.tasks.comments import Comment
+from kollege.features.tasks.details import Get, WholeTask, page_of_task
 from kollege.features.tasks.editing import assign
 from kollege.features.tasks.leases import end_lapsed_leases
 from kollege.features.tasks.listing import START, Filter, find_tasks
@@ -52,7 +51,7 @@ def _restore(tx: Transaction, actor: Actor, args: Claim, task_id: str | None) ->
     "Claim Task", module="tasks", writes=True, replay=Replay(lambda got: got["task"] and got["task"]["id"], _restore)
 )
 def task_claim(tx: Transaction, actor: Actor, args: Claim) -> Claimed:
-    """Take a task, by default the most urgent ready one: assigns you, sets in_progress, returns it in full. An
+    """Take a task, by default the most urgent ready one: assigns you, sets in_progress. An
     agent's claim lapses unless it updates or comments within lease_minutes."""
     if args.lease_minutes and not actor.user.is_agent:
         raise Invalid(
@@ -107,8 +106,8 @@ def _require_free(tx: Transaction, actor: Actor, task: Row, workspace_id: int | 
 def _result(tx: Transaction, actor: Actor, task: Row) -> Claimed:
     if task is None:
         return {"task": None, "comments": []}
-    comments, cursor = discussion_of(tx, actor, task, PagedInput(account_id=actor.account.public_id))
-    claimed: Claimed = {"task": describe_whole(tx, actor, task), "comments": comments}
-    if cursor:
-        claimed["next_cursor"] = cursor
+    got = page_of_task(tx, actor, task, Get(account_id=actor.account.public_id, task_id=task.public_id))
+    claimed: Claimed = {"task": got["task"], "comments": got["comments"]}
+    if got["next_cursor"]:
+        claimed["next_cursor"] = got["next_cursor"]
     return claimed

@@ -37,7 +37,7 @@ class AddComment(OfTask, KeyedInput):
     to_guests: bool | None = None
     """Default internal."""
     ack: References | None = None
-    """Inbox items this answers."""
+    """Inbox items answered."""
 
 
 class Commented(Delivery):

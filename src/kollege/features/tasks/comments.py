@@ -11,7 +11,6 @@ from kollege.core.clock import rfc3339
 from kollege.core.errors import NotFound
 from kollege.core.fields import Timestamp
 from kollege.core.hooks import Hook
-from kollege.core.paging import NEWEST, Page, PagedInput
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
 from kollege.db.query import Row, query
@@ -68,12 +67,9 @@ def visible_comments(tx: Transaction, actor: Actor, comment_ids: Iterable[int]) 
     return tx.rows(_by_ids(), **actor.scope, ids=comment_ids)
 
 
-def discussion_of(tx: Transaction, actor: Actor, task: Row, args: PagedInput) -> tuple[list[Comment], str | None]:
-    """The newest page, oldest first, and the cursor for earlier ones."""
-    page = Page(tx, args, f"comments {task.public_id}", start=NEWEST)
-    rows = tx.rows(_page(), **actor.scope, task=task.id, before=page.position, limit=page.fetch)
-    comments, cursor = page.close(rows, lambda rows: describe_comments(tx, rows), lambda row: row.id)
-    return comments[::-1], cursor
+def comments_before(tx: Transaction, actor: Actor, task: Row, before: int, limit: int) -> list[Row]:
+    """Newest first."""
+    return tx.rows(_page(), **actor.scope, task=task.id, before=before, limit=limit)
 
 
 def describe_comments(tx: Transaction, rows: Sequence[Row], *, cut_at: int | None = None) -> list[Comment]:

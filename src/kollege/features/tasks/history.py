@@ -19,7 +19,6 @@ from kollege.features.tasks.tables import task_history
 from kollege.features.tasks.tasks import key_of, visible_tasks
 from kollege.features.tasks.views import user_refs
 
-MAX_ENTRIES = 100
 PEOPLE = ("assignee", "guest", "comments_shown")
 
 
@@ -34,19 +33,24 @@ class Entry(TypedDict):
     new: NotRequired[str]
 
 
-def history_of(tx: Transaction, actor: Actor, task: Row) -> list[Entry]:
-    """The latest entries, oldest first. A guest gets none: they tell of the time before it was shared."""
-    rows = [] if actor.is_guest else tx.rows(_latest(), task=task.id)[::-1]
+def changes_before(tx: Transaction, actor: Actor, task: Row, before: int, limit: int) -> list[Row]:
+    """Newest first. A guest gets none: they tell of the time before it was shared."""
+    return [] if actor.is_guest else tx.rows(_latest(), task=task.id, before=before, limit=limit)
+
+
+def describe_changes(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[Entry | None]:
+    """None for a change that names only what the actor cannot see."""
     people = user_refs(tx, [*(row.user_id for row in rows), *_ids_in(rows, *PEOPLE)])
     handles = {str(user_id): user["handle"] for user_id, user in people.items()}
     keys = {str(row.id): key_of(row) for row in visible_tasks(tx, actor, _ids_in(rows, "parent", "blocker")).values()}
     moved = _ids_in(rows, "workspace")
     places = {str(row.id): row.name for row in tx.rows(_workspaces(), **actor.scope, ids=moved)} if moved else {}
     names = dict.fromkeys(PEOPLE, handles) | {"parent": keys, "blocker": keys, "workspace": places}
-    entries = []
+    entries: list[Entry | None] = []
     for row in rows:
         old, new = (names[row.field].get(value) if row.field in names else value for value in (row.old, row.new))
         if row.field in names and not (old or new):
+            entries.append(None)
             continue
         entry: Entry = {"at": rfc3339(row.at), "field": row.field}
         if row.user_id:
@@ -69,7 +73,7 @@ def _latest() -> ClauseElement:
     entry = task_history.c
     # A reminder is there for its inbox items, and a link to a message would tell of one that may be hidden.
     told = select(task_history).where(entry.task_id == integer("task"), entry.field != "due", entry.field != "message")
-    return told.order_by(entry.id.desc()).limit(MAX_ENTRIES)
+    return told.where(entry.id < integer("before")).order_by(entry.id.desc()).limit(integer("limit"))
 
 
 @query

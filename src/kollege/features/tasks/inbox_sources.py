@@ -22,7 +22,7 @@ from kollege.features.inbox.tables import inbox_items, runs
 from kollege.features.tasks.comments import Comment, comment_rows, describe_comments, visible_comments
 from kollege.features.tasks.tables import task_comments, task_history, tasks
 from kollege.features.tasks.tasks import visible_tasks
-from kollege.features.tasks.views import LISTED_CHARACTERS, Task, describe_tasks
+from kollege.features.tasks.views import LISTED_CHARACTERS, Task, describe_tasks, shorten
 from kollege.features.tasks.visibility import comment_visible, comment_visible_by_id, task_visible_by_id
 
 CONTEXT_COMMENTS = 5
@@ -77,6 +77,12 @@ def _describe(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[TaskF
     return [fields[item.source_id] for item in items]
 
 
+def _lighten(item: TaskFields) -> None:
+    item.pop("comments", None)
+    if "comment" in item:
+        shorten(item["task"])
+
+
 def _reply(tx: Transaction, item: Row) -> ReplyCall:
     arguments = {"task_id": tx.get(tasks, id=_task_id(item)).public_id}
     advice = ADVICE
@@ -105,8 +111,10 @@ def _entry_visible(entry_id: ColumnElement[int]) -> Condition:
     return exists().where(entry.c.id == entry_id, task_visible_by_id(entry.c.task_id)).correlate_except(entry)
 
 
-CHANGES = register(Source("task", "tasks", _entry_visible, _describe, _reply, summarize=_summarize))
-COMMENTS = register(Source("task_comment", "tasks", comment_visible_by_id, _describe, _reply, summarize=_summarize))
+CHANGES = register(Source("task", "tasks", _entry_visible, _describe, _reply, lighten=_lighten, summarize=_summarize))
+COMMENTS = register(
+    Source("task_comment", "tasks", comment_visible_by_id, _describe, _reply, lighten=_lighten, summarize=_summarize)
+)
 
 
 @query

@@ -80,6 +80,8 @@ class Cards(TypedDict):
     next_cursor: str | None
     count: NotRequired[int]
     """With the first page: how many there are, up to 1,000."""
+    counts_capped: NotRequired[bool]
+    """There are more than `count`."""
 
 
 @operation("List Task Cards", module="tasks", reach="api", guests=True, slow="at times")
@@ -89,7 +91,10 @@ def task_list_cards(tx: Transaction, actor: Actor, args: ListCards) -> Cards:
     cards, cursor = _page(tx, actor, args, wanted, describe_cards)
     result: Cards = {"cards": cards, "next_cursor": cursor}
     if not args.cursor:
-        result["count"] = len(find_tasks(tx, actor, wanted, START, MAX_COUNTED)) if cursor else len(cards)
+        count = len(find_tasks(tx, actor, wanted, START, MAX_COUNTED + 1)) if cursor else len(cards)
+        result["count"] = min(count, MAX_COUNTED)
+        if count > MAX_COUNTED:
+            result["counts_capped"] = True
     return result
 
 

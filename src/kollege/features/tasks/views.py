@@ -43,7 +43,7 @@ class Task(TaskRef):
     description: NotRequired[str]
     """Markdown."""
     truncated: NotRequired[bool]
-    """The description is cut. task_get gives it whole."""
+    """Its description or lists are cut. The first page of task_get gives it whole."""
     assignee: NotRequired[UserRef]
     leased_until: NotRequired[Timestamp]
     """When an agent's claim lapses, unless it writes on the task before."""
@@ -110,6 +110,11 @@ def describe_tasks(
 
 def describe_task(tx: Transaction, actor: Actor, row: Row) -> Task:
     return describe_tasks(tx, actor, [row])[0]
+
+
+def shorten(task: Task) -> None:
+    if len(description := task.get("description", "")) > LISTED_CHARACTERS:
+        task["description"], task["truncated"] = description[:LISTED_CHARACTERS], True
 
 
 def _describe(row: Row, actor: Actor, today: str, cut_at: int | None) -> Task:

@@ -10,6 +10,7 @@ from kollege.core.clock import MINUTE, rfc3339
 from kollege.core.errors import Conflict, Invalid
 from kollege.core.fields import AccountInput, KeyedInput, Timestamp
 from kollege.core.operation import Replay, operation
+from kollege.core.room import Room
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
@@ -45,6 +46,7 @@ from kollege.features.time_clock.tables import IS_RUNNING, time_entries
 from kollege.features.time_clock.vacation_accounts import Vacation, own_vacation
 
 MAX_LISTED = 200
+MAX_OPEN = 20
 MAX_BREAKS = 50
 
 ENTRY_REPLAY = Replay(lambda result: result["entry"]["id"], lambda tx, actor, _, kept: entry_result(tx, actor, kept))
@@ -161,6 +163,8 @@ class Status(TypedDict):
     """Your overtime. Today counts only with what exceeds its target. 0 without a schedule."""
     vacation: NotRequired[Vacation]
     needs_correction: NotRequired[list[Entry]]
+    more_needs_correction: NotRequired[int]
+    """How many older ones were cut from that list."""
     open_requests: NotRequired[int]
     """For an employer: how many wait for a decision."""
     clocked_in: list[UserRef]
@@ -184,9 +188,10 @@ class GetStatus(AccountInput):
 def time_status(tx: Transaction, actor: Actor, args: GetStatus) -> Status:
     """Your clock, hours today, overtime and vacation left; who is in or away."""
     present = tx.rows(_clocked_in(), account=actor.account.id, since=tx.now - STALE_AFTER)
-    status: Status = {"now": rfc3339(tx.now), "clocked_in": [user_ref(row) for row in present[:MAX_LISTED]]}
-    if len(present) > MAX_LISTED:
-        status["more_clocked_in"] = len(present) - MAX_LISTED
+    listed = Room(tx.origin).share([user_ref(row) for row in present[:MAX_LISTED]], 1 / 2)
+    status: Status = {"now": rfc3339(tx.now), "clocked_in": listed}
+    if len(present) > len(listed):
+        status["more_clocked_in"] = len(present) - len(listed)
     if is_employer(actor):
         status["open_requests"] = count_pending(tx, actor.account.id)
     if may_see(actor, actor.user.id):
@@ -215,7 +220,9 @@ def _add_own_state(tx: Transaction, actor: Actor, status: Status) -> None:
     account_id, user_id = actor.account.id, actor.user.id
     plan = plan_of(tx, account_id, user_id)
     today = shown = plan.day_at(tx.now // MINUTE)
-    rows, running_minutes = open_entries(tx, account_id, [user_id])[-20:], 0
+    rows, running_minutes = open_entries(tx, account_id, [user_id]), 0
+    if len(rows) > MAX_OPEN:
+        rows, status["more_needs_correction"] = rows[-MAX_OPEN:], len(rows) - MAX_OPEN
     status["state"] = "out"
     for row, entry in zip(rows, describe_entries(tx, actor, rows), strict=True):
         if "needs_correction" in entry:

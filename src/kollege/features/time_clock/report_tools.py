@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Annotated, Any, NotRequired, cast
 
 from pydantic import Field
-from pydantic_core import to_json
 
 from kollege.core.actor import Actor
 from kollege.core.errors import Invalid
 from kollege.core.offload import read_elsewhere
 from kollege.core.operation import operation
-from kollege.core.paging import RESULT_CHARACTERS
 from kollege.core.pipeline import Pipeline
+from kollege.core.room import Room
 from kollege.core.site import Transaction
 from kollege.features.time_clock.entries import Entry, describe_entries, entry_key
 from kollege.features.time_clock.figures import DayRow, Figures, Group, Total
@@ -20,8 +19,6 @@ from kollege.features.time_clock.selection import Coverage, Selection, Selection
 from kollege.features.time_clock.wording import BOOKING
 
 PARTS = ("totals", "groups", "days", "entries")
-# For the fields around the rows.
-FRAME_CHARACTERS = 500
 
 # The index of a part, and then a row's sort key in it.
 Position = tuple[int, ...]
@@ -31,9 +28,9 @@ class GetReport(SelectionInput):
     include_days: bool = True
     """False for sums only."""
     max_chars: Annotated[int, Field(ge=2_000, le=400_000)] | None = None
-    """Default 40000."""
+    """Page size."""
     cursor: str | None = None
-    """Last next_cursor."""
+    """A next_cursor."""
 
 
 class Report(Coverage):
@@ -54,11 +51,12 @@ class Postponed:
 
     selection: Selection
     after: Position
+    room: Room
 
 
 async def _complete(pipeline: Pipeline, actor: Actor, args: GetReport, result: Report | Postponed) -> Report:
     if isinstance(result, Postponed):
-        return await read_elsewhere(pipeline.site, _page, actor, args, result.selection, result.after)
+        return await read_elsewhere(pipeline.site, _page, actor, args, result.selection, result.after, result.room)
     return result
 
 
@@ -73,27 +71,27 @@ def time_report(tx: Transaction, actor: Actor, args: GetReport) -> Report:
             "is not a next_cursor of this report. Pass it unchanged, with the same other arguments.",
             de="ist kein next_cursor dieses Berichts. Gib ihn unverändert an, mit denselben übrigen Argumenten.",
         )
+    room = Room(tx.origin, args.max_chars)
     if selection.is_big:
-        return cast(Report, Postponed(selection, tuple(after)))
-    return _page(tx, actor, args, selection, tuple(after))
+        return cast(Report, Postponed(selection, tuple(after), room))
+    return _page(tx, actor, args, selection, tuple(after), room)
 
 
-def _page(tx: Transaction, actor: Actor, args: GetReport, selection: Selection, after: Position) -> Report:
+def _page(tx: Transaction, actor: Actor, args: GetReport, selection: Selection, after: Position, room: Room) -> Report:
     wanted = {"totals": True, "groups": args.group_by, "days": args.include_days, "entries": args.include_entries}
     parts = [part for part in PARTS if wanted[part]]
     report: dict[str, Any] = dict(coverage(actor, args))
     report |= {part: [] for part in PARTS if part in parts or part == "days"}
     report |= {"booking": BOOKING[actor.user.language or "en"], "next_cursor": None}
-    room, last = (args.max_chars or RESULT_CHARACTERS) - FRAME_CHARACTERS, after
-    figures = Figures(tx, actor, selection)
+    room.reserve(report)
+    figures, last = Figures(tx, actor, selection), after
     for index, part in enumerate(parts):
         if after and index < after[0]:
             continue
         for key, row in _rows(figures, args, part, after[1] if after and index == after[0] else 0):
             if (position := (index, *key)) <= after:
                 continue
-            room -= len(to_json(row).decode()) + 1
-            if room < 0 and last != after:
+            if not room.add(row):
                 return cast(Report, report | {"next_cursor": tx.site.seal(_purpose(args), last), "cut": parts[index:]})
             report[part].append(row)
             last = position

@@ -61,12 +61,14 @@ class Protocol:
         caller, outcome = _caller(context), outcome_of(_scope(context))
         outcome.caller, outcome.operation = caller, operation
         try:
-            result = await self._pipeline.call(caller, operation, params.arguments or {})
+            result = await self._pipeline.call(caller, operation, params.arguments or {}, over_mcp=True)
         except Refusal as refusal:
             outcome.code = refusal.code
             # No structured content: the TypeScript client would hold it to the output schema even now.
             error = refusal.as_json(http.language_for(_scope(context), caller))
             return {"content": [_text(error)], "isError": True, "resultType": "complete"}
+        if "next_cursor" in result:  # First, so that it survives where a client cuts a single long message.
+            result = {"next_cursor": None} | result
         return {"content": [_text(result)], "structuredContent": result, "isError": False, "resultType": "complete"}
 
 

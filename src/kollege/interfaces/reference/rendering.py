@@ -12,7 +12,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
 from kollege import __version__
-from kollege.core import fields, idempotency, markdown, paging
+from kollege.core import fields, idempotency, markdown, paging, room
 from kollege.core.actor import MODULES
 from kollege.core.clock import HOUR
 from kollege.core.errors import Refusal
@@ -111,7 +111,8 @@ def _limits(settings: Settings) -> dict[str, int]:
         "entries": fields.MAX_LIST,
         "rows": paging.DEFAULT_LIMIT,
         "most_rows": paging.MAX_LIMIT,
-        "result": paging.RESULT_CHARACTERS,
+        "result": room.RESULT_CHARACTERS,
+        "mcp_result": room.MCP_CHARACTERS,
         "calls": settings.rate_limit,
         "key_hours": idempotency.KEPT_FOR // HOUR,
     }
