@@ -1,6 +1,7 @@
 """A person who leaves a marked trace in every feature, through the real tools."""
 
 import re
+import subprocess
 
 from kollege.core.clock import HOUR
 from kollege.features.accounts.tables import users
@@ -122,8 +123,15 @@ class Leaver:
         world.zoe.say("#general", "foreign message")
         world.zoe.account_update(modules=[])
         alone = world.found("Qzxpersonal", HANDLE, personal=True)
+        alone.account_update(name="Qzxrenamed")
         world.member("qzxbutler", owner=alone, account_id=alone.account_id).say("#general", "qzxdiary")
 
 
 def marks_in(text):
     return set(re.findall(rf"{MARK}[a-z]*", text.lower()))
+
+
+def on_disk(world):
+    """SQLite's files as text. Another process reads them: closing one here would drop this process's locks on it."""
+    files = [path for path in world.settings.data.glob("kollege.db*") if not path.name.endswith("-shm")]
+    return subprocess.run(["cat", "/dev/null", *files], capture_output=True, check=True).stdout.decode("latin-1")

@@ -11,7 +11,7 @@ from kollege.features.leaving.identity import ERASED
 from tests.support.approvals import approvals
 from tests.support.browser_client import PASSWORD, Visitor
 from tests.support.command import Command
-from tests.support.leaver import HANDLE, NAME, Leaver, marks_in
+from tests.support.leaver import HANDLE, NAME, Leaver, marks_in, on_disk
 from tests.support.slack import SlackExport
 from tests.support.time_clock import export
 
@@ -52,6 +52,7 @@ def test_an_erasure_leaves_only_the_time_records_however_often_it_is_interrupted
             leaver.client.refused("unauthorized", "whoami")
     assert kollege.json("member", "erase", HANDLE, "--yes")["erased"]
     assert marked(world) == {"time_names": marks_in(NAME)}
+    assert all(mark.startswith(tuple(marks_in(NAME))) for mark in marks_in(on_disk(world)))
     kollege.json("member", "erase", leaver.client.id, "--yes")
     assert marked(world) == {"time_names": marks_in(NAME)}
 

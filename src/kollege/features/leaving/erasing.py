@@ -1,31 +1,45 @@
 """Erase a person: shut them out, take their traces away in short transactions, and their name last.
 
-So an erasure that was interrupted goes on when it is repeated with the same handle.
+So an erasure that was interrupted goes on when it is repeated with the same handle. What is left once the name is
+gone, the server finishes by itself.
 """
 
 import asyncio
+import logging
 import time
 from collections import Counter
 from typing import Any
 
 from sqlalchemy import ClauseElement, select
 
-from kollege.core.errors import Invalid
+from kollege.core.clock import HOUR
+from kollege.core.due import every
+from kollege.core.errors import Invalid, Unavailable
+from kollege.core.paging import NEWEST
 from kollege.core.site import Site, Transaction
-from kollege.db.copying import Walk, batched
+from kollege.db.copying import Walk, all_rows, batched
+from kollege.db.errors import DatabaseUnavailable
 from kollege.db.query import Row, query
+from kollege.db.scrubbing import scrub
+from kollege.db.session import Session
 from kollege.features.accounts.memberships import account_ids_of, lock_user
 from kollege.features.accounts.tables import accounts, users
 from kollege.features.files.tables import files
 from kollege.features.files.transfer import remove_discarded_files
-from kollege.features.leaving.identity import forget_name, name_stays_in, require_no_last_admin, shut_out
+from kollege.features.imports.tables import slack_users
+from kollege.features.leaving.identity import forget_name, require_no_last_admin, shut_out
+from kollege.features.leaving.mentions import former_handle
 from kollege.features.leaving.sheets import PERSON
-from kollege.features.leaving.traces import TRACES, Trace
+from kollege.features.leaving.tables import unfinished_erasures
+from kollege.features.leaving.time_records import name_stays_in
+from kollege.features.leaving.traces import MENTIONS, TRACES, Trace
 
 COMMAND = "member_erase"
 BATCH = 200
 # SQLite's lock is unfair between processes, so the server needs a gap to get its turn.
 PAUSE_SECONDS = 0.01
+
+log = logging.getLogger(__name__)
 
 
 def plan_erasure(tx: Transaction, person: Row) -> dict[str, Any]:
@@ -50,7 +64,7 @@ def plan_erasure(tx: Transaction, person: Row) -> dict[str, Any]:
         "counts": dict(counts),
         "agents_erased": [agent.handle for agent in private],
         "agents_stopped": [agent.handle for agent in shared],
-        "time_records_in": [tx.get(accounts, id=account_id).name for account_id in name_stays_in(tx, person)],
+        "time_records_in": [tx.get(accounts, id=account_id).name for account_id in name_stays_in(tx, person.id)],
     }
 
 
@@ -70,6 +84,41 @@ def erase(site: Site, person: Row) -> None:
         shut_out(tx, tx.get(users, id=person.id), [])  # An admin may have let them in again meanwhile.
         for user in erased:
             forget_name(tx, user)
+    try:
+        _finish(site)
+    except DatabaseUnavailable as failure:
+        raise Unavailable(
+            f"The person is erased, but the database's file may still hold their text: {failure}. The server tries "
+            f"again each hour, and `kollege member erase {person.public_id}` does at once.",
+            de=f"Die Person ist gelöscht, aber ihr Text kann noch in der Datenbankdatei stehen: {failure}. Der Server "
+            f"versucht es stündlich wieder, `kollege member erase {person.public_id}` sofort.",
+        ) from None
+
+
+@every(HOUR)
+async def finish_erasures(site: Site) -> None:
+    if await site.database.read(lambda connection: Session(connection).get(unfinished_erasures)):
+        try:
+            await asyncio.to_thread(_finish, site)
+        except DatabaseUnavailable as failure:  # No sooner, since each attempt holds up the writes.
+            log.warning("An erasure is unfinished, and will be tried again in an hour: %s", failure)
+
+
+def _finish(site: Site) -> None:
+    with site.operate(COMMAND, write=False) as tx:
+        unfinished = list(all_rows(tx, unfinished_erasures))
+        handles = {row.user_id: former_handle(tx, row.user_id) for row in unfinished if row.is_mentioned}
+        named = [tx.get(users, id=user_id)._replace(handle=handle) for user_id, handle in handles.items() if handle]
+    for user in named:
+        for trace in MENTIONS:
+            _remove(site, trace, user)
+    with site.operate(COMMAND) as tx:
+        for user_id in handles:
+            tx.update(unfinished_erasures, {"user_id": user_id}, is_mentioned=False)
+    scrub(site.database)
+    with site.operate(COMMAND) as tx:
+        for row in unfinished:
+            tx.delete(unfinished_erasures, user_id=row.user_id)
 
 
 def _agents_of(tx: Transaction, person: Row) -> tuple[list[Row], list[Row]]:
@@ -84,8 +133,17 @@ def _agents_of(tx: Transaction, person: Row) -> tuple[list[Row], list[Row]]:
 
 def _keys(tx: Transaction, trace: Trace, user: Row) -> list[dict[str, Any]]:
     key = trace.table.primary_key.columns
-    found = Walk(trace.table, select(*key).where(trace.rows)).rows(tx, person=user.id, handle=user.handle)
+    whose = {"person": user.id, "handle": user.handle, "until": _handle_was_theirs_until(tx, user)}
+    found = Walk(trace.table, select(*key).where(trace.rows)).rows(tx, **whose)
     return [dict(zip(key.keys(), row, strict=False)) for row in found]
+
+
+def _handle_was_theirs_until(tx: Transaction, user: Row) -> int:
+    holder = tx.get(users, handle=user.handle)
+    if holder is None or holder.id == user.id:
+        return NEWEST
+    # Mentions of someone who was imported are older than their user.
+    return 0 if tx.get(slack_users, user_id=holder.id) else int(holder.created_at)
 
 
 def _remove(site: Site, trace: Trace, user: Row) -> None:

@@ -2,7 +2,7 @@
 
 import secrets
 
-from sqlalchemy import ClauseElement, exists, or_, select
+from sqlalchemy import ClauseElement, exists, select
 
 from kollege.core import events
 from kollege.core.errors import Conflict
@@ -19,11 +19,13 @@ from kollege.features.auth.tokens import revoke_all_tokens
 from kollege.features.invitations.invitation_tools import end_invitation
 from kollege.features.invitations.tables import invitations
 from kollege.features.leaving.sheets import PERSON
+from kollege.features.leaving.tables import unfinished_erasures
+from kollege.features.leaving.time_records import name_stays_in
 from kollege.features.mail.addresses import address_replaced
 from kollege.features.mail.tables import addresses
 from kollege.features.outbox.tables import outbox
 from kollege.features.sign_in.tables import one_time_links, passwords
-from kollege.features.time_clock.tables import time_changes, time_entries, time_names, time_requests, time_schedules
+from kollege.features.time_clock.tables import time_names
 
 # In place of a name or title. It is stored, so it has to serve readers of both languages.
 ERASED = "Erased/Gelöscht"
@@ -58,15 +60,11 @@ def shut_out(tx: Transaction, person: Row, agents: list[Row]) -> None:
     tx.update(users, {"id": person.id}, email=None)
 
 
-def name_stays_in(tx: Transaction, user: Row) -> list[int]:
-    """The accounts whose time records are theirs, or were changed or decided by them."""
-    return tx.values(_accounts_with_time(), person=user.id)
-
-
 def forget_name(tx: Transaction, user: Row) -> None:
     """The row stays, because other people's threads and the logs refer to it."""
-    for account_id in () if is_erased(user.handle) else name_stays_in(tx, user):
+    for account_id in () if is_erased(user.handle) else name_stays_in(tx, user.id):
         tx.insert_if_new(time_names, account_id=account_id, user_id=user.id, name=user.name)
+    tx.insert_if_new(unfinished_erasures, user_id=user.id)
     rename_user(tx, user.id, ERASED)
     tx.update(users, {"id": user.id}, handle=erased_handle(user.id), language=None)
     tx.update(memberships, {"user_id": user.id}, status=None)
@@ -103,15 +101,3 @@ def _teams_without_another_admin() -> ClauseElement:
     another = exists().where(*is_admin, users.c.id == other.c.user_id, users.c.id != PERSON, users.c.owner_id.is_(None))
     joined = select(accounts.c.name).join(memberships).where(memberships.c.user_id == PERSON)
     return joined.where(~accounts.c.personal, ~another).order_by(accounts.c.id)
-
-
-@query
-def _accounts_with_time() -> ClauseElement:
-    columns = (
-        *(table.c.user_id for table in (time_entries, time_schedules, time_requests, time_changes)),
-        time_requests.c.decided_by,
-        time_changes.c.changed_by,
-    )
-    named = (exists().where(column == PERSON, column.table.c.account_id == accounts.c.id) for column in columns)
-    joined = select(accounts.c.id).join(memberships).where(memberships.c.user_id == PERSON)
-    return joined.where(~accounts.c.personal, or_(*named)).order_by(accounts.c.id)

@@ -157,7 +157,8 @@ def _concerns(tx: Transaction, request: Row, user: Row) -> bool:
         is_theirs = public_id == user.public_id or tx.get(tasks, public_id=public_id, creator_id=user.id)
         if is_theirs or _mention_of(user).search(label):
             return True
-    return any(bare_handle(text) == user.handle for text in _texts_in(from_json(request.arguments or "{}")))
+    texts = _texts_in(from_json(request.arguments or "{}"))
+    return any(bare_handle(text) == user.handle or _mention_of(user).search(text) for text in texts)
 
 
 def _texts_in(arguments: dict[str, Any]) -> Iterator[str]:
@@ -171,7 +172,7 @@ def _without_notes(row: Row) -> dict[str, str]:
 
 
 def _mention_of(user: Row) -> re.Pattern[str]:
-    return re.compile(rf"@{re.escape(user.handle)}(?![._-]*[a-z0-9])")
+    return re.compile(rf"@{re.escape(user.handle)}(?![._-]*[a-z0-9])", re.IGNORECASE)
 
 
 def _renamed_json(stored: str | None, user: Row) -> str | None:

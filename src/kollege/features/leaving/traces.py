@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sqlalchemy import Table, and_, exists, or_, select
+from sqlalchemy import ColumnElement, Table, and_, exists, func, or_, select
 
 from kollege.core.events import events
 from kollege.core.idempotency import idempotency_keys
 from kollege.core.site import Transaction
 from kollege.db.query import Row
-from kollege.db.sql import Condition, contains, string
+from kollege.db.sql import Condition, contains, integer, string
 from kollege.features.accounts.tables import accounts, memberships, users, workspace_members
 from kollege.features.approvals.tables import approval_requests
 from kollege.features.audit.tables import retired_tokens
 from kollege.features.auth.tables import tokens
-from kollege.features.chat.tables import channel_members, messages, reactions, thread_followers
+from kollege.features.chat.tables import channel_members, channels, messages, reactions, thread_followers
 from kollege.features.files.tables import files
 from kollege.features.inbox.tables import inbox_items
-from kollege.features.leaving import removals
+from kollege.features.leaving import mentions, removals
 from kollege.features.leaving.authorship import is_own_task_text
 from kollege.features.leaving.identity import blank_retired_token, blank_token
 from kollege.features.leaving.sheets import PERSON
@@ -59,7 +59,7 @@ WITHOUT_TRACE = {
 @dataclass(frozen=True)
 class Trace:
     table: Table
-    # It may use the parameters `person` and `handle`.
+    # It may use the parameters `person`, `handle` and `until`: from when the handle is another user's.
     rows: Condition
     # (the row, the erased user). None deletes the row.
     remove: Callable[[Transaction, Row, Row], None] | None = None
@@ -84,12 +84,41 @@ def _is_about_their_text() -> Condition:
     return and_(or_(entry.field == "title", entry.field == "file"), or_(changed_it, made_it))
 
 
-_HANDLE = string("handle")
+def _may_name(text: ColumnElement[str]) -> Condition:
+    return contains(func.lower(func.replace(text, "\\", "")), _HANDLE)
+
+
+def _may_mention(text: ColumnElement[str], place: ColumnElement[int], places: Table) -> Condition:
+    """For a table whose rows say when they were written."""
+    written_at = func.coalesce(text.table.c.edited_at, text.table.c.created_at)
+    return and_(place.in_(select(places.c.id).where(_in_their_accounts(places))), _may_name(text), written_at < _UNTIL)
+
+
+_HANDLE, _UNTIL = string("handle"), integer("until")
 _their_tokens = or_(_own(tokens), tokens.c.user_id.in_(select(users.c.id).where(users.c.owner_id == PERSON)))
 _their_standups = standup_digests.c.standup_id.in_(select(standups.c.id).where(_in_their_accounts(standups)))
 _is_personal = exists().where(accounts.c.id == events.c.account_id, accounts.c.personal)
 _their_settings = and_(_in_their_accounts(events), events.c.changes.is_not(None), or_(_own(events), _is_personal))
 _own_task_text = or_(is_own_task_text("title"), is_own_task_text("description"))
+_is_described_since = exists().where(
+    task_history.c.task_id == tasks.c.id,
+    task_history.c.field.in_(("created", "description")),
+    task_history.c.at >= _UNTIL,
+)
+
+MENTIONS = (
+    Trace(messages, _may_mention(messages.c.body, messages.c.channel_id, channels), mentions.in_message),
+    Trace(task_comments, _may_mention(task_comments.c.body, task_comments.c.task_id, tasks), mentions.in_comment),
+    Trace(
+        tasks, and_(_in_their_accounts(tasks), _may_name(tasks.c.description), ~_is_described_since), mentions.in_task
+    ),
+    Trace(
+        standup_answers,
+        _may_mention(standup_answers.c.answers, standup_answers.c.standup_id, standups),
+        mentions.in_standup_answer,
+    ),
+    Trace(standup_digests, and_(_their_standups, _may_name(standup_digests.c.body)), removals.standup_digest),
+)
 
 TRACES = (
     Trace(push_subscriptions, _own(push_subscriptions)),
@@ -105,7 +134,7 @@ TRACES = (
     Trace(tasks, _own_task_text, removals.task, "task_texts"),
     Trace(task_history, _is_about_their_text(), removals.history_entry),
     Trace(standup_answers, _own(standup_answers), removals.standup_answer, "standup_answers"),
-    Trace(standup_digests, and_(_their_standups, contains(standup_digests.c.body, _HANDLE)), removals.standup_digest),
+    *MENTIONS,
     Trace(events, _their_settings, removals.changed_settings),
     Trace(time_entries, and_(_own(time_entries), time_entries.c.note.is_not(None)), removals.time_entry),
     Trace(time_requests, _own(time_requests), removals.time_request),
@@ -123,7 +152,7 @@ TRACES = (
             idempotency_keys,
         )
     ),
-    Trace(idempotency_keys, contains(idempotency_keys.c.kept, _HANDLE), removals.stored_result),
+    Trace(idempotency_keys, _may_name(idempotency_keys.c.kept), removals.stored_result),
     Trace(
         inbox_items,
         or_(_own(inbox_items), and_(_in_their_accounts(inbox_items), inbox_items.c.details.is_not(None))),
