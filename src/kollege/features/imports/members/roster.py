@@ -68,9 +68,15 @@ def read_roster(path: Path) -> Roster:
 def _header(sheet: Sheet) -> tuple[int, list[str]] | None:
     with suppress(Invalid):  # Cut at the wrong separator, even a good file has quotes that do not match.
         for line, cells in sheet:
-            if "email" in (columns := _columns(cells)) and {"name", "last_name"}.intersection(columns):
+            if _is_header(cells):
                 return line, cells
     return None
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Most rows fail the first, quick test."""
+    columns = _columns(cells) if "mail" in fold("".join(cells)) else []
+    return "email" in columns and ("name" in columns or "last_name" in columns)
 
 
 def _columns(cells: list[str]) -> list[str | None]:
@@ -89,7 +95,7 @@ def _read(sheet: Sheet, header_line: int, header: list[str]) -> Roster:
             "guest", "name its column Guest, with yes or no.", de="Nenne die Spalte Gast, mit ja oder nein."
         )
     for line, cells in sheet:
-        if not any(cells := [_tidy(cell) for cell in cells]) or _columns(cells) == columns:
+        if not any(cells := [_tidy(cell) for cell in cells]) or (_is_header(cells) and _columns(cells) == columns):
             continue
         try:
             if any(cells[len(header) :]):

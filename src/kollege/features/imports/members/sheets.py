@@ -2,19 +2,19 @@
 
 import csv
 import io
-import warnings
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from kollege.core.errors import Invalid
+from kollege.core.errors import Invalid, TooLarge
 from kollege.features.imports import zips
 
 MAX_FILE_BYTES = 5 * zips.MIB
-MAX_UNPACKED_BYTES = 50 * zips.MIB
-MAX_COLUMNS = 200
+# Enough for a sheet that is formatted down to Excel's last row.
+MAX_CELLS = 2_000_000
+# Beyond any name or address. A workbook can repeat one long text in every cell at no cost in size.
+CELL_CHARACTERS = 500
 
-# Each row with its line number.
+# Each row that is not empty, with its line number.
 Sheet = Iterator[tuple[int, list[str]]]
 
 
@@ -25,9 +25,33 @@ def sheets_in(path: Path) -> Iterator[Sheet]:
     except OSError as error:
         raise zips.unreadable(path.name, error) from None
     if content.startswith(b"PK\3\4"):
-        return map(iter, _workbook(path.name, content))
+        from kollege.features.imports.members.workbooks import visible_sheets  # openpyxl is slow to import.
+
+        extent = _Extent()
+        # Each is read to its end at once, so that damage is not taken for a missing header.
+        return (iter(list(extent.filled(enumerate(rows, 1)))) for rows in visible_sheets(path.name, content))
     text = _text(content)
-    return (_rows(text, separator) for separator in ",;\t|")
+    return (_Extent().filled(_rows(text, separator)) for separator in ",;\t|")
+
+
+class _Extent:
+    """Counts cells, with the empty ones before them: a few bytes can place one a billion rows down."""
+
+    def __init__(self) -> None:
+        self._cells = 0
+
+    def filled(self, rows: Iterable[tuple[int, Sequence[object]]]) -> Sheet:
+        for line, row in rows:
+            self._cells += len(row) or 1
+            if self._cells > MAX_CELLS:
+                raise TooLarge(
+                    f"By line {line}, the file spans more than {MAX_CELLS:,} cells, empty ones included. "
+                    "Copy the list of people into a new file.",
+                    de=f"Bis Zeile {line} umfasst die Datei mehr als {MAX_CELLS} Zellen, die leeren mitgezählt. "
+                    "Kopiere die Personenliste in eine neue Datei.",
+                )
+            if any(row):
+                yield line, ["" if value is None else str(value)[:CELL_CHARACTERS] for value in row]
 
 
 def _text(content: bytes) -> str:
@@ -60,29 +84,3 @@ def _rows(text: str, separator: str) -> Sheet:
             f"a quote in line {unclosed} is never closed.",
             de=f"Ein Anführungszeichen in Zeile {unclosed} wird nie geschlossen.",
         )
-
-
-def _workbook(name: str, content: bytes) -> list[list[tuple[int, list[str]]]]:
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(entry.file_size for entry in zips.checked_entries(archive, len(content)))
-    except zips.DAMAGE as error:
-        raise zips.unreadable(name, error) from None
-    zips.require_at_most(unpacked, MAX_UNPACKED_BYTES, name)
-    sheets = []
-    try:
-        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which do not matter here.
-            for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # Some programs state them wrongly.
-                rows = enumerate(sheet.iter_rows(values_only=True), 1)
-                filled = [(line, [_cell(value) for value in row[:MAX_COLUMNS]]) for line, row in rows if row]
-                sheets.append(filled if sheet.sheet_state == "visible" else [])
-    except Exception as error:  # openpyxl passes on whatever its parsers raise.
-        raise zips.unreadable(name, error) from None
-    return sheets
-
-
-def _cell(value: object) -> str:
-    return "" if value is None else str(value)
