@@ -263,15 +263,32 @@ def test_a_message_sent_during_the_import_leaves_the_order_intact(world, run, mo
     }
 
 
-@pytest.mark.one_database
-def test_a_restricted_workspace_takes_the_channels_and_their_members(world, run, client):
-    world.anna.workspace_create(name="Old Slack", restricted=True)
-    export = SlackExport("ida")
-    export.channel("news", "ida")
+def test_nobody_gets_into_a_restricted_workspace_unasked(world, run, client):
+    anna, ben = world.anna, world.ben
+    anna.workspace_create(name="Board", restricted=True)
+    anna.chat_create_channel(workspace_id="Board", name="merger")
+    anna.task_create(workspace_id="Board", title="Sell the firm")
+    export = SlackExport("ida", "jan", "ben", "anna")
+    export.channel("news", "ida", "jan", "ben", "anna")
+    export.private("pay", "ida")
     export.say("news", 1, "ida", "hello")
-    run(export, "--workspace", "old slack")
-    assert conversations(client("ida")) == {"general": [], "news": ["hello"]}
-    assert conversations(world.ben) == {"general": []}
+    export.say("pay", 2, "ida", "salaries")
+    options = ("--workspace", "board", "--map", "ben=ben", "--map", "anna=anna")
+    planned, done = run(export, *options, "--dry-run"), run(export, *options)
+    assert planned["outside_workspace"] == done["outside_workspace"] == ["ben", "ida", "jan"]
+    assert "stay out of their channels there: @ben, @ida, @jan." in done["notes"][-1]
+    for outsider in (ben, client("ida")):
+        assert (conversations(outsider), outsider.task_list()["tasks"]) == ({"general": []}, [])
+    assert anna.read("#news") == ["hello"]
+
+    anna.workspace_update_members(workspace_id="Board", add=["ida"])
+    assert run(export, *options)["outside_workspace"] == ["ben", "jan"]
+    assert conversations(client("ida"))["pay (private)"] == ["salaries"]
+    done = run(export, *options, "--join-workspace")
+    assert done["notes"] == [
+        "These join the restricted workspace Board, with its tasks and public channels: @ben, @jan."
+    ]
+    assert (conversations(ben)["news"], conversations(world.cleo)) == (["hello"], {"general": []})
 
 
 def test_people_claim_their_identity_once_and_nobody_claims_a_member(world, kollege, agency, run):

@@ -27,6 +27,9 @@ def slack(
         list[str] | None,
         typer.Option("--map", metavar="SLACK_USER=HANDLE", help="This Slack user is that member. Repeat for more."),
     ] = None,
+    join_workspace: Annotated[
+        bool, typer.Option("--join-workspace", help="Let the channels' members into a restricted workspace.")
+    ] = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
@@ -39,6 +42,7 @@ def slack(
     from kollege.interfaces.operator.imports import FromSlack, from_slack
 
     arguments = {"file": file, "account": account, "workspace": workspace, "map": mapping or [], "dry_run": dry_run}
+    arguments["join_workspace"] = join_workspace
     try:
         with opened(as_last_served(read_settings())) as site, _Progress() as progress:
             done = from_slack(site, validate(FromSlack, arguments), progress)
@@ -103,6 +107,9 @@ def _members_summary(done: dict[str, Any]) -> str:
     for member in done["members"]:
         standing = "a member" if member["active"] else "a deactivated member"
         lines.append(f"Line {member['line']}: {member['email']} is {standing} already, as @{member['handle']}.")
+    for row in done["invitations"]:
+        if failure := row.get("mail_failure"):
+            lines.append(f"The mail to {row['email']} failed: {failure.get('reply', failure['cause'])}")
     if done["ignored_columns"]:
         lines.append(f"These columns were not read: {', '.join(done['ignored_columns'])}.")
     if done["dry_run"]:

@@ -35,6 +35,7 @@ class FromFile(IntoAccount):
 class FromSlack(FromFile):
     workspace: str
     map: list[str]
+    join_workspace: bool
 
 
 def from_slack(site: Site, args: FromSlack, progress: Progress) -> dict[str, Any]:
@@ -42,7 +43,8 @@ def from_slack(site: Site, args: FromSlack, progress: Progress) -> dict[str, Any
     with site.operate("import_slack", write=False) as tx:
         account = _team_account(tx, args.account)
         workspace = _workspace(tx, account, args.workspace)
-    summary = import_slack(site, Order(args.file, account.id, workspace.id, mapping, args.dry_run), progress)
+    order = Order(args.file, account.id, workspace.id, mapping, args.dry_run, args.join_workspace)
+    summary = import_slack(site, order, progress)
     return summary.as_json() | {"dry_run": args.dry_run}
 
 

@@ -45,6 +45,8 @@ class Order:
     # (a Slack user, the handle of the member who they are)
     mapping: Sequence[tuple[str, str]]
     dry_run: bool
+    # Whether the channels' members are let into a restricted workspace.
+    join_workspace: bool = False
 
 
 def import_slack(site: Site, order: Order, progress: Progress) -> Summary:
@@ -78,10 +80,11 @@ class _Import:
         self._site, self._batches, self._export, self._summary = site, batches, export, summary
         self._account_id, self._writes = order.account_id, not order.dry_run
         self._places = Places(order.account_id, order.workspace_id, summary)
-        self._rooms = Rooms(order.account_id, export.instant, summary)
+        self._rooms = Rooms(order.account_id, export.instant, summary, join_workspace=order.join_workspace)
         with batches.begin(write=False) as tx:
             self._people = plan_people(tx, order.account_id, export, order.mapping, summary)
             self._places.plan(tx, export.conversations, self._people)
+            self._rooms.report_outsiders(tx, self._places.all)
         self._handles = {slack_id: person.handle for slack_id, person in self._people.items()}
 
     def run(self, progress: Progress) -> None:

@@ -1,5 +1,6 @@
 """Making the channels that were planned, and seating their members."""
 
+from collections import defaultdict
 from typing import Any
 
 from sqlalchemy import ClauseElement, func, select
@@ -9,11 +10,13 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer, string
 from kollege.features.accounts.standing import standings_of
+from kollege.features.accounts.tables import workspace_members, workspaces
 from kollege.features.accounts.workspaces import is_in_workspace, list_in_workspace
 from kollege.features.chat.channels import create_channel, join, leave, record_change
 from kollege.features.chat.direct_tools import opaque_name
 from kollege.features.chat.tables import channel_members, channels, messages
 from kollege.features.imports.slack.markup import Markup
+from kollege.features.imports.slack.people import Person
 from kollege.features.imports.slack.places import Place, Target
 from kollege.features.imports.slack.summary import Summary
 from kollege.features.imports.tables import slack_channels, slack_messages
@@ -22,8 +25,27 @@ MAX_DESCRIPTION = 500
 
 
 class Rooms:
-    def __init__(self, account_id: int, exported_at: int, summary: Summary) -> None:
+    def __init__(self, account_id: int, exported_at: int, summary: Summary, *, join_workspace: bool) -> None:
         self._account_id, self._exported_at, self._summary = account_id, exported_at, summary
+        self._join_workspace = join_workspace
+
+    def report_outsiders(self, tx: Transaction, places: list[Place]) -> None:
+        """Before anything is written, so that a dry run says the same."""
+        by_workspace: defaultdict[int, set[str]] = defaultdict(set)
+        for place in places:
+            target = place.targets[0]
+            if target.workspace_id and (outsiders := self._outsiders(tx, place, target)):
+                by_workspace[target.workspace_id] |= {person.handle for person in outsiders}
+        for workspace_id, handles in by_workspace.items():
+            name, named = tx.get(workspaces, id=workspace_id).name, ", ".join(f"@{each}" for each in sorted(handles))
+            self._summary.notes.append(
+                f"These join the restricted workspace {name}, with its tasks and public channels: {named}."
+                if self._join_workspace
+                else f"These are not in the restricted workspace {name}, and so stay out of their channels there: "
+                f"{named}. Add them to it, or pass --join-workspace, and import again before anyone writes there."
+            )
+        if not self._join_workspace:
+            self._summary.outside_workspace = sorted(set().union(*by_workspace.values()))
 
     def open(self, tx: Transaction, place: Place, target: Target, markup: Markup) -> None:
         """Make the target's channel if it has none, or follow how its members have changed since the last import."""
@@ -31,14 +53,17 @@ class Rooms:
         channel = self._create(tx, place, target) if is_new else tx.get(channels, id=target.channel_id)
         target.channel_id = channel.id
         key, members = self._key(place, target), {person.user_id for person in place.people}
+        if not self._join_workspace:  # They are not remembered either, so a later import finds them new.
+            members -= {person.user_id for person in self._outsiders(tx, place, target)}
+        user_ids = " ".join(map(str, sorted(members)))
         if (earlier := tx.get(slack_channels, **key)) is None:
-            tx.insert(slack_channels, **key, user_ids=place.user_ids, filling=is_new and not target.archived)
+            tx.insert(slack_channels, **key, user_ids=user_ids, filling=is_new and not target.archived)
             if place.conversations[0].kind != "direct" and not channel.description:
                 tx.update(channels, {"id": channel.id}, description=_description(place, markup))
             if is_new or channel.workspace_id:
                 self._seat(tx, channel, place, members)
         elif self._exported_at >= (channel.last_message_at or 0):  # An older export's members may have left since.
-            tx.update(slack_channels, key, user_ids=place.user_ids)
+            tx.update(slack_channels, key, user_ids=user_ids)
             before = set(map(int, earlier.user_ids.split()))
             self._seat(tx, channel, place, members - before)
             for user_id in before - members if channel.kind == "private" else ():
@@ -52,6 +77,17 @@ class Rooms:
 
     def _key(self, place: Place, target: Target) -> dict[str, Any]:
         return {"account_id": self._account_id, "slack_id": place.conversations[0].id, "channel_id": target.channel_id}
+
+    def _outsiders(self, tx: Transaction, place: Place, target: Target) -> list[Person]:
+        """New members who could only join by way of a restricted workspace, which would show them all else in it."""
+        if not (target.workspace_id and tx.get(workspaces, id=target.workspace_id).restricted):
+            return []
+        earlier = tx.get(slack_channels, **self._key(place, target))
+        known = {
+            *tx.values(_listed(), workspace=target.workspace_id),
+            *map(int, earlier.user_ids.split() if earlier else ()),
+        }
+        return [person for person in place.people if person.user_id not in known]
 
     def _create(self, tx: Transaction, place: Place, target: Target) -> Row:
         """Archived at first: a message sent meanwhile would leave no room for the rest of the history."""
@@ -80,6 +116,11 @@ def _description(place: Place, markup: Markup) -> str | None:
     listing = place.conversations[0].listing
     texts = ((note or {}).get("value", "") for note in (listing.get("purpose"), listing.get("topic")))
     return markup.plain(" · ".join(dict.fromkeys(filter(None, texts))))[:MAX_DESCRIPTION] or None
+
+
+@query
+def _listed() -> ClauseElement:
+    return select(workspace_members.c.user_id).where(workspace_members.c.workspace_id == integer("workspace"))
 
 
 @query

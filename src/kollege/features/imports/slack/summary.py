@@ -15,6 +15,8 @@ class Summary:
     messages: int = 0
     reactions: int = 0
     files: int = 0
+    # The handles of channels' members who are not in those channels' restricted workspace.
+    outside_workspace: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     _skipped: Counter[tuple[str, str]] = field(default_factory=Counter)
 
