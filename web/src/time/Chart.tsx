@@ -15,6 +15,9 @@ export function Chart({ days, today }: { days: Day[]; today: string }) {
   const y = (minutes: number) => TOP + HEIGHT - size(minutes);
   const x = (index: number) => `${(index / days.length) * 100}%`;
   const isWeek = days.length <= 7;
+  const now = days.findIndex((day) => day.date === today);
+  // A phone has room for every third date, and for none right beside today's.
+  const isMinor = (index: number) => !isWeek && (index % 3 > 0 || (now >= 0 && Math.abs(index - now) < 3));
   const inset = isWeek ? 0.28 : 0.18;
   return (
     <figure class="card time-chart">
@@ -53,7 +56,7 @@ export function Chart({ days, today }: { days: Day[]; today: string }) {
                   />
                 )}
                 <text
-                  class={date === today ? "today" : !isWeek && index % 3 ? "minor" : undefined}
+                  class={date === today ? "today" : isMinor(index) ? "minor" : undefined}
                   x={x(index + 0.5)}
                   y={TOP + HEIGHT + 17}
                   text-anchor="middle"
