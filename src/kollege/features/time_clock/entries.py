@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, NotRequired, Self, cast
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import ClauseElement, ColumnElement, Select, case, exists, func, select
+from sqlalchemy import ClauseElement, ColumnElement, Select, and_, case, exists, func, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
@@ -139,8 +139,8 @@ def chain_start() -> ColumnElement[int]:
     entry, link, before = time_entries.c, time_entries.alias("link").c, time_entries.alias("earlier").c
 
     def leads_up(other: Any) -> ColumnElement[bool]:
-        same_sheet = (other.user_id == entry.user_id) & (other.account_id == entry.account_id)
-        return same_sheet & other.day.between(entry.day - 1, entry.day) & (other.clock_in <= entry.clock_in)
+        same_sheet = other.user_id == entry.user_id, other.account_id == entry.account_id
+        return and_(*same_sheet, other.day.between(entry.day - 1, entry.day), other.clock_in <= entry.clock_in)
 
     touches = (before.clock_out // MINUTE == link.clock_in // MINUTE) & (before.id != link.id)
     joined = link.continues & exists().where(leads_up(before), touches).correlate_except(before.id.table)
