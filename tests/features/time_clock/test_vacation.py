@@ -2,9 +2,13 @@
 
 import json
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
+from kollege.core.clock import HOUR
+from tests.support.command import Command
+from tests.support.mail import give_confirmed_address, send_due
 from tests.support.time_clock import at, employer, entry, export, report, schedule
 
 CASES = json.loads(Path(__file__).with_name("vacation_cases.json").read_text("utf-8"))
@@ -147,6 +151,25 @@ def test_the_notice_is_given_once_and_also_late(world, boss):
     assert june["vacation_years"][0]["left_after_days"] == 29
 
 
+def test_the_notice_is_mailed_and_its_record_is_exported(world, boss, mail, tmp_path):
+    leave_ten_days(boss, world.ben)
+    boss.time_set_employment(user_id="ben", employed_from="2026-01-01")
+    boss.time_adjust_vacation(user_id="ben", year=2026, days=2, reason="Ten years")
+    give_confirmed_address(world, world.ben)
+    world.ben.user_update(language="de")
+    tick_on(world, "2026-10-01")
+    send_due(world, HOUR)
+    assert "Dein Resturlaub für 2026: 12 Tage." in mail.take()[-1].text
+
+    Command(world.settings).text("member", "export", "ben", str(tmp_path / "ben.zip"))
+    with ZipFile(tmp_path / "ben.zip") as archive:
+        notice, terms, adjustment = (
+            json.loads(archive.read(f"time_{name}.jsonl")) for name in ("notices", "employments", "adjustments")
+        )
+    assert (notice["first_day"], notice["days"], notice["at"][:10]) == ("2026-01-01", 12, "2026-10-01")
+    assert (terms["employed_from"], adjustment["days"]) == ("2026-01-01", 2)
+
+
 def test_the_employer_restores_lapsed_days(world, boss):
     leave_ten_days(boss, world.ben)
     tick_on(world, "2026-10-01")
@@ -217,6 +240,13 @@ def test_only_employers_see_or_change_other_peoples(world, boss):
         colleague.refused("forbidden", "time_get_team_vacation", year=2026)
     world.ben.refused("forbidden", "time_adjust_vacation", user_id="ben", year=2026, days=5, reason="Deserved")
     world.ben.refused("forbidden", "time_set_employment", user_id="ben", student=True)
+    boss.time_adjust_vacation(user_id="ben", year=2026, days=5, reason="Disability")
+    boss.time_set_employment(user_id="ben", personnel_number="P-14")
+    boss.time_update_settings(vacation_by_twelfths=True)
+    world.anna.account_update_member(user_id="anna", roles=["admin", "employer"])
+    log = json.dumps(world.anna.audit_list())
+    assert all(name in log for name in ("time_adjust_vacation", "time_set_employment", "vacation_by_twelfths"))
+    assert not any(private in log for private in ("Disability", "P-14"))
 
 
 def test_a_student_above_20_hours(world, boss):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kollege.features.time_clock.calculation.absences import PRECEDENCE, Absence, days_taken
+from kollege.features.time_clock.calculation.absences import PRECEDENCE, Absence, days_taken, taken_on
 from kollege.features.time_clock.calculation.allowance import allowance_for, exact
 from kollege.features.time_clock.calculation.days import year_span
 from kollege.features.time_clock.calculation.plan import Employment, Plan, Schedule
@@ -163,11 +163,13 @@ def histories(draw):
 @given(untold=histories(), today=st.integers(day("2026-01-01"), day("2028-12-31")))
 def test_every_history_adds_up(untold, today):
     records, plan = lived(untold, date.fromordinal(today).year), untold.plan
+    booked = {on for each in untold.absences if each.type == "vacation" for on in range(each.first, each.last + 1)}
+    halves = {on: taken_on(plan, untold.absences, on).get("vacation", 0) for on in booked}
     accounts = {year: vacation_year(records, year, today) for year in range(2024, 2029)}
     for year in range(2025, 2029):
         account, span = accounts[year], year_span(year)
         carried, gone = account.total("carried"), -account.total("lapsed")
-        assert -account.total("taken", "planned") == days_taken(plan, records.absences, "vacation", *span)
+        assert -account.total("taken", "planned") * 2 == sum(n for on, n in halves.items() if span[0] <= on <= span[1])
         assert all((line.days * 100).denominator == 1 for line in account.lines)
         if not any(each.year == year and each.kind == "carry_over" for each in records.adjustments):
             assert carried == (accounts[year - 1].left if carries_over(plan, year - 1) else 0)

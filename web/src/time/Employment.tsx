@@ -50,7 +50,7 @@ function EmploymentDialog({ userId: user_id, known }: { userId: string; known: E
             "Außerhalb dieser Zeit gibt es kein Soll, und der Urlaub im ersten und letzten Jahr richtet sich nach ihr.",
           )}
         </p>
-        <div class="time-fields">
+        <div class="time-fields vacation-dates">
           <Field
             name="employed_from"
             type="date"

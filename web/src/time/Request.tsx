@@ -68,7 +68,6 @@ export function Request({ request }: { request: TimeRequest }) {
       : undefined;
   const cancel = status === "pending" ? t("Withdraw", "Zurückziehen") : t("Cancel absence", "Stornieren");
   const kind = before ? t("Correction", "Korrektur") : t("Added time", "Nachtrag");
-  const facts = [request.days && days(request.days), ...restTexts(request)];
   return (
     <div class="time-request">
       {type === "correction" ? (
@@ -77,8 +76,11 @@ export function Request({ request }: { request: TimeRequest }) {
           after={after ? `${kind}: ${contentText(after, zone)}` : t("Delete this entry", "Diesen Eintrag löschen")}
         />
       ) : (
-        <span>{[absenceText(request), ...facts].filter(Boolean).join(" · ")}</span>
+        <span>{[absenceText(request), request.days && days(request.days)].filter(Boolean).join(" · ")}</span>
       )}
+      {restTexts(request).map((text) => (
+        <span key={text}>{text}</span>
+      ))}
       {request.reason && <q class="muted">{request.reason}</q>}
       {request.can_decide && type !== "correction" && <AlsoAway request={request} />}
       {request.decided_by && (

@@ -126,6 +126,11 @@ function Totals({ totals, period }: { totals: Report["totals"]; period: Period }
                         {total.days_worked_on_leave} × {term("work_on_leave")}
                       </span>
                     )}
+                    {total.student_weeks_over_20h && (
+                      <span class="tag warning">
+                        {total.student_weeks_over_20h} × {term("student_over_20h")}
+                      </span>
+                    )}
                     {Object.entries(total.violations ?? {}).map(([name, times]) => (
                       <span key={name} class="tag danger">
                         {times > 1 && `${times} × `}

@@ -52,7 +52,7 @@ function Notes({ account }: { account: Account }) {
       {lapsing && (
         <p class="note warning">
           <Icon of={Hourglass} />
-          {lapsing}.
+          {lapsing}. {t("Vacation taken by then uses them first.", "Urlaub bis dahin wird zuerst darauf angerechnet.")}
         </p>
       )}
       {account.needs_carry_over && (

@@ -44,8 +44,8 @@ export function lapsingText({ lapsing_days, take_by }: Pick<Figures, "lapsing_da
 export function restTexts({ vacation_years: years = [], start_date, end_date }: TimeRequest): string[] {
   const spansYears = start_date.slice(0, 4) !== end_date.slice(0, 4);
   return years.map(({ year, days: used, left_after_days: left }) => {
-    const rest = t(`left after this: ${days(left)}`, `Rest danach: ${days(left)}`);
-    return spansYears ? `${year}: ${days(used)}, ${rest}` : rest;
+    const rest = t(`Left after this: ${days(left)}`, `Rest danach: ${days(left)}`);
+    return spansYears ? `${year}: ${days(used)} · ${rest}` : rest;
   });
 }
 

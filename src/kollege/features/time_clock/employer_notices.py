@@ -29,6 +29,8 @@ def _summarize(item: Any, language: Language) -> Summary:
     en, de, page = {
         "time_absence_changed": ("changed an absence", "hat eine Abwesenheit geändert", "time/history"),
         "time_work_on_leave": ("worked during an absence", "hat trotz Abwesenheit gearbeitet", "time/team"),
+        "time_carry_over": ("asks for vacation to carry over", "fragt nach dem Resturlaub", "time/vacation/team"),
+        "time_student_in_team": ("has worked over 20 hours", "hat über 20 Stunden gearbeitet", "time/team"),
     }[item["kind"]]
     return Summary(pick(language, en, de=de), page=page)
 

@@ -13,7 +13,8 @@ from kollege.features.accounts.tables import memberships, users
 from kollege.features.inbox.items import add_item
 from kollege.features.inbox.notices import NOTICES
 from kollege.features.inbox.sources import Source, Summary, register
-from kollege.features.time_clock.tables import time_entries, time_requests, time_schedules
+from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.tables import time_entries, time_notices, time_requests, time_schedules
 
 
 def _summarize(item: Any, language: Language) -> Summary:
@@ -22,6 +23,8 @@ def _summarize(item: Any, language: Language) -> Summary:
         "time_changed": ("changed your working time", "hat deine Arbeitszeit geändert", "time/history"),
         "time_still_in": ("is still clocked in", "ist noch eingestempelt", "time"),
         "time_vacation_adjusted": ("adjusted your vacation", "hat deinen Urlaub angepasst", "time/vacation"),
+        "time_vacation_lapsing": ("reminds you of your vacation", "erinnert dich an deinen Urlaub", "time/vacation"),
+        "time_student_hours": ("has worked over 20 hours", "hat über 20 Stunden gearbeitet", "time"),
         "time_entry_open": ("has not clocked out", "hat nicht ausgestempelt", "time"),
     }[item["kind"]]
     return Summary(pick(language, en, de=de), item["notice"], page)
@@ -41,6 +44,21 @@ def tell_about_entry(tx: Transaction, entry: Row, kind: str, en: str, *, de: str
     """Tell its owner. An entry has one such item at a time."""
     origin = {"sender_id": entry.user_id, "waker_id": entry.user_id}
     _add(tx, entry.account_id, entry.user_id, kind, TIME_NOTICES, entry.id, en, de, **origin)
+
+
+def send(
+    tx: Transaction, account_id: int, user_id: int, source: Source, kind: str, sender_id: int, en: str, *, de: str
+) -> None:
+    """A notice that no call is the cause of."""
+    _add(tx, account_id, user_id, kind, source, None, en, de, sender_id=sender_id, waker_id=user_id)
+
+
+def record_once(
+    tx: Transaction, account_id: int, user_id: int, kind: str, first_day: Day, days: float | None = None
+) -> bool:
+    """Record a notice about the week or year that begins on this day. False if it has been given before."""
+    key = {"account_id": account_id, "user_id": user_id, "kind": kind, "first_day": first_day}
+    return tx.insert_if_new(time_notices, **key, days=days, at=tx.now)
 
 
 @hooks.role_granted.listen

@@ -7,9 +7,10 @@ from kollege.core.site import Transaction
 from kollege.features.accounts.tables import users
 from kollege.features.time_clock.calculation.days import Day
 from kollege.features.time_clock.calculation.students import is_over_limit, monday_of
+from kollege.features.time_clock.employer_notices import FOR_EMPLOYERS
 from kollege.features.time_clock.entries import entries_between
+from kollege.features.time_clock.notices import TIME_NOTICES, record_once, send
 from kollege.features.time_clock.plans import plan_of
-from kollege.features.time_clock.recorded_notices import TO_EMPLOYER, TO_OWNER, record_once, send
 from kollege.features.time_clock.requests import employers_of
 from kollege.features.time_clock.tables import time_employments
 
@@ -29,12 +30,10 @@ def check_student_hours(tx: Transaction, account_id: int, user_id: int, day: Day
 def _tell(tx: Transaction, account_id: int, user_id: int, monday: date, minutes: int) -> None:
     hours = f"{minutes // 60}:{minutes % 60:02}"
     en = f"worked {hours} hours in the week from {monday}. The limit for a working student is usually 20."
-    de = (
-        f"in der Woche ab {monday:%d.%m.%Y} {hours} Stunden gearbeitet. Im Werkstudium sind in der Regel 20 die Grenze."
-    )
-    send(tx, account_id, user_id, TO_OWNER, "time_student_hours", user_id, f"You have {en}", de=f"Du hast {de}")
+    de = f"{hours} Stunden in der Woche ab {monday:%d.%m.%Y} gearbeitet. Im Werkstudium sind meist 20 die Grenze."
+    send(tx, account_id, user_id, TIME_NOTICES, "time_student_hours", user_id, f"You have {en}", de=f"Du hast {de}")
     handle = tx.get(users, id=user_id).handle
     en, de = f"@{handle} has {en}", f"@{handle} hat {de}"
     for employer_id in employers_of(tx, account_id):
         if employer_id != user_id:
-            send(tx, account_id, employer_id, TO_EMPLOYER, "time_student_in_team", user_id, en, de=de)
+            send(tx, account_id, employer_id, FOR_EMPLOYERS, "time_student_in_team", user_id, en, de=de)

@@ -95,21 +95,16 @@ def vacation_in(tx: Transaction, records: VacationRecords, year: int) -> Vacatio
     if not account.is_kept:
         return None
     allowance = float(account.total("allowance", "part_year"))
-    vacation: Vacation = {
-        "year": year,
-        "allowance_days": allowance,
-        "left_days": float(account.left),
-        **lapsing(account),
-    }
+    vacation: Vacation = {"year": year, "allowance_days": allowance, "left_days": float(account.left)}
+    add_lapsing(vacation, account)
     if carried := account.total("carried"):
         vacation["carried_days"] = float(carried)
     return vacation
 
 
-def lapsing(account: VacationYear) -> Lapsing:
-    if not account.lapsing:
-        return {}
-    return {"lapsing_days": float(account.lapsing), "take_by": iso(deadline_in(account.year))}
+def add_lapsing(figures: Lapsing, account: VacationYear) -> None:
+    if account.lapsing:
+        figures["lapsing_days"], figures["take_by"] = float(account.lapsing), iso(deadline_in(account.year))
 
 
 def requested_years(tx: Transaction, records: VacationRecords, request: Absence) -> list[RequestedYear]:

@@ -17,9 +17,10 @@ from kollege.features.accounts.system_user import system_user_id
 from kollege.features.accounts.tables import accounts, memberships, users
 from kollege.features.time_clock.calculation.days import Day, year_of, year_span
 from kollege.features.time_clock.calculation.vacation import VacationRecords, needs_carry_over, notice_due
+from kollege.features.time_clock.employer_notices import FOR_EMPLOYERS
 from kollege.features.time_clock.history import announce
+from kollege.features.time_clock.notices import TIME_NOTICES, record_once, send
 from kollege.features.time_clock.plans import absences_of, plans_of
-from kollege.features.time_clock.recorded_notices import TO_EMPLOYER, TO_OWNER, record_once, send
 from kollege.features.time_clock.requests import employers_of
 from kollege.features.time_clock.tables import time_schedules
 from kollege.features.time_clock.vacation_accounts import LAPSE_NOTICE, records_of, today_of
@@ -54,7 +55,7 @@ def _warn_of_lapse(tx: Transaction, account_id: int, user_id: int, records: Vaca
         year, (left, lapsing) = year_of(today), due
         record_once(tx, account_id, user_id, LAPSE_NOTICE, year_span(year)[0], float(left))
         en, de = lapse_notice(year, left, lapsing, "en"), lapse_notice(year, left, lapsing, "de")
-        send(tx, account_id, user_id, TO_OWNER, "time_vacation_lapsing", system_user_id(tx), en, de=de)
+        send(tx, account_id, user_id, TIME_NOTICES, "time_vacation_lapsing", system_user_id(tx), en, de=de)
         announce(tx, account_id, user_id)
 
 
@@ -65,7 +66,7 @@ def _ask_for_carry_over(
     en = f"Not all of {year - 1} is on record for {named}. Please enter the vacation that they carry into {year}."
     de = f"Für {named} ist {year - 1} nicht ganz erfasst. Bitte trage den Resturlaub ein, der nach {year} übergeht."
     for employer_id in employers:
-        send(tx, account_id, employer_id, TO_EMPLOYER, "time_carry_over", system_user_id(tx), en, de=de)
+        send(tx, account_id, employer_id, FOR_EMPLOYERS, "time_carry_over", system_user_id(tx), en, de=de)
 
 
 @query

@@ -31,7 +31,7 @@ from kollege.features.time_clock.notices import tell
 from kollege.features.time_clock.plans import absences_of, plans_of
 from kollege.features.time_clock.selection import people_with_time
 from kollege.features.time_clock.tables import time_adjustments
-from kollege.features.time_clock.vacation_accounts import Lapsing, lapsing, records_of, today_of
+from kollege.features.time_clock.vacation_accounts import Lapsing, add_lapsing, records_of, today_of
 from kollege.features.time_clock.vacation_wording import days_text, line_text
 
 Year = Annotated[int, Field(ge=1970, le=2199)]
@@ -188,8 +188,8 @@ def _figures(member: Row, records: VacationRecords, account: VacationYear) -> Va
         "planned_days": float(-account.total("planned")),
         "lapsed_days": float(-account.total("lapsed", "restored")),
         "left_days": float(account.left),
-        **lapsing(account),
     }
+    add_lapsing(figures, account)
     if notice := records.notices.get(account.year):
         figures["told_on"] = iso(notice.told_on)
     if account.needs_carry_over:

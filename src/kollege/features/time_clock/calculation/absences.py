@@ -93,8 +93,14 @@ def days_taken(plan: Plan, absences: Sequence[Absence], kind: AbsenceType, first
 def days_by_type(plan: Plan, absences: Sequence[Absence], first: Day, last: Day) -> dict[AbsenceType, float]:
     found: dict[AbsenceType, float] = {}
     for start, end, cluster in clusters(within(absences, first, last)):
-        for day in range(max(start, first), min(end, last) + 1):
-            for kind, halves in taken_on(plan, cluster, day).items():
+        days = range(max(start, first), min(end, last) + 1)
+        if len(cluster) == 1:  # The usual case needs no sharing, and a vacation account counts years of it.
+            kind, most = cluster[0].type, cluster[0].halves
+            shares = [(kind, sum([min(most, plan.owed(day)[1]) for day in days]))]
+        else:
+            shares = [share for day in days for share in taken_on(plan, cluster, day).items()]
+        for kind, halves in shares:
+            if halves:
                 found[kind] = found.get(kind, 0) + halves / WHOLE
     return found
 
