@@ -122,7 +122,9 @@ class Ticker:
             await asyncio.sleep(TICK_SECONDS)
             try:
                 await self.tick_if_settled()
-            except Exception:
+            except* DatabaseUnavailable:
+                log.warning("Due work waits for the database")
+            except* Exception:
                 log.exception("Due work failed and will be tried again")
 
     async def catch_up(self) -> None:

@@ -62,7 +62,7 @@ class Driver(psycopg.Connection[Any]):
 class Link:
     def __init__(self, url: str) -> None:
         self._url = url
-        self._options = _OPTIONS | _past_a_closed_home(url) | {"connect_timeout": CONNECT_SECONDS}
+        self._options: dict[str, Any] = _OPTIONS | _past_a_closed_home(url) | {"connect_timeout": CONNECT_SECONDS}
         self._asking = threading.Lock()
         self._resting_until = 0.0
 
