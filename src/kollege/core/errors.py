@@ -43,6 +43,10 @@ class NotFound(Refusal):
     code, status = "not_found", 404
 
 
+class Stalled(Refusal):
+    code, status = "stalled", 408
+
+
 class Conflict(Refusal):
     code, status = "conflict", 409
 

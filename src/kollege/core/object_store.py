@@ -5,8 +5,12 @@ import logging
 import os
 import shutil
 from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
 import obstore
 from obstore.exceptions import BaseError
@@ -32,16 +36,23 @@ class Lost(NotFound):
 class Store:
     def __init__(self, folder: Path, url: str | None, chunk_bytes: int) -> None:
         self._chunk_bytes = chunk_bytes
-        self._folder = None if url else folder
+        self._folder, self._data_folder = None if url else folder, folder.parent
+        # Each has two parts of 5 MiB in memory.
+        self._senders = ThreadPoolExecutor(4, "bucket")
         with _outages():
             self._objects = _bucket(url) if url else LocalStore(folder, mkdir=True)
 
     async def put(self, key: str, chunks: AsyncIterator[bytes]) -> None:
-        """Returns once the bytes are on disk. At most two parts of 5 MiB are in memory."""
+        """Returns once the bytes are on disk. However slowly they come, they wait in a file and not in memory."""
         with _outages():
-            await obstore.put_async(self._objects, key, chunks, max_concurrency=1)
             if self._folder:
-                await asyncio.to_thread(_flush, self._folder, Path(key))
+                await _put_into(self._folder, Path(key), chunks)
+                return
+            with TemporaryFile(dir=self._data_folder) as file:
+                await _write(file, chunks)
+                file.seek(0)
+                send = partial(obstore.put, self._objects, key, file, max_concurrency=1)
+                await asyncio.get_running_loop().run_in_executor(self._senders, send)
 
     async def open(self, key: str, size: int) -> AsyncIterator[bytes]:
         """Fails here, and not at the first chunk, if the store cannot give the file."""
@@ -66,7 +77,7 @@ class Store:
 
     async def remove_under(self, prefix: str) -> None:
         with _outages(), suppress(FileNotFoundError):
-            if self._folder:  # obstore does not list the half-written files that a crash leaves there.
+            if self._folder:  # With its directories, which obstore would leave.
                 await asyncio.to_thread(shutil.rmtree, self._folder / prefix)
             elif found := await obstore.list(self._objects, prefix).collect_async():
                 await obstore.delete_async(self._objects, [entry["path"] for entry in found])
@@ -83,8 +94,25 @@ def _bucket(url: str) -> S3Store:
     )
 
 
+async def _put_into(folder: Path, key: Path, chunks: AsyncIterator[bytes]) -> None:
+    path = folder / key
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("wb") as file:
+            await _write(file, chunks)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+    await asyncio.to_thread(_flush, folder, key)
+
+
+async def _write(file: IO[bytes], chunks: AsyncIterator[bytes]) -> None:
+    async for chunk in chunks:
+        await asyncio.to_thread(file.write, chunk)
+
+
 def _flush(folder: Path, key: Path) -> None:
-    """obstore leaves a local file in the page cache. Its new directories must last too."""
+    """The file's new directories must last too."""
     for path in (key, *key.parents):
         descriptor = os.open(folder / path, os.O_RDONLY)
         try:

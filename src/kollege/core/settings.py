@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 
-from pydantic import Field, field_validator
+from pydantic import ByteSize, Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 DEFAULT_PORT = 8765
@@ -22,7 +22,11 @@ class Settings(BaseSettings):
     database_url: str | None = None
     public_url: str | None = None
     rate_limit: int = Field(default=1200, ge=0)
+    stall_seconds: float = Field(default=60, gt=0)
     files_url: str | None = None
+    account_quota: ByteSize = ByteSize(500 * 2**30)
+    user_quota: ByteSize = ByteSize(50 * 2**30)
+    unattached_quota: ByteSize = ByteSize(2**30)
     smtp_url: str | None = Field(default=None, repr=False)
     smtp_ca_file: Path | None = None
     mail_from: str | None = None

@@ -10,11 +10,15 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from kollege.core.actor import Caller
-from kollege.core.errors import Invalid, RateLimited, Refusal, TooLarge, Unauthorized
+from kollege.core.errors import Invalid, RateLimited, Refusal, TooLarge, Unauthorized, Unavailable
 from kollege.core.language import Language, accepted_language
 from kollege.features.auth.tokens import MCP_ONLY
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
+# What larger bodies may hold together while they arrive. Small ones always get through.
+SMALL_BODY_BYTES = 128 * 1024
+MAX_HALF_SENT_BYTES = 64 * 1024 * 1024
+CHALLENGE = 'Bearer realm="kollege"'
 
 T = TypeVar("T")
 Header = tuple[bytes, bytes]
@@ -24,6 +28,8 @@ _JSON_HEADERS: list[Header] = [
     (b"cache-control", b"no-store"),
     (b"x-content-type-options", b"nosniff"),
 ]
+
+_half_sent: dict[int, int] = {}
 
 
 def header(scope: Scope, name: bytes) -> str | None:
@@ -58,16 +64,30 @@ async def read_body(scope: Scope, receive: Receive) -> bytes:
     """Read it before authenticating, or a client could hold it back until after its token has been revoked."""
     if int(header(scope, b"content-length") or 0) > MAX_BODY_BYTES:
         raise _too_large()
-    body: bytes = b""
-    while True:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            raise ClientDisconnect
-        body += bytes(message.get("body", b""))
-        if len(body) > MAX_BODY_BYTES:
-            raise _too_large()
-        if not message.get("more_body"):
-            return body
+    body = bytearray()
+    try:
+        while True:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                raise ClientDisconnect
+            body += message.get("body", b"")
+            if len(body) > MAX_BODY_BYTES:
+                raise _too_large()
+            if not message.get("more_body"):
+                return bytes(body)
+            if len(body) > SMALL_BODY_BYTES:
+                _note_half_sent(id(body), len(body))
+    finally:
+        _half_sent.pop(id(body), None)
+
+
+def _note_half_sent(request: int, size: int) -> None:
+    _half_sent[request] = size
+    if sum(_half_sent.values()) > MAX_HALF_SENT_BYTES:
+        raise Unavailable(
+            "Too many large requests are arriving at once. Retry shortly.",
+            de="Gerade kommen zu viele große Anfragen zugleich an. Versuche es gleich noch einmal.",
+        )
 
 
 def json_object(body: bytes) -> dict[str, Any]:
@@ -100,15 +120,15 @@ async def send_json(send: Send, status: int, content: Any, headers: Iterable[Hea
     await send({"type": "http.response.body", "body": body})
 
 
-async def send_refusal(
-    send: Send, refusal: Refusal, language: Language, challenge: str = 'Bearer realm="kollege"'
-) -> None:
-    headers: list[Header] = []
-    if isinstance(refusal, Unauthorized):
-        headers.append((b"www-authenticate", challenge.encode()))
-    elif isinstance(refusal, RateLimited):
-        headers.append((b"retry-after", b"%d" % refusal.details["retry_after_seconds"]))
+async def send_refusal(send: Send, refusal: Refusal, language: Language, challenge: str = CHALLENGE) -> None:
+    headers = [(name.encode(), value.encode()) for name, value in headers_for(refusal, challenge).items()]
     await send_json(send, refusal.status, refusal.as_json(language), headers)
+
+
+def headers_for(refusal: Refusal, challenge: str = CHALLENGE) -> dict[str, str]:
+    if isinstance(refusal, RateLimited):
+        return {"retry-after": str(refusal.details["retry_after_seconds"])}
+    return {"www-authenticate": challenge} if isinstance(refusal, Unauthorized) else {}
 
 
 def _too_large() -> TooLarge:

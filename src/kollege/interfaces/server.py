@@ -14,6 +14,7 @@ from uvicorn.supervisors import Multiprocess
 from kollege.core.settings import Settings
 from kollege.core.site import Site
 from kollege.interfaces.app import App
+from kollege.interfaces.connections import LimitedConnection
 from kollege.interfaces.logs import start_logging
 
 SHUTDOWN_SECONDS = 10
@@ -43,6 +44,7 @@ def serve(settings: Settings, listener: socket.socket, workers: int = 1) -> None
         factory=True,
         workers=workers,
         lifespan="on",
+        http=LimitedConnection,
         ws="websockets-sansio",
         ws_max_size=4096,
         ws_ping_interval=40,
@@ -64,6 +66,7 @@ def create_app() -> App:
     settings = Settings()
     start_logging(settings.log_level)
     allow_many_connections()
+    LimitedConnection.stall_seconds = settings.stall_seconds
     # By default a busy thread keeps the event loop waiting 5 ms after each of its system calls.
     sys.setswitchinterval(0.0002)
     app = App(Site.open(settings))

@@ -6,12 +6,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from kollege.core.errors import Refusal
 from kollege.core.pipeline import Pipeline
 from kollege.core.site import Origin
 from kollege.db.query import Row
 from kollege.features.files import transfer
 from kollege.features.files.links import follow_link
 from kollege.features.files.store import store_for
+from kollege.interfaces import http
+from kollege.interfaces.web.wording import word_for_people
 
 # Only types that cannot hold a script are shown in the browser. All else is a download.
 SHOWN_INLINE = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/avif")
@@ -21,12 +24,18 @@ def transfer_routes(pipeline: Pipeline) -> list[Route]:
     async def upload(request: Request) -> Response:
         grant = request.path_params["grant"]
         actor, file = await pipeline.read(Origin("file_upload"), lambda tx: follow_link(tx, "uploads", grant))
-        transfer.require_empty(file)
-        transfer.require_fitting(int(request.headers.get("content-length", 0)))
+        size = int(length) if (length := request.headers.get("content-length")) else None
         try:
-            return JSONResponse({"file": await transfer.receive(pipeline, actor, file.public_id, request.stream())})
+            transfer.require_empty(file)
+            stored = await transfer.receive(pipeline, actor, file.public_id, request.stream(), size)
         except ClientDisconnect:
             return Response(status_code=400)
+        except Refusal as refusal:
+            if actor.token.kind == "session":
+                word_for_people(refusal, pipeline.operations)
+            body, headers = refusal.as_json(http.language_for(request.scope, actor)), http.headers_for(refusal)
+            return JSONResponse(body, refusal.status, headers)
+        return JSONResponse({"file": stored})
 
     async def download(request: Request) -> Response:
         grant = request.path_params["grant"]

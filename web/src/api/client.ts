@@ -28,7 +28,7 @@ export class ApiError extends Error {
 
   /** The same call may succeed later. */
   get passing(): boolean {
-    return this.code === "offline" || this.code === "unavailable" || this.code === "rate_limited";
+    return ["offline", "stalled", "unavailable", "rate_limited"].includes(this.code);
   }
 }
 

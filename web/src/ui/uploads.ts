@@ -2,6 +2,7 @@ import { type Signal, signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { ApiError, asApiError, call, offline } from "../api/client";
 import type { Attachment } from "../api/types";
+import { language } from "../lib/i18n";
 
 export interface Upload {
   file: File;
@@ -67,6 +68,7 @@ function start(file: File): Upload {
   call("file_upload", { name: file.name, content_type: file.type || null }).then(
     (created) => {
       request.open("PUT", new URL(created.file.upload_url ?? "").pathname);
+      request.setRequestHeader("accept-language", language.value);
       request.send(file);
     },
     (error) => settle(asApiError(error)),

@@ -100,12 +100,14 @@ async def _store_inline(pipeline: Pipeline, actor: Actor, args: Upload, result: 
     if "upload_url" not in result["file"] or not args.is_inline:
         return result
 
-    async def content() -> AsyncIterator[bytes]:
-        yield args.text.encode() if args.text else base64.b64decode(args.base64 or "")
+    content = args.text.encode() if args.text else base64.b64decode(args.base64 or "")
+
+    async def chunks() -> AsyncIterator[bytes]:
+        yield content
 
     file_id = result["file"]["id"]
     try:
-        return {"file": cast(File, await transfer.receive(pipeline, actor, file_id, content()))}
+        return {"file": cast(File, await transfer.receive(pipeline, actor, file_id, chunks(), len(content)))}
     except Conflict:  # The same call, under the same key, has just stored the same bytes.
         return await pipeline.read(Origin.of(actor, "file_upload"), lambda tx: _uploaded(tx, actor, args, file_id))
 

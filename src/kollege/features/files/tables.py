@@ -23,4 +23,6 @@ files = Table(
     # From then on the file is gone for everyone, and its bytes may be removed. Null while it is attached.
     Column("discard_at", Instant, index=True),
     Index(None, "target", "target_id"),
+    # All that the quotas add up.
+    Index("files_stored_ix", "account_id", "uploaded_for", "discard_at", "size"),
 )

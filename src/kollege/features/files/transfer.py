@@ -9,22 +9,16 @@ from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.clock import MINUTE
 from kollege.core.due import every
-from kollege.core.errors import Conflict, Refusal, TooLarge, Unavailable
+from kollege.core.errors import Conflict, Refusal, Unavailable
 from kollege.core.pipeline import Pipeline
 from kollege.core.site import Origin, Site, Transaction
 from kollege.db.query import Row, query
 from kollege.db.session import Session
 from kollege.db.sql import among, integer
 from kollege.features.files.attachments import Attachment, describe_attachment, find_file
+from kollege.features.files.limits import Room, room_for
 from kollege.features.files.store import store_for
 from kollege.features.files.tables import files
-
-MAX_FILE_BYTES = 100 * 1024 * 1024
-
-
-def require_fitting(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise TooLarge("A file may have at most 100 MiB.", de="Eine Datei darf höchstens 100 MiB groß sein.")
 
 
 def require_empty(file: Row) -> None:
@@ -35,15 +29,22 @@ def require_empty(file: Row) -> None:
         )
 
 
-async def receive(pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncIterator[bytes]) -> Attachment:
+async def receive(
+    pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncIterator[bytes], announced_size: int | None
+) -> Attachment:
     """Give an empty file its content."""
+    async with room_for(pipeline, actor, file_id, announced_size) as room:
+        return await _fill(pipeline, actor, file_id, chunks, room)
+
+
+async def _fill(pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncIterator[bytes], room: Room) -> Attachment:
     size = 0
 
     async def counted() -> AsyncIterator[bytes]:
         nonlocal size
         async for chunk in chunks:
             size += len(chunk)
-            require_fitting(size)
+            room.require(size)
             yield chunk
 
     def complete(tx: Transaction) -> Attachment:

@@ -17,7 +17,7 @@ from kollege.core.actor import MODULES
 from kollege.core.clock import HOUR
 from kollege.core.errors import Refusal
 from kollege.core.settings import Settings
-from kollege.features.files.transfer import MAX_FILE_BYTES
+from kollege.features.files.limits import MAX_FILE_BYTES
 from kollege.interfaces import api, http, mcp
 from kollege.interfaces.reference import ROOT
 from kollege.interfaces.reference.contents import Contents, Edition, Page

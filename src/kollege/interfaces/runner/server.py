@@ -49,7 +49,7 @@ class Waits(Client):
 
 
 def may_pass(failure: CommandError) -> bool:
-    return failure.code in ("unavailable", "rate_limited", "internal")
+    return failure.code in ("stalled", "unavailable", "rate_limited", "internal")
 
 
 def retry_after(failure: CommandError) -> float | None:

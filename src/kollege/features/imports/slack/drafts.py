@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from kollege.core.markdown import MAX_BODY_CHARACTERS
 from kollege.features.chat.message_tools import MAX_EMOJI
-from kollege.features.files.transfer import MAX_FILE_BYTES
+from kollege.features.files.limits import MAX_FILE_BYTES
 from kollege.features.imports.slack import records
 from kollege.features.imports.slack.content import text_of
 from kollege.features.imports.slack.emojis import emoji_named

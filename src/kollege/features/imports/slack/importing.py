@@ -14,7 +14,7 @@ from kollege.core.markdown import Markdown
 from kollege.core.site import Site, Transaction
 from kollege.core.words import Words
 from kollege.features.chat.tables import channels
-from kollege.features.files.transfer import MAX_FILE_BYTES
+from kollege.features.files.limits import MAX_FILE_BYTES
 from kollege.features.imports.slack import history, uploads
 from kollege.features.imports.slack.archive import open_archive
 from kollege.features.imports.slack.batches import Batches
