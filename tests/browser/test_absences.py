@@ -2,11 +2,12 @@ from playwright.sync_api import expect
 
 from tests.browser.test_time import fill, press
 from tests.support.screens import PHONE, check_accessibility
-from tests.support.time_clock import absent, employer, fetch, schedule
+from tests.support.time_clock import absent, at, employer, fetch, schedule
 
 
 def test_from_a_request_to_the_team_calendar_and_a_task(world, screens):
     boss, anna, ben = employer(world), world.anna, world.ben
+    world.clock.set(at("2040-03-01T12:00"))
     schedule(boss, ben)
     absent(boss, anna, "vacation", "2040-03-05")
     own = screens.open(ben, "time?date=2040-03-05")
