@@ -45,6 +45,12 @@ async def status(trial: Trial) -> None:
     assert (await trial.timed(_worker(trial)))["vacation"]["allowance_days"] == 30
 
 
+@case("time_status", "who is away in a month")
+async def who_is_away(trial: Trial) -> None:
+    last = last_day(trial.team) - 45
+    assert (await trial.timed(_worker(trial), away_from=iso(last - 30), away_until=iso(last)))["away"]
+
+
 @case("time_report", "own month")
 async def own_month(trial: Trial) -> None:
     report = await trial.timed(_worker(trial), **_last_month(trial))
@@ -110,6 +116,14 @@ async def decide(trial: Trial) -> None:
 async def cancel(trial: Trial) -> None:
     worker = _worker(trial)
     assert (await trial.timed(worker, request_id=await _new_request(trial, worker)))["request"]["status"] == "cancelled"
+
+
+@case("time_shorten_absence")
+async def shorten(trial: Trial) -> None:
+    worker, first, last = _worker(trial), _free_day(trial), _free_day(trial)["start_date"]
+    granted = await trial.call(trial.team.admin, "time_set_absence", user_id=worker.handle, **first, end_date=last)
+    shortened = await trial.timed(worker, request_id=granted["request"]["id"], end_date=first["start_date"])
+    assert shortened["request"]["end_date"] == first["start_date"]
 
 
 @case("time_set_absence")

@@ -47,5 +47,5 @@ def test_from_a_request_to_the_team_calendar_and_a_task(world, screens):
 
     task = anna.task_create(workspace_id="General", title="Offer", assignee="ben", due_on="2040-03-07")["task"]
     page.goto(screens.address(boss, f"tasks/{task['key']}"))
-    expect(page.get_by_text("Assignee is away")).to_be_visible()
+    expect(page.get_by_text("Away on that day")).to_be_visible()
     expect(page.get_by_text("Away then")).to_be_attached()

@@ -182,6 +182,8 @@ def test_a_task_that_is_due_in_an_absence_says_so(world):
     assert shared["assignee_away"] is anna.task_get(task_id=shared["id"])["task"]["assignee_away"] is True
     assert "assignee_away" not in create(8, status="done")
     assert (marked(anna), marked(guest), len(guest.task_list()["tasks"])) == (["6", "11"], [], 1)
+    world.clock.set(at("2030-05-07T12:00"))
+    assert marked(anna) == ["11"]
     anna.account_update(modules=["tasks"])
     assert marked(anna) == []
 

@@ -133,7 +133,6 @@ function Due({ task }: Props) {
         {task.due_on ? dueName(task.due_on) : t("No date", "Kein Datum")}
       </Value>
       {task.overdue && <span class="tag danger">{t("Overdue", "Überfällig")}</span>}
-      {task.assignee_away && <span class="tag warning">{t("Assignee is away", "Zuständige Person abwesend")}</span>}
       {task.due_on && (
         <Remove
           what={t("the date", "Datum")}

@@ -30,7 +30,7 @@ from kollege.features.time_clock.tables import time_requests
 @Extends(Card)
 class AwayFields(TypedDict):
     assignee_away: NotRequired[bool]
-    """It is open, and its assignee is away on the day it is due."""
+    """It is open and not overdue, and its assignee is away on the day it is due."""
 
 
 @describing_tasks.listen
@@ -40,7 +40,7 @@ def _mark(tx: Transaction, actor: Actor, rows: Sequence[Row], described: Mapping
         return
     due: defaultdict[tuple[int, Day], list[int]] = defaultdict(list)
     for row in rows:
-        if row.due_on and row.assignee_id and row.status in OPEN:
+        if row.due_on and row.assignee_id and row.status in OPEN and "overdue" not in described[row.id]:
             due[row.assignee_id, date.fromisoformat(row.due_on).toordinal()].append(row.id)
     near: defaultdict[tuple[int, Day], list[Absence]] = defaultdict(list)
     for row in tx.rows(_absences_near(), account=actor.account.id, due=list(due)) if due else ():

@@ -47,6 +47,7 @@ def play(stage: Stage) -> Scene:
     monday = day(0) + timedelta(14 - day(0).weekday())
     week_off = {"start_date": str(monday), "end_date": str(monday + timedelta(4))}
     stage.call("mira", "time_request_absence", type="vacation", **week_off, note="Eine Woche Ostsee")
+    _plan_absences(stage, monday)
     call = {"clock_in": f"{day(3)}T20:00", "clock_out": f"{day(3)}T20:45", "workspace_id": "Website"}
     stage.call("jonas", "time_request_correction", **call, reason="Abends noch das Update eingespielt")
     _keep_vacation(stage, day(0).year)
@@ -62,6 +63,22 @@ def _keep_vacation(stage: Stage, year: int) -> None:
     stage.call(
         "tobias", "time_adjust_vacation", user_id="jonas", year=year, days=1, reason="Für das Wochenende vor dem Launch"
     )
+
+
+def _plan_absences(stage: Stage, monday: date) -> None:
+    """In the week that Mira asks for, and in the one before."""
+
+    def record(handle: str, kind: str, first: int, last: int) -> str:
+        dates = {"start_date": str(monday + timedelta(first)), "end_date": str(monday + timedelta(last))}
+        return str(stage.call("tobias", "time_set_absence", user_id=handle, type=kind, **dates)["request"]["id"])
+
+    record("anna", "training", 1, 2)
+    record("tobias", "special", -4, -4)
+    vacation = record("jonas", "vacation", -5, 1)
+    stage.call("jonas", "time_shorten_absence", request_id=vacation, end_date=str(monday), note="Dienstag ist Abnahme")
+    stage.call("tobias", "time_update_settings", days_off=[str(monday + timedelta(11))])
+    due = {"assignee": "anna", "due_on": str(monday + timedelta(1))}
+    stage.call("tobias", "task_create", workspace_id="General", title="Quartalszahlen vorbereiten", **due)
 
 
 def _stamps(stage: Stage, handle: str, days: list[int]) -> Iterator[Stamp]:
