@@ -3,6 +3,7 @@
 import base64
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.chat_page import bodies, click, composer, expect_title, fill, message, sidebar, write
@@ -60,6 +61,18 @@ def test_a_refusal_speaks_to_a_person_and_loses_nothing(world, screens):
     click(page, "Hinzufügen")
     expect(page.get_by_role("alert")).to_have_text(re.compile(r"^[^_.]*'niemand'[^_.]*\.$"))
     expect(page.get_by_label("Name", exact=True)).to_have_value("Bote")
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [("en", "This file does not fit into your 5 B of storage."), ("de", "passt nicht mehr in deine 5 B Speicher.")],
+)
+def test_a_file_past_the_quota_is_refused_in_the_persons_language(world, screens, language, words):
+    world.settings.user_quota = 5
+    screens.expect_failed("shot.png")
+    page = screens.open(world.anna, language=language)
+    composer(page).evaluate(HAND_OVER, ["paste", "shot.png", "image/png", PIXEL])
+    expect(page.get_by_role("alert")).to_contain_text(words)
 
 
 def test_a_page_whose_code_is_gone_offers_to_load_afresh(world, screens):

@@ -5,7 +5,7 @@ from typing import Literal
 
 Language = Literal["en", "de"]
 
-_RANGE = re.compile(r"\s*(en|de)(?:-[\w-]+)?\s*(?:;\s*q=([01](?:\.\d{0,3})?))?\s*", re.IGNORECASE)
+_RANGE = re.compile(r"\s*(en|de)(?:-[\w-]+)?\s*+(?:;\s*q=([01](?:\.\d{0,3})?))?\s*", re.IGNORECASE)
 
 
 def accepted_language(header: str | None) -> Language:
