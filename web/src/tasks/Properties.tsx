@@ -141,6 +141,7 @@ function Due({ task }: Props) {
           }
         />
       )}
+      {task.assignee_away && <span class="tag warning">{t("Away on that day", "Dann abwesend")}</span>}
     </Property>
   );
 }

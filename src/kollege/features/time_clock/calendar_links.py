@@ -106,7 +106,7 @@ def _as_ics(tx: Transaction, account_id: int, user_id: int) -> bytes:
         event.add("summary", f"{person.name}: {away}")
         event.add("transp", "TRANSPARENT")
         calendar.add_component(event)
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())
 
 
 @query
