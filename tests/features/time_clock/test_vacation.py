@@ -159,7 +159,8 @@ def test_the_notice_is_mailed_and_its_record_is_exported(world, boss, mail, tmp_
     world.ben.user_update(language="de")
     tick_on(world, "2026-10-01")
     send_due(world, HOUR)
-    assert "Dein Resturlaub für 2026: 12 Tage." in mail.take()[-1].text
+    text = " ".join(mail.take()[-1].text.split())
+    assert all(fact in text for fact in ("Resturlaub für 2026: 12 Tage", "31.03.2027", "betrifft das 12 Tage"))
 
     Command(world.settings).text("member", "export", "ben", str(tmp_path / "ben.zip"))
     with ZipFile(tmp_path / "ben.zip") as archive:

@@ -13,6 +13,7 @@ import { Person } from "../ui/Person";
 import { AbsenceDialog } from "./AbsenceDialog";
 import { Chart } from "./Chart";
 import { Days } from "./Days";
+import { Employment } from "./Employment";
 import { EntryDialog } from "./EntryForms";
 import { ExportButtons } from "./Export";
 import { days, formatDate, hours, labelText, monthName, type Sheet, signed, term } from "./format";
@@ -82,6 +83,7 @@ export function SheetView({ userId }: { userId?: string }) {
               )}
             </p>
             <Schedules userId={user_id} timeZone={data.total.time_zone} />
+            {userId && <Employment userId={userId} />}
           </>
         )}
       </Loaded>
