@@ -7,7 +7,7 @@ breaking off is scanned again each time, and so is a word with many addresses in
 from collections.abc import Callable
 from typing import Any
 
-from linkify_it import LinkifyIt
+from linkify_it import LinkifyIt  # type: ignore[import-untyped]
 from markdown_it import MarkdownIt
 from markdown_it.parser_block import ParserBlock
 from markdown_it.rules_block import StateBlock

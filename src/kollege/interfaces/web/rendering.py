@@ -29,7 +29,8 @@ async def add_html(result: object) -> None:
 
 
 def _turns(texts: list[Text]) -> Iterator[list[Text]]:
-    turn, characters = [], 0
+    turn: list[Text] = []
+    characters = 0
     for row, field in texts:
         if characters >= TURN_CHARACTERS:
             yield turn
