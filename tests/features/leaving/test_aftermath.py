@@ -122,6 +122,7 @@ def test_the_name_leaves_the_time_records_when_the_period_ends(world, years):
     world.clock.set(instant("08:00"))
     world.settings.time_record_years = years
     boss, ida = world.member("boss", roles=["employer"]), world.member("idaqzx")
+    boss.time_set_employment(user_id=ida.id, personnel_number="4711qzx")
     ida.time_clock(action="in")
     world.clock.advance(HOUR)
     ida.time_clock(action="out")
@@ -133,5 +134,5 @@ def test_the_name_leaves_the_time_records_when_the_period_ends(world, years):
     for step in (10 * DAY, HOUR):
         world.clock.advance(step)
         world.tick()
-    assert (tables_holding(world, "Idaqzx"), "Idaqzx" in on_disk(world)) == ([], False)
+    assert (tables_holding(world, "qzx"), "qzx" in on_disk(world)) == ([], False)
     assert boss.time_report(**day)["totals"][0]["worked_minutes"] == 60

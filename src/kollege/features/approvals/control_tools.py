@@ -139,12 +139,14 @@ def _store_rule(tx: Transaction, account_id: int, agent_id: int, party: Party, r
 
 
 def _settings(tx: Transaction, rule: Rule | None) -> dict[str, events.Value]:
-    exempt = rule and sorted(tx.get(channels, id=channel_id).public_id for channel_id in rule.exempt_channels)
+    if rule is None:
+        return dict.fromkeys(_settings(tx, DEFAULT))
+    exempt = sorted(tx.get(channels, id=channel_id).public_id for channel_id in rule.exempt_channels)
     return {
-        "holds_guests": rule and rule.guests,
-        "holds_management": rule and rule.management,
-        "holds_all_writes": rule and rule.all_writes,
-        "holds_tools": (rule and sorted(rule.tools)) or None,
+        "holds_guests": rule.guests,
+        "holds_management": rule.management,
+        "holds_all_writes": rule.all_writes,
+        "holds_tools": sorted(rule.tools) or None,
         "exempt_channel_ids": exempt or None,
     }
 

@@ -57,7 +57,7 @@ def leads_outside(name: str) -> Invalid:
     )
 
 
-def unreadable(name: str, error: Exception) -> Invalid:
+def unreadable(name: str, error: BaseException) -> Invalid:
     reason = str(getattr(error, "strerror", None) or error)[:200].rstrip(".")
     return Invalid(
         "file", f"{quoted(name)} cannot be read: {reason}.", de=f"{quoted(name)} ist nicht lesbar: {reason}."

@@ -20,12 +20,11 @@ from kollege.features.invitations.invitation_tools import end_invitation
 from kollege.features.invitations.tables import invitations
 from kollege.features.leaving.sheets import PERSON
 from kollege.features.leaving.tables import unfinished_erasures
-from kollege.features.leaving.time_records import name_stays_in
+from kollege.features.leaving.time_records import keep_name_for_the_period
 from kollege.features.mail.addresses import address_replaced
 from kollege.features.mail.tables import addresses
 from kollege.features.outbox.tables import outbox
 from kollege.features.sign_in.tables import one_time_links, passwords
-from kollege.features.time_clock.tables import time_names
 
 # In place of a name or title. It is stored, so it has to serve readers of both languages.
 ERASED = "Erased/Gelöscht"
@@ -62,8 +61,8 @@ def shut_out(tx: Transaction, person: Row, agents: list[Row]) -> None:
 
 def forget_name(tx: Transaction, user: Row) -> None:
     """The row stays, because other people's threads and the logs refer to it."""
-    for account_id in () if is_erased(user.handle) else name_stays_in(tx, user.id):
-        tx.insert_if_new(time_names, account_id=account_id, user_id=user.id, name=user.name)
+    if not is_erased(user.handle):
+        keep_name_for_the_period(tx, user)
     tx.insert_if_new(unfinished_erasures, user_id=user.id)
     rename_user(tx, user.id, ERASED)
     tx.update(users, {"id": user.id}, handle=erased_handle(user.id), language=None)
