@@ -1,5 +1,11 @@
 """Nothing moves a locked month's figures."""
 
+import random
+from collections import Counter
+from datetime import date, timedelta
+
+import pytest
+
 from tests.support.time_clock import BERLIN, FULL_TIME, at, employer, entry, report, schedule
 
 DECEMBER = "2026-12-01", "2026-12-31"
@@ -99,3 +105,64 @@ def test_a_locked_month_that_has_not_begun_holds_up_no_correction(world):
     schedule(boss, ben)
     boss.time_lock_month(month="2027-03", locked=True)
     assert entry(boss, ben, "2026-11-02T08:00", "2026-11-02T09:00")["worked_minutes"] == 60
+
+
+def _random_change(rng, boss):
+    """A tool and its arguments, for some day from October to January."""
+    day, later = sorted(str(date(2026, 10, 1) + timedelta(rng.randrange(120))) for _ in range(2))
+    until = str(date.fromisoformat(day) + timedelta(rng.randrange(12)))
+    ben, start = {"user_id": "ben"}, rng.randrange(20)
+    times = {name: f"{day}T{hour:02}:00" for name, hour in (("clock_in", start), ("clock_out", start + 4))}
+    entries = report(boss, "2026-10-01", "2027-01-31", include_entries=True, include_days=False)["entries"]
+    entry_id = rng.choice(entries)["id"] if entries else None
+    requests = boss.time_list_requests(status="approved")["requests"]
+    request = rng.choice(requests) if requests else {"id": "none", "start_date": day}
+    schedules = boss.time_list_schedules(**ben)["schedules"]
+    valid_from = rng.choice(schedules)["valid_from"] if schedules else day
+    terms = {"minutes": FULL_TIME | {"fri": rng.choice([0, 480])}, "time_zone": rng.choice([BERLIN, "Asia/Tokyo"])}
+    kind = rng.choice(["vacation", "sick", "time_off_in_lieu", "unpaid"])
+    return rng.choice(
+        [
+            ("time_set_entry", {**ben, **times, "reason": "Typed"}),
+            ("time_set_entry", {**ben, **times, "entry_id": entry_id, "reason": "Moved"}),
+            ("time_delete_entry", {"entry_id": entry_id, "reason": "Gone"}),
+            ("time_set_absence", {**ben, "type": kind, "start_date": day, "end_date": until}),
+            ("time_cancel_request", {"request_id": request["id"]}),
+            ("time_shorten_absence", {"request_id": request["id"], "end_date": request["start_date"]}),
+            ("time_set_schedule", {**ben, "valid_from": day, **terms}),
+            ("time_set_schedule", {**ben, "valid_from": day, "opening_balance_minutes": rng.randrange(600)}),
+            ("time_set_schedule", {**ben, "valid_from": day, "replaces": valid_from}),
+            ("time_delete_schedule", {**ben, "valid_from": valid_from}),
+            ("time_update_settings", {"default_schedule": {"valid_from": day, **terms}}),
+            ("time_update_settings", {rng.choice(["half_days", "days_off"]): [day]}),
+            ("time_set_employment", {**ben, "employed_from": day, "employed_until": rng.choice([later, None])}),
+        ]
+    )
+
+
+@pytest.mark.one_database
+@pytest.mark.parametrize("seed", range(2))
+def test_no_random_change_moves_a_locked_month(world, seed):
+    world.clock.set(at("2026-10-01T12:00"))
+    rng, boss, _ = random.Random(seed), employer(world), world.ben
+    boss.time_update_settings(default_schedule=WEEK)
+    world.clock.set(at("2027-02-10T12:00"))
+
+    def change():
+        tool, arguments = _random_change(rng, boss)
+        error = boss.attempt(tool, **arguments).get("error")
+        return "done" if error is None else "locked" if "is locked" in error["message"] else "refused"
+
+    def figures():
+        sheet = boss.time_get_sheet(user_id="ben", start_date=DECEMBER[0], end_date=DECEMBER[1])
+        rows = [sheet["total"], *sheet["days"]]
+        return [{name: row[name] for name in row if name.endswith(("_minutes", "_days", "absences"))} for row in rows]
+
+    for _ in range(30):
+        change()
+    boss.time_lock_month(month="2026-12", locked=True)
+    locked, outcomes = figures(), Counter()
+    for _ in range(70):
+        outcomes[change()] += 1
+        assert figures() == locked
+    assert min(outcomes["done"], outcomes["locked"]) >= 5, outcomes

@@ -9,6 +9,8 @@ from kollege.features.time_clock.calculation.days import day_at
 from kollege.features.time_clock.calculation.work import Times
 from kollege.features.time_clock.entries import Content
 from kollege.features.time_clock.labels import Label
+from tests.support.mail import give_confirmed_address, send_due
+from tests.support.push import Device
 from tests.support.time_clock import BERLIN, at, employer, entry, report, schedule
 
 # Model-labelled. Each has its entries, and the violations by the day on which they are flagged.
@@ -133,3 +135,18 @@ def test_someone_long_past_their_usual_day_is_reminded_once(world):
     stamp(world, cleo, "2026-03-02T18:10", "switch")
     stamp(world, cleo, "2026-03-02T18:20", "out")
     assert waiting_at("2026-03-03T00:05") == [["time_entry_open"], [], ["time_entry_open"]]
+
+
+@pytest.mark.one_database
+def test_the_reminder_goes_out_by_push_and_mail(world, push, mail):
+    world.clock.set(at("2026-03-02T08:00"))
+    ben, phone = world.token(world.ben, kind="session", profile="full"), Device()
+    ben.push_subscribe(**phone.subscription)
+    give_confirmed_address(world, ben)
+    ben.time_clock(action="in")
+    world.clock.set(at("2026-03-02T18:00"))
+    world.tick()
+    send_due(world, 30 * MINUTE)
+    (shown,) = push.shown_on(phone)
+    assert "Did you forget to clock out?" in shown["text"]
+    assert len(mail.received) == 1
