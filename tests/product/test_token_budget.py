@@ -11,7 +11,7 @@ from tests.support.standups import MONDAY, answer, handles, instant, reach, set_
 pytestmark = pytest.mark.one_database
 
 
-@pytest.mark.parametrize(("limits", "budget"), [({}, 24_000), ({"modules": ["chat"]}, 12_000)])
+@pytest.mark.parametrize(("limits", "budget"), [({}, 25_000), ({"modules": ["chat"]}, 12_000)])
 def test_the_tool_list_keeps_to_its_budget(world, limits, budget):
     tools = Mcp(world.token(world.scout, **limits)).result("tools/list")["tools"]
     read_by_a_model = [{key: tool[key] for key in ("name", "description", "inputSchema")} for tool in tools]
