@@ -1,9 +1,11 @@
 import json
 
 import pytest
+from hypothesis import given, settings
 
 from kollege.features.accounts.tables import accounts
 from kollege.features.accounts.workspaces import create_workspace
+from tests.support.steps import calls_in, repetitions
 
 
 def walk(client, tool, rows, field, between, **arguments):
@@ -66,3 +68,18 @@ def test_a_cursor_fits_only_its_own_list(world):
     world.anna.refused("invalid", "account_list_members", cursor=cursor)
     for bad in (cursor[1:], cursor[::-1], "0", "==", "ü", "A" * 100_000):
         assert there.refused("invalid", "account_list_members", cursor=bad).startswith("cursor:")
+
+
+@pytest.mark.one_database
+def test_reading_a_cursor_takes_the_same_few_steps_at_any_length(world):
+    real = world.site.seal("list", [1, 2])
+
+    @settings(max_examples=60)
+    @given(repetitions([real, real[:9], "A", "=", "-", "_", " ", "\n", "ü", "[", "\ud800"]))
+    def check(grow):
+        for cursor in (grow(200), grow(20_000)):
+            position, steps = calls_in(world.site.unseal, "list", cursor)
+            assert position in (None, [1, 2])
+            assert steps <= 20
+
+    check()

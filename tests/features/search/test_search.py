@@ -4,12 +4,12 @@ from threading import current_thread
 import pytest
 
 from kollege.core.clock import DAY, HOUR, rfc3339
+from kollege.db.search_index import search_index
 from kollege.features.accounts.tables import accounts
 from kollege.features.chat.search_kind import index_messages
 from kollege.features.chat.tables import channels, messages
 from kollege.features.search import search_tools
 from kollege.features.search.indexing import Entry
-from kollege.features.search.phrases import parse_query
 from tests.support.client import OPERATIONS
 
 NOON = 1_798_804_800_000  # 2027-01-01 12:00 UTC
@@ -225,7 +225,7 @@ def test_a_search_that_outlasts_its_turn_on_the_loop_starts_again_in_a_thread(wo
     expected, threads = world.ben.search(query="needle")["results"], []
     monkeypatch.setattr("kollege.db.sqlite.BRIEF_SECONDS", 0)
     monkeypatch.setattr(
-        search_tools, "parse_query", lambda text: threads.append(current_thread().name) or parse_query(text)
+        search_tools, "search_index", lambda tx: threads.append(current_thread().name) or search_index(tx)
     )
 
     assert world.ben.search(query="needle")["results"] == expected

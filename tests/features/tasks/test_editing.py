@@ -81,6 +81,7 @@ def test_a_key_never_comes_to_mean_another_task(world):
     anna.workspace_create(name="Website", key="WEB")
     first = task(anna, new_task(anna, "First", "Website", labels=["bug"]))["id"]
     anna.workspace_update(workspace_id="Website", key="SITE")
+    assert [hit["id"] for hit in anna.search(query="SITE-1")["results"]] == [first]
     anna.refused("conflict", "workspace_create", name="Other", key="WEB")
     anna.refused("conflict", "workspace_update", workspace_id="General", key="WEB")
     assert anna.workspace_create(name="Weberei")["workspace"]["key"] == "WEB2"

@@ -1,6 +1,6 @@
 """What a feature tells search about the rows that it makes findable."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, NotRequired
 
@@ -12,6 +12,7 @@ from kollege.core.fields import Timestamp
 from kollege.core.site import Transaction
 from kollege.db.sql import Condition
 from kollege.features.accounts.users import UserRef
+from kollege.features.search.phrases import Phrase
 
 
 class Hit(TypedDict):
@@ -36,6 +37,14 @@ class Place(NamedTuple):
     channel: str | None
 
 
+class Spelling(NamedTuple):
+    """Entries in this container may have been indexed with `indexed` for what the query calls `asked`."""
+
+    container_id: int
+    asked: Phrase
+    indexed: Phrase
+
+
 @dataclass(frozen=True)
 class Kind:
     # Letters only.
@@ -47,6 +56,8 @@ class Kind:
     containers: Callable[[Transaction, Actor, Place], Collection[int] | None]
     # Source ids -> each one's hit, with the whole text for its snippet.
     describe: Callable[[Transaction, Actor, Collection[int]], Mapping[int, Hit]]
+    # A query's phrases -> other spellings of some. With these, a new name needs no new index.
+    spellings: Callable[[Transaction, Actor, Sequence[Phrase]], Iterable[Spelling]] = lambda *_: ()
 
 
 KINDS: dict[str, Kind] = {}

@@ -1,7 +1,7 @@
 """Reading a query. Any text is one: what is neither a word, a quotation mark nor a closing * only separates."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from kollege.core.words import PREFIX_LENGTHS, split, terms_for
 
@@ -24,6 +24,18 @@ class Phrase(NamedTuple):
     @property
     def terms(self) -> list[str]:
         return terms_for(self.words, is_open=self.is_open)
+
+
+class Query(str):
+    """It is read while the arguments are validated, which keeps a long one off the event loop."""
+
+    phrases: list[Phrase]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        query = cls(text)
+        query.phrases = parse_query(text)
+        return query
 
 
 def parse_query(query: str) -> list[Phrase]:

@@ -1,7 +1,7 @@
 """The tool `search`."""
 
-from collections.abc import Collection, Sequence
-from typing import Annotated, Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import Annotated, Any, cast
 
 from pydantic import AfterValidator, Field
 from sqlalchemy import FromClause, and_, or_
@@ -22,7 +22,7 @@ from kollege.features.accounts.members import find_member
 from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.search.indexing import container_term, in_account, user_term
 from kollege.features.search.kinds import KINDS, Hit, Kind, Place
-from kollege.features.search.phrases import Phrase, parse_query
+from kollege.features.search.phrases import Phrase, Query
 from kollege.features.search.snippets import snippet
 
 # More would cost more to look up than they narrow. Whatever is left out is still checked on each entry.
@@ -48,7 +48,7 @@ def _publish_kinds(schema: dict[str, Any]) -> None:
 
 
 class Search(PagedInput):
-    query: Annotated[str, at_most(MAX_BODY_CHARACTERS)]
+    query: Annotated[str, at_most(MAX_BODY_CHARACTERS), AfterValidator(Query.parse)]
     """Words, prefixes, "a phrase"."""
     kinds: Annotated[References, AfterValidator(_known_kinds), Field(json_schema_extra=_publish_kinds)] | None = None
     """Default all."""
@@ -76,25 +76,41 @@ def search(tx: Transaction, actor: Actor, args: Search) -> Results:
     page = Page(tx, args, "search", start=NEWEST)
     author_id = find_member(tx, actor, args.user_id).user_id if args.user_id else None
     containers = _containers(tx, actor, args)
-    phrases = parse_query(args.query)
+    phrases = cast(Query, args.query).phrases
     lowest, highest = _id_range(actor, args, page.position)
     if not phrases or not containers or lowest > highest:
         return {"results": [], "next_cursor": None}
-    rows = search_index(tx).find(
-        _terms(actor, phrases, containers, author_id),
-        _matches,
-        _visible,
-        **actor.scope,
-        **_kind_parameters(containers),
-        needle=phrases[0].needle,
-        other_needles=[phrase.needle for phrase in phrases[1:]],
-        author=author_id or 0,
-        lowest=lowest,
-        highest=highest,
-        limit=page.fetch,
-    )
+
+    def find(phrases: Sequence[Phrase], containers: Containers) -> list[Row]:
+        return search_index(tx).find(
+            _terms(actor, phrases, containers, author_id),
+            _matches,
+            _visible,
+            **actor.scope,
+            **_kind_parameters(containers),
+            needle=phrases[0].needle,
+            other_needles=[phrase.needle for phrase in phrases[1:]],
+            author=author_id or 0,
+            lowest=lowest,
+            highest=highest,
+            limit=page.fetch,
+        )
+
+    found = {row.id: row for reading in _readings(tx, actor, phrases, containers) for row in find(*reading)}
+    rows = sorted(found.values(), key=lambda row: -row.id)
     hits, cursor = page.close(rows, lambda rows: _describe(tx, actor, rows, phrases), lambda row: row.id)
     return {"results": hits, "next_cursor": cursor}
+
+
+def _readings(
+    tx: Transaction, actor: Actor, phrases: Sequence[Phrase], containers: Containers
+) -> Iterator[tuple[Sequence[Phrase], Containers]]:
+    """The query as it was asked, and then once for each other spelling."""
+    yield phrases, containers
+    for kind, ids in containers.items():
+        for container_id, asked, indexed in kind.spellings(tx, actor, phrases):
+            if ids is None or container_id in ids:
+                yield [indexed if phrase == asked else phrase for phrase in phrases], {kind: [container_id]}
 
 
 def _containers(tx: Transaction, actor: Actor, args: Search) -> Containers:
@@ -114,7 +130,7 @@ def _id_range(actor: Actor, args: Search, position: int) -> tuple[int, int]:
 
 
 def _terms(actor: Actor, phrases: Sequence[Phrase], containers: Containers, author_id: int | None) -> list[list[str]]:
-    groups = list(dict.fromkeys(term for phrase in phrases for term in phrase.terms))[:MAX_WORD_TERMS]
+    groups = list(dict.fromkeys(term for phrase in phrases[:MAX_WORD_TERMS] for term in phrase.terms))[:MAX_WORD_TERMS]
     if author_id:
         groups.append(user_term(author_id))
     places = [term for kind, ids in containers.items() for term in _place_terms(kind, ids)]

@@ -10,7 +10,8 @@ SNIPPET_CHARACTERS = 240
 LEAD_CHARACTERS = 60
 # How far a cut moves so as not to fall inside a word.
 SLACK_CHARACTERS = 20
-SOUGHT_WORDS = 8
+# So much of a phrase is looked for, and so long a gap between two of its words.
+SOUGHT_CHARACTERS = 40
 
 
 def snippet(text: str, phrases: Sequence[Phrase]) -> str:
@@ -26,14 +27,20 @@ def snippet(text: str, phrases: Sequence[Phrase]) -> str:
 
 
 def _position(text: str, phrase: Phrase) -> int:
-    words = phrase.words[:SOUGHT_WORDS]
+    words = _beginning(phrase)
     # Only ASCII counts as the edge of a word here, since many scripts have none. The guard follows the first
     # word because a pattern that starts with plain text is found many times faster.
     first = re.escape(words[0])
-    parts = [f"{first}(?<![a-z0-9]{first})" if first.isascii() else first, *map(re.escape, words[1:])]
+    pattern = f"{first}(?<![a-z0-9]{first})" if first.isascii() else first
+    # An emoji can be a word or part of a gap. The groups are atomic, or every way to divide a row of them is tried.
+    pattern += "".join(rf"(?>[\W_]{{0,{SOUGHT_CHARACTERS}}}?{re.escape(word)})" for word in words[1:])
     is_closed = not phrase.is_open and words == phrase.words and words[-1].isascii()
-    found = re.search(r"[\W_]*?".join(parts) + ("(?![a-z0-9])" if is_closed else ""), fold(text))
+    found = re.search(pattern + ("(?![a-z0-9])" if is_closed else ""), fold(text))
     return _before_folding(text, found.start()) if found else 0
+
+
+def _beginning(phrase: Phrase) -> tuple[str, ...]:
+    return tuple(" ".join(phrase.words[:SOUGHT_CHARACTERS])[:SOUGHT_CHARACTERS].split())
 
 
 def _before_folding(text: str, position: int) -> int:

@@ -1,6 +1,7 @@
 """Tasks and their comments in search. Both are grouped by workspace."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from sqlalchemy import ClauseElement, select
 from typing_extensions import TypedDict
@@ -16,12 +17,17 @@ from kollege.features.accounts.users import UserRef, user_ref
 from kollege.features.accounts.visibility import workspace_visible
 from kollege.features.files import attachments
 from kollege.features.search.indexing import Entry, index, reindex
-from kollege.features.search.kinds import Hit, Kind, Place, register
+from kollege.features.search.kinds import Hit, Kind, Place, Spelling, register
+from kollege.features.search.phrases import Phrase
 from kollege.features.tasks import comments, details
+from kollege.features.tasks.keys import prefixes_like
 from kollege.features.tasks.tables import task_comments
-from kollege.features.tasks.tasks import key_of, visible_tasks
+from kollege.features.tasks.tasks import KEY, key_of, task_by_key, visible_tasks
 from kollege.features.tasks.views import TaskRef, task_ref, user_refs
 from kollege.features.tasks.visibility import comment_visible_by_id, task_visible_by_id
+
+# Of one query. Each costs a lookup.
+MAX_KEYS = 5
 
 
 @Extends(Hit)
@@ -63,6 +69,25 @@ def _workspaces_in(tx: Transaction, actor: Actor, place: Place) -> list[int] | N
     return tx.values(_visible_workspaces(), **actor.scope) if actor.is_guest else None
 
 
+def _other_keys(tx: Transaction, actor: Actor, phrases: Sequence[Phrase]) -> Iterator[Spelling]:
+    """A task is indexed under the key that it had at its last change, and is found by every key that it has had."""
+    keys = ((phrase, key) for phrase in phrases if (key := KEY.fullmatch("-".join(phrase.words).upper())))
+    for asked, key in islice(keys, MAX_KEYS):
+        prefix, number = key[1], key[2]
+        if asked.is_open:
+            yield from _under_every_prefix(tx, actor, asked, prefix, number, is_open=True)
+        if task := task_by_key(tx, actor, prefix, int(number)):
+            yield from _under_every_prefix(tx, actor, asked, task.prefix, str(task.number), is_open=False)
+
+
+def _under_every_prefix(
+    tx: Transaction, actor: Actor, asked: Phrase, prefix: str, number: str, *, is_open: bool
+) -> Iterator[Spelling]:
+    for workspace_id, other in prefixes_like(tx, actor.account.id, prefix):
+        if (words := (other.lower(), number)) != asked.words:
+            yield Spelling(workspace_id, asked, Phrase(words, is_open))
+
+
 def _describe_tasks(tx: Transaction, actor: Actor, task_ids: Collection[int]) -> dict[int, Hit]:
     rows, names = visible_tasks(tx, actor, task_ids).values(), _file_names(tx, details.FILES, task_ids)
     creators = user_refs(tx, (row.creator_id for row in rows))
@@ -99,7 +124,9 @@ def _hit(tx: Transaction, actor: Actor, kind: str, row: Row, task: Row, user: Us
     }
 
 
-TASKS = register(Kind("task", "tasks", lambda id_, _: task_visible_by_id(id_), _workspaces_in, _describe_tasks))
+TASKS = register(
+    Kind("task", "tasks", lambda id_, _: task_visible_by_id(id_), _workspaces_in, _describe_tasks, _other_keys)
+)
 COMMENTS = register(
     Kind("comment", "tasks", lambda id_, _: comment_visible_by_id(id_), _workspaces_in, _describe_comments)
 )

@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import ClauseElement, Select, func, select
+from sqlalchemy import ClauseElement, Select, select
 
-from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.actor import Actor
 from kollege.core.errors import NotFound
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
 from kollege.db.query import Row, query
 from kollege.db.sql import among, integer, string
 from kollege.features.accounts.tables import workspaces
-from kollege.features.tasks.tables import task_numbers, task_prefixes, tasks
+from kollege.features.tasks.keys import workspace_with_prefix
+from kollege.features.tasks.tables import task_numbers, tasks
 from kollege.features.tasks.visibility import task_visible
 
-_KEY = re.compile(r"([A-Z][A-Z0-9]{1,9})-([0-9]{1,15})")
+KEY = re.compile(r"([A-Z][A-Z0-9]{1,9})-([0-9]{1,15})")
 
 
 def task_rows() -> Select[*tuple[Any, ...]]:
@@ -34,8 +35,8 @@ def find_task(tx: Transaction, actor: Actor, reference: str) -> Row:
     """One of `task_rows`, by its id or by any key that it has had. Without the module, every task is unknown."""
     task = None
     if actor.reaches("tasks"):
-        if key := _KEY.fullmatch(reference.strip().upper()):
-            task = tx.row(_by_key(), **actor.scope, prefix=key[1], number=int(key[2]))
+        if key := KEY.fullmatch(reference.strip().upper()):
+            task = task_by_key(tx, actor, key[1], int(key[2]))
         else:
             task = tx.row(_by_public_id(), **actor.scope, reference=reference.strip())
     if task is None:
@@ -45,6 +46,11 @@ def find_task(tx: Transaction, actor: Actor, reference: str) -> Row:
         )
     tx.effects.named(reference, task.public_id, f"{key_of(task)} {task.title}")
     return task
+
+
+def task_by_key(tx: Transaction, actor: Actor, prefix: str, number: int) -> Row:
+    """None if the actor sees no task that has had this key."""
+    return tx.row(_by_key(), **actor.scope, prefix=prefix, number=number)
 
 
 def visible_tasks(tx: Transaction, actor: Actor, task_ids: Iterable[int]) -> dict[int, Row]:
@@ -66,14 +72,8 @@ def _by_public_id() -> ClauseElement:
 
 @query
 def _by_key() -> ClauseElement:
-    keyed, prefix = workspaces.alias(), string("prefix")
-    present = select(keyed.c.id).where(keyed.c.account_id == ACCOUNT, keyed.c.key == prefix)
-    former = select(task_prefixes.c.workspace_id).where(
-        task_prefixes.c.account_id == ACCOUNT, task_prefixes.c.key == prefix
-    )
-    workspace = func.coalesce(present.scalar_subquery(), former.scalar_subquery())
     numbered = select(task_numbers.c.task_id).where(
-        task_numbers.c.workspace_id == workspace, task_numbers.c.number == integer("number")
+        task_numbers.c.workspace_id == workspace_with_prefix(), task_numbers.c.number == integer("number")
     )
     return task_rows().where(tasks.c.id == numbered.scalar_subquery(), task_visible())
 
