@@ -12,6 +12,7 @@ from tests.support.command import Command
 from tests.support.oauth import OAuthApp
 from tests.support.push import Device
 from tests.support.standups import DAILY, instant
+from tests.support.time_clock import absent
 
 # All that is the leaver's has this in it, and all that is someone else's has "kept".
 MARK = "qzx"
@@ -83,6 +84,10 @@ class Leaver:
 
     def _time(self):
         me, world = self.client, self.world
+        leave = absent(self.boss, me, "training", "2027-03-22", "2027-03-24")
+        me.time_shorten_absence(request_id=leave["id"], end_date="2027-03-23", note="qzxshortened")
+        self.boss.time_update_settings(days_off=["2027-03-25"])
+        self.calendar = world.browser(me).time_create_calendar_link()["url"]
         me.time_clock(action="in", note="qzxnote", task_id=self.other_task)
         world.clock.advance(HOUR // 2)
         entry = me.time_clock(action="out")["entry"]

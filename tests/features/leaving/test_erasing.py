@@ -13,7 +13,7 @@ from tests.support.browser_client import PASSWORD, Visitor
 from tests.support.command import Command
 from tests.support.leaver import HANDLE, NAME, Leaver, marks_in, on_disk
 from tests.support.slack import SlackExport
-from tests.support.time_clock import export
+from tests.support.time_clock import export, fetch
 
 
 def stored(world):
@@ -58,6 +58,7 @@ def test_an_erasure_leaves_only_the_time_records_however_often_it_is_interrupted
 
     assert Visitor(world.app).door("sign_in", login=HANDLE, password=PASSWORD).status == 401
     assert leaver.browser.handle is None
+    assert (fetch(ben, leaver.calendar).status, stored(world)["time_calendar_links"]) == (404, "[]")
     assert leaver.app.refresh(leaver.grant).json["error"] == "invalid_grant"
     assert "erased" in anna.refused("conflict", "account_update_member", user_id=leaver.client.id, active=True)
     assert {"message.deleted", "task.changed", "standup.changed", "account.changed"} <= kinds_since(ben, cursor)
