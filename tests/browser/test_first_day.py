@@ -69,6 +69,8 @@ def test_setting_up_inviting_adding_an_agent_and_a_reset(empty_server, blank_set
     click(founder, "Add agent")
     line = founder.get_by_role("figure", name="Line to paste").inner_text()
     assert line.startswith(f"claude mcp add --transport http kollege {empty_server.url}/mcp ")
+    founder.get_by_label("Client").select_option("Codex, answering by itself")
+    expect(founder.get_by_role("figure", name="Line to paste")).to_contain_text("kollege agent run --preset codex")
     expect(founder.get_by_text("Waiting for the first connection")).to_be_visible()
     scout = Mcp(Client(empty_server, re.search(r"Bearer ([\w-]+)", line)[1], None))
     assert scout.call("whoami")["current_user"]["handle"] == "scout"

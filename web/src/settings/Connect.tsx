@@ -11,21 +11,27 @@ import { Icon } from "../ui/Icon";
 
 const LOOK_EVERY = 1_500;
 
-function recipes(url: string, token: string): Record<string, string> {
+function recipes(url: string, token: string, isAgent: boolean): Record<string, string> {
   const server = { url: `${url}/mcp`, headers: { Authorization: `Bearer ${token}` } };
+  const variables = `export KOLLEGE_URL=${url} KOLLEGE_TOKEN=${token}`;
+  const runner = (name: string, preset: string) => ({
+    [t(`${name}, answering by itself`, `${name}, antwortet von selbst`)]:
+      `${variables}\nkollege agent run --preset ${preset}`,
+  });
   return {
     "Claude Code": `claude mcp add --transport http kollege ${server.url} --header "Authorization: Bearer ${token}"`,
     Codex: `export KOLLEGE_TOKEN=${token}\ncodex mcp add kollege --url ${server.url} --bearer-token-env-var KOLLEGE_TOKEN`,
+    ...(isAgent && { ...runner("Claude Code", "claude"), ...runner("Codex", "codex") }),
     "Cursor (mcp.json)": JSON.stringify({ mcpServers: { kollege: server } }),
     "VS Code (mcp.json)": JSON.stringify({ servers: { kollege: { type: "http", ...server } } }),
-    "kollege call, kollege agent run": `export KOLLEGE_URL=${url} KOLLEGE_TOKEN=${token}`,
+    "kollege call, kollege agent run": variables,
     Token: token,
   };
 }
 
 /** Shows a new token this once, ready to paste, and then when it is first used. */
 export function Connect({ user, made }: { user: UserRef; made: Output<"token_create"> }) {
-  const lines = recipes(session.value.base_url, made.token);
+  const lines = recipes(session.value.base_url, made.token, user.is_agent);
   const [client, setClient] = useState("Claude Code");
   const [connected, setConnected] = useState(false);
   useEffect(() => {

@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -17,7 +17,16 @@ agent = typer.Typer(no_args_is_help=True, help="Run a command-line agent as a co
 # Options end where the command begins, so that its own are never taken for the runner's.
 @agent.command(context_settings={"allow_interspersed_args": False})
 def run(
-    command: Annotated[list[str], typer.Argument(help="After --: the program and its arguments. No shell runs it.")],
+    command: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="After --: the program and its arguments, or more arguments for a preset. No shell runs it."
+        ),
+    ] = None,
+    preset: Annotated[
+        Literal["claude", "codex"] | None,
+        typer.Option(help="Run Claude Code or Codex, with your login, Kollege's tools and none of your files."),
+    ] = None,
     account: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this account. Repeatable.")] = None,
     parallel: Annotated[int, typer.Option(min=1, max=64, help="Conversations at once, in each account.")] = 4,
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds after which a command is stopped.")] = 600,
@@ -42,9 +51,14 @@ def run(
 
     from kollege.interfaces.runner.command import BadCommand, Command
     from kollege.interfaces.runner.environment import withhold_secrets
+    from kollege.interfaces.runner.presets import PRESETS
     from kollege.interfaces.runner.run import Job
     from kollege.interfaces.runner.runner import Runner
 
+    if not (command or preset):
+        raise typer.BadParameter("Give --preset claude, --preset codex, or a command after --.")
+    if preset and cwd:
+        raise typer.BadParameter("A preset reads no files, so it takes no --cwd.")
     if (prompt is None) != (channel is None) or (prompt is not None and not once):
         raise typer.BadParameter("--prompt needs --once and --channel, and --channel needs --prompt.")
     if os.name != "posix":
@@ -52,7 +66,8 @@ def run(
     server = Client()
     try:
         inherited = withhold_secrets(server.token)
-        checked = Command(command, url=server.url, own_token=server.token, environment=inherited, folder=cwd)
+        kind = PRESETS[preset] if preset else Command
+        checked = kind(command or [], url=server.url, own_token=server.token, environment=inherited, folder=cwd)
     except BadCommand as error:
         raise typer.BadParameter(str(error)) from None
 

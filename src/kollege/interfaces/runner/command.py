@@ -25,6 +25,11 @@ class Launch:
 
 
 class Command:
+    """Any program, as the user gave it. A preset overrides `start`, `furnish`, `answer` and `errors`."""
+
+    start: Sequence[str] = ()
+    """What comes before the user's arguments."""
+
     def __init__(
         self, arguments: Sequence[str], *, url: str, own_token: str, environment: Mapping[str, str], folder: Path | None
     ) -> None:
@@ -33,12 +38,23 @@ class Command:
                 "The command's arguments hold the agent's own token. Leave it out: each run gets a token of its own, "
                 "in the variable KOLLEGE_TOKEN and in the file {mcp_config}."
             )
-        program, *rest = arguments
+        program, *rest = *self.start, *arguments
         if not (found := shutil.which(program)):
             raise BadCommand(f"The command {program!r} was not found, or is not executable.")
         self._program = str(Path(found).absolute())
         self._arguments = rest if folder else [_anchored(argument) for argument in rest]
-        self._url, self._environment, self._folder = url, environment, folder
+        self._url, self.environment, self._folder = url, environment, folder
+
+    def furnish(self, home: Path) -> dict[str, str]:
+        """Fills a folder that lasts for one run, and gives the variables that lead the program there."""
+        return {}
+
+    def answer(self, launch: Launch, output: bytes) -> bytes:
+        return output
+
+    def errors(self, output: bytes) -> Iterator[str]:
+        """Why it failed, if it says so on standard output."""
+        yield from ()
 
     @contextmanager
     def prepared(self, account_id: str, run: dict[str, Any], prompt: str) -> Iterator[Launch]:
@@ -47,24 +63,26 @@ class Command:
         mcp_config = json.dumps({"mcpServers": {"kollege": server}})
         with tempfile.TemporaryDirectory(prefix="kollege-run-", ignore_cleanup_errors=True) as name:
             scratch = Path(name)
-            folder = self._folder or scratch / "work"
+            folder, home = self._folder or scratch / "work", scratch / "home"
+            home.mkdir()
             folder.mkdir(exist_ok=True)
-            config_file = _private_file(scratch / "mcp.json", mcp_config)
+            config_file = private_file(scratch / "mcp.json", mcp_config)
             arguments = [
                 argument.replace("{mcp_config}", str(config_file)).replace("{mcp_url}", mcp_url)
                 for argument in self._arguments
             ]
             environment = {
-                **self._environment,
+                **self.environment,
+                **self.furnish(home),
                 "PWD": str(folder),
                 "KOLLEGE_URL": self._url,
                 "KOLLEGE_TOKEN": run["token"],
                 "KOLLEGE_ACCOUNT_ID": account_id,
                 "KOLLEGE_MCP_CONFIG": mcp_config,
                 "KOLLEGE_MCP_CONFIG_FILE": str(config_file),
-                "KOLLEGE_ITEM_FILE": str(_private_file(scratch / "item.json", json.dumps(run["item"]))),
+                "KOLLEGE_ITEM_FILE": str(private_file(scratch / "item.json", json.dumps(run["item"]))),
             }
-            prompt_file = _private_file(scratch / "prompt.txt", prompt)
+            prompt_file = private_file(scratch / "prompt.txt", prompt)
             yield Launch([self._program, *arguments], environment, folder, prompt_file, scratch)
 
 
@@ -77,7 +95,7 @@ def _anchored(argument: str) -> str:
     return str(Path(argument).absolute()) if names_file else argument
 
 
-def _private_file(path: Path, text: str) -> Path:
+def private_file(path: Path, text: str) -> Path:
     path.touch(0o600)
     path.write_text(text, encoding="utf-8")
     return path

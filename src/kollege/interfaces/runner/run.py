@@ -68,10 +68,13 @@ class Run:
         try:
             with job.command.prepared(self._account_id, self._leased, prompt) as launch:
                 ended = execute(launch, must_stop)
+                answer = job.command.answer(launch, ended.output)
         except OSError as error:
             return "failed", f"the command could not start: {error.strerror}"
         if ended.status == 0:
-            return self._answer(as_message(ended.output))
+            return self._answer(as_message(answer))
+        for line in job.command.errors(ended.output):
+            log.warning("%s: %s", self._leased["item"]["id"], line)
         # Also where the command ended first: a service manager signals it together with the runner.
         if job.stopping.is_set():
             return "returned", "the runner is stopping"
