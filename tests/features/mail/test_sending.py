@@ -1,15 +1,10 @@
 import asyncio
 import ssl
-from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from html.parser import HTMLParser
-from ipaddress import ip_address
 
 import pytest
 from aiosmtpd.smtp import AuthResult
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
@@ -23,6 +18,7 @@ from kollege.features.mail.letters import Entry, Letter, Link
 from kollege.features.mail.mime import compose
 from kollege.features.outbox import courier
 from kollege.features.outbox.failures import TryAgain
+from tests.support.certificates import tls_for
 from tests.support.chat import tables_holding
 from tests.support.mail import MailServer, give_confirmed_address, send_due, until
 from tests.support.world import World
@@ -139,12 +135,8 @@ def test_racing_couriers_send_each_mail_once_and_take_over_from_a_dead_one(world
 @pytest.fixture
 def certificate(tmp_path):
     """A file with a self-signed certificate for 127.0.0.1 and its key."""
-    key, name, now = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=t"), datetime.now(UTC)
-    made = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-    made = made.add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
-    pem, path = serialization.Encoding.PEM, tmp_path / "mail.pem"
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    path.write_bytes(made.sign(key, hashes.SHA256()).public_bytes(pem) + private)
+    path = tmp_path / "mail.pem"
+    tls_for(path, "127.0.0.1")
     yield path
     smtp._trust.cache_clear()
 
