@@ -85,6 +85,9 @@ def test_an_argument_that_would_have_no_effect_is_refused(world):
     assert "only for agents" in anna.refused("invalid", "task_claim", task_id=task, lease_minutes=5)
     gus.refused("forbidden", "task_comment", task_id=task, body="between us", to_guests=False)
 
+    rule = {"user_id": world.scout.id, "party": "owner", "remove": True}
+    world.browser(anna).refused("invalid", "agent_set_rule", **rule, all_writes=True)
+
     anna.time_clock(action="in")
     entry = anna.time_clock(action="out")["entry"]["id"]
     refusal = anna.refused("invalid", "time_request_correction", entry_id=entry, delete=True, note="x", reason="why")

@@ -3,6 +3,7 @@
 import pytest
 
 from kollege.core import room
+from kollege.core.clock import DAY
 from kollege.features.inbox import inbox_tools
 from kollege.features.tasks import details, list_tools
 from tests.support.mcp import Mcp
@@ -65,3 +66,12 @@ def test_people_who_do_not_fit_into_a_page_are_counted(world, monkeypatch):
     ):
         cut, whole = (client.call(tool, **arguments) for client in (Mcp(world.anna), world.anna))
         assert 0 < len(cut[rows]) == 6 - cut[f"more_{rows}"] < len(whole[rows]) == 6
+
+
+@pytest.mark.one_database
+def test_forgotten_entries_that_are_not_listed_are_counted(world):
+    for _ in range(22):
+        world.ben.time_clock(action="in")
+        world.clock.advance(DAY)
+    status = world.ben.time_status()
+    assert (len(status["needs_correction"]), status["more_needs_correction"]) == (20, 2)

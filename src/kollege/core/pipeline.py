@@ -130,8 +130,8 @@ class Pipeline:
             try:
                 result = await operation.then(self, actor, args, result)
             except Exception as error:
-                refusal = as_refusal(error, origin)
-                raise (_half_done() if operation.writes and isinstance(refusal, Fault) else refusal) from None
+                failure = as_refusal(error, origin)
+                raise (_half_done() if operation.writes and isinstance(failure, Fault) else failure) from None
         return result
 
     async def look(self, caller: Caller, operation: Operation, args: Input) -> tuple[Caller, Result]:

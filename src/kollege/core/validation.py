@@ -83,7 +83,7 @@ def _value(field: str, schema: Schema, value: Any) -> Any:
     """A value of the wrong type stays as it is, for the model to refuse."""
     kind = schema.get("type")
     if isinstance(value, str):
-        if "\0" in value or not _encodes(value):
+        if "\0" in value or not (value.isascii() or _encodes(value)):
             raise Invalid(
                 field,
                 "holds a NUL character or a lone surrogate, which cannot be stored. Remove it.",

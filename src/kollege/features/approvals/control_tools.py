@@ -86,6 +86,8 @@ def agent_set_rule(tx: Transaction, actor: Actor, args: SetRule) -> Controls:
         actor.require_role("admin")
     elif agent.owner_id != actor.user.id:
         raise Forbidden("Only its owner sets the owner's rule.", de="Diese Regel setzt nur, wem der Agent gehört.")
+    if args.remove and (parts := sorted(args.model_fields_set - {"account_id", "user_id", "party", "remove"})):
+        raise Invalid(parts[0], "cannot go with remove.", de="passt nicht zum Entfernen der Regel.")
     if unknown := sorted(set(args.tools or ()) - {op.name for op in _holdable()}):
         name = quoted(unknown[0])
         raise Invalid("tools", f"{name} is no write that can be held.", de=f"{name} lässt sich nicht zurückhalten.")

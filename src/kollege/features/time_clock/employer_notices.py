@@ -71,8 +71,7 @@ def _report(tx: Transaction, leave: Row, days: list[Day]) -> None:
     details = {
         "en": f"@{handle} worked on {', '.join(map(iso, days))}, during {kind.lower()}. "
         "Both count, until the absence is shortened or the work is corrected.",
-        "de": f"@{handle} hat am {german_days} trotz {german_kind} gearbeitet. "
-        "Ohne Korrektur zählt beides.",
+        "de": f"@{handle} hat am {german_days} trotz {german_kind} gearbeitet. Ohne Korrektur zählt beides.",
     }
     about = {"source": FOR_EMPLOYERS.name, "source_id": leave.id}
     if (earlier := tx.get(inbox_items, **about)) and earlier.details and from_json(earlier.details) == details:
