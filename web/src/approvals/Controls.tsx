@@ -30,7 +30,7 @@ async function load(user_id: string): Promise<Known> {
 
 /** The pause switch and the approval rules, for the agent's owner and for admins. */
 export function Controls({ agent }: { agent: Member }) {
-  const loading = useLoad(() => load(agent.id), [agent.id, agent.owner, agent.paused], []);
+  const loading = useLoad(() => load(agent.id), [agent.id, agent.owner, agent.paused], ["account."]);
   const may = { owner: agent.owner === me.value.handle, admin: hasRole("admin") };
   return (
     <Loaded from={loading}>

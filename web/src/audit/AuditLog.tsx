@@ -43,6 +43,7 @@ export function AuditLog() {
         (page) => page.members.filter((member) => admin || member.owner === me.value.handle),
       ),
     [admin],
+    ["account."],
   );
   return (
     <Loaded from={members}>
@@ -63,7 +64,7 @@ function Log({ whom }: { whom: [string, string][] }) {
   const [typed, setTyped] = useState<Filter>({});
   const filter = useDebounced(typed, 250);
   const set = (change: Filter) => setTyped((earlier) => ({ ...earlier, ...change }));
-  const pages = usePages((cursor) => call("audit_list", { ...filter, cursor }), [filter]);
+  const pages = usePages((cursor) => call("audit_list", { ...filter, cursor }), [filter], ["account."]);
   const entries = pages.data?.flatMap((page) => page.entries) ?? [];
   const day = (input: HTMLInputElement, time: string) =>
     input.value && input.validity.valid ? `${input.value}T${time}` : undefined;

@@ -20,6 +20,7 @@ export function ChannelMembers({ channel }: { channel: Channel }) {
       return page;
     },
     [channel.id],
+    [(event) => event.kind === "channel.members_changed" && event.channel_id === channel.id],
   );
   const members = pages.data?.flatMap((page) => page.members) ?? [];
   const manages = !account.value.guest && !isDirect(channel) && !channel.is_archived;

@@ -136,9 +136,13 @@ function Thread({ channel, threadId, target }: { channel: Channel; threadId: str
   const place = { channel_id: channel.id, thread_id: threadId };
   const { opened, reload } = useOpened(channel.id, threadId, root?.reply_count);
   // A page of replies brings only the start of a long root.
-  useLoad(async () => {
-    if (root?.truncated) timeline.root.value = (await call("chat_get_message", { message_id: threadId })).message;
-  }, [root?.truncated]);
+  useLoad(
+    async () => {
+      if (root?.truncated) timeline.root.value = (await call("chat_get_message", { message_id: threadId })).message;
+    },
+    [root?.truncated],
+    "once",
+  );
   const following = opened?.following;
   const close = () => {
     navigate(channelHref(channel.id));

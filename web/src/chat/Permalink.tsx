@@ -8,11 +8,15 @@ import { Unavailable } from "./ChannelPage";
 
 export function Permalink() {
   const [, messageId = ""] = route.value;
-  const { error, reload } = useLoad(async () => {
-    const { message } = await call("chat_get_message", { message_id: messageId });
-    if (route.value[1] !== messageId) return;
-    navigate(channelHref(message.channel_id ?? "", message.thread_id, message.id), { replace: true });
-  }, [messageId]);
+  const { error, reload } = useLoad(
+    async () => {
+      const { message } = await call("chat_get_message", { message_id: messageId });
+      if (route.value[1] !== messageId) return;
+      navigate(channelHref(message.channel_id ?? "", message.thread_id, message.id), { replace: true });
+    },
+    [messageId],
+    "once",
+  );
   return (
     <Page title={t("Message", "Nachricht")}>
       {!error ? <Spinner /> : error.passing ? <Failed error={error} retry={reload} /> : <Unavailable />}

@@ -10,7 +10,7 @@ const A_TEAM = 4;
 
 /** The first steps, for the admin of an account that is still nearly empty. */
 export function Welcome() {
-  const { data } = useLoad(() => call("account_list_members", { limit: A_TEAM }), [], []);
+  const { data } = useLoad(() => call("account_list_members", { limit: A_TEAM }), [], ["member."]);
   if (!data || data.members.length >= A_TEAM) return null;
   const lacksPeople = !account.value.personal && data.members.every((one) => one.is_agent || one.id === me.value.id);
   const lacksAgent = !data.members.some((one) => one.is_agent);

@@ -8,7 +8,7 @@ import { Spinner } from "../ui/Page";
 import { Card, SpentLink, secret } from "./parts";
 
 export function ForgottenPassword({ onBack }: { onBack: () => void }) {
-  const { data, error } = useLoad(() => knock("read_installation", {}), []);
+  const { data, error } = useLoad(() => knock("read_installation", {}), [], "once");
   const [asked, setAsked] = useState<string>();
   const ask = async (values: Values) => {
     await knock("ask_for_reset", { email: values.text("email") });
@@ -53,7 +53,7 @@ export function ForgottenPassword({ onBack }: { onBack: () => void }) {
 
 /** It names the address and asks, because the link may have been passed on by whoever reads that mailbox. */
 export function ConfirmAddress() {
-  const { data, error } = useLoad(() => knock("read_confirmation_link", { secret }), []);
+  const { data, error } = useLoad(() => knock("read_confirmation_link", { secret }), [], "once");
   const [done, setDone] = useState(false);
   if (error) return <SpentLink error={error} />;
   if (!data) return <Spinner />;

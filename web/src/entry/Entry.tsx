@@ -93,7 +93,7 @@ function SetUp() {
 }
 
 function Invitation({ signedIn }: { signedIn: boolean }) {
-  const { data: offer, error } = useLoad(() => knock("read_invitation", { secret }), []);
+  const { data: offer, error } = useLoad(() => knock("read_invitation", { secret }), [], "once");
   const [signingIn, setSigningIn] = useState(false);
   if (error) return <SpentLink error={error} />;
   if (!offer) return <Spinner />;
@@ -128,7 +128,7 @@ function Invitation({ signedIn }: { signedIn: boolean }) {
 }
 
 function Reset() {
-  const { data, error } = useLoad(() => knock("read_reset_link", { secret }), []);
+  const { data, error } = useLoad(() => knock("read_reset_link", { secret }), [], "once");
   if (error) return <SpentLink error={error} />;
   if (!data) return <Spinner />;
   const reset = (values: Values) =>
@@ -144,7 +144,7 @@ function Reset() {
 }
 
 function EnterByLink() {
-  const { error } = useLoad(() => knock("enter_by_link", { secret }).then(() => enter()), []);
+  const { error } = useLoad(() => knock("enter_by_link", { secret }).then(() => enter()), [], "once");
   return error ? <SpentLink error={error} /> : <Spinner />;
 }
 

@@ -1,6 +1,19 @@
-import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type ApiError, asApiError } from "../api/client";
 import { connected, onEvent } from "../api/live";
+import type { LiveEvent } from "../api/types";
+
+type Topic = "account" | "member" | "workspace" | "inbox" | "channel" | "message" | "task" | "standup" | "time";
+
+/** The events whose kinds start so, or those that a function picks. */
+type Trigger = `${Topic}.${string}` | ((event: LiveEvent) => boolean);
+
+/**
+ * The events after which something is loaded again. `account.changed` is always among them.
+ * "once" is for what no event can outdate: code, a link's content, what a store keeps current, or the choices for
+ * what is being typed.
+ */
+export type Freshness = [Trigger, ...Trigger[]] | "once";
 
 export interface Loading<Data> {
   data?: Data;
@@ -10,8 +23,8 @@ export interface Loading<Data> {
   reload: () => Promise<void>;
 }
 
-/** Load when the dependencies change, and again on `account.changed` and on events whose kinds start with `live`. */
-export function useLoad<Data>(load: () => Promise<Data>, dependencies: unknown[], live?: string[]): Loading<Data> {
+/** Load when the dependencies change, and again when an event outdates it. */
+export function useLoad<Data>(load: () => Promise<Data>, dependencies: unknown[], freshness: Freshness): Loading<Data> {
   const [state, setState] = useState<{ data?: Data; error?: ApiError; by?: unknown }>({});
   const latest = useRef(0);
   const missed = useRef(false);
@@ -27,16 +40,20 @@ export function useLoad<Data>(load: () => Promise<Data>, dependencies: unknown[]
     setState((shown) => (missed.current && shown.by === reload && shown.data ? shown : { ...outcome, by: reload }));
   }, dependencies);
   useEffect(() => connected.subscribe((isBack) => isBack && missed.current && void reload()), [reload]);
-  const kinds = live?.join(" ");
+  const triggers = useRef(freshness);
+  triggers.current = freshness;
   // Before the paint, so that the request is a frame ahead.
   useLayoutEffect(() => {
     void reload();
-    if (kinds === undefined) return;
     const soon = coalesced(reload);
-    const prefixes = ["account.", ...kinds.split(" ").filter(Boolean)];
-    return onEvent((event) => prefixes.some((prefix) => event.kind.startsWith(prefix)) && soon());
-  }, [reload, kinds]);
+    return onEvent((event) => outdates(event, triggers.current) && soon());
+  }, [reload]);
   return { data: state.data, error: state.error, stale: state.by !== reload, reload };
+}
+
+function outdates(event: LiveEvent, freshness: Freshness): boolean {
+  const fits = (trigger: Trigger) => (typeof trigger === "string" ? event.kind.startsWith(trigger) : trigger(event));
+  return Array.isArray(freshness) && (fits("account.") || freshness.some(fits));
 }
 
 /** However often it is asked for, the work runs once at a time, and once more if it was asked for meanwhile. */
@@ -68,32 +85,44 @@ export function useDebounced<Value>(value: Value, milliseconds: number): Value {
   return settled;
 }
 
-/** A list that grows page by page. */
+/** Holds a list's pages while its screen is closed, so that Back finds them. */
+export interface Shelf<Page> {
+  key?: string;
+  pages?: Page[];
+}
+
+/** A list that grows page by page. When it is outdated, all its pages are loaded again. */
 export function usePages<Page extends { next_cursor: string | null }>(
   load: (cursor: string | null) => Promise<Page>,
   dependencies: unknown[],
-  live?: string[],
+  freshness: Freshness,
+  shelf?: Shelf<Page>,
 ): Loading<Page[]> & { more?: () => Promise<void> } {
-  const wanted = useRef(1);
-  useLayoutEffect(() => {
-    wanted.current = 1;
+  const key = shelf && JSON.stringify(dependencies);
+  const list = useMemo(() => {
+    const shelved = shelf && shelf.key === key ? shelf.pages : undefined;
+    return { shelved, wanted: shelved?.length ?? 1, underWay: 0, goOnFrom: [] as Page[] };
   }, dependencies);
-  const loading = useLoad(
-    async () => {
-      const pages = [await load(null)];
-      for (let cursor = pages[0]?.next_cursor; cursor && pages.length < wanted.current; ) {
-        const page = await load(cursor);
-        pages.push(page);
-        cursor = page.next_cursor;
+  const loadWanted = async () => {
+    const pages = list.goOnFrom.splice(0);
+    list.underWay++;
+    try {
+      while (pages.length < list.wanted && pages.at(-1)?.next_cursor !== null) {
+        pages.push(await load(pages.at(-1)?.next_cursor ?? null));
       }
-      return pages;
-    },
-    dependencies,
-    live,
-  );
+    } finally {
+      list.underWay--;
+    }
+    return pages;
+  };
+  const loading = useLoad(loadWanted, dependencies, freshness);
+  const data = (loading.stale && list.shelved) || loading.data;
+  if (shelf && !loading.stale) Object.assign(shelf, { key, pages: data });
   const more = () => {
-    wanted.current++;
+    list.wanted = (data?.length ?? 0) + 1;
+    // A load that is under way was asked for because what is shown is outdated.
+    if (!list.underWay) list.goOnFrom = [...(data ?? [])];
     return loading.reload();
   };
-  return { ...loading, more: loading.data?.at(-1)?.next_cursor ? more : undefined };
+  return { ...loading, data, more: data?.at(-1)?.next_cursor ? more : undefined };
 }

@@ -22,7 +22,7 @@ const SETTLE_AFTER = 500;
 
 /** Signing in reloads the page, and so comes back to the request, which is in the address. */
 export function Consent({ signIn }: { signIn?: ComponentChildren }) {
-  const { data: asking, error } = useLoad(() => knock("read_access_request", { request: secret }), []);
+  const { data: asking, error } = useLoad(() => knock("read_access_request", { request: secret }), [], "once");
   const [answer, setAnswer] = useState<Answer>();
   if (error) {
     const title = t("This app cannot be connected", "Diese App lässt sich nicht verbinden");

@@ -34,7 +34,7 @@ export function SearchPage() {
     [words, channel_id, workspace_id, user_id, after],
     ["channel.gone", "message.deleted"],
   );
-  useLoad(loadUnjoined, []); // For the names of their hits' channels.
+  useLoad(loadUnjoined, [], ["account."]); // For the names of their hits' channels.
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => field.current?.focus(), []);
   const hits = pages.data?.flatMap((page) => page.results) ?? [];

@@ -8,7 +8,7 @@ import { moduleNames } from "./names";
 import { Section, saved } from "./Section";
 
 export function AccountSettings() {
-  const settings = useLoad(() => call("account_get", {}), []);
+  const settings = useLoad(() => call("account_get", {}), [], ["account."]);
   const save = (values: Values) =>
     call("account_update", {
       name: values.text("name"),

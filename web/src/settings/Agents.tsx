@@ -27,7 +27,7 @@ export function Agents() {
         (page) => noteMembers(page.members),
       ),
     [route.value[2]],
-    [],
+    ["account."],
   );
   const chosen = listing.data?.find(({ id }) => id === route.value[2]);
   if (chosen) return <Agent key={chosen.id} agent={memberOf(chosen) ?? chosen} />;

@@ -130,7 +130,7 @@ function Invite({ onInvited }: { onInvited: () => void }) {
 }
 
 function Mailing({ id, email }: { id: string; email?: string }) {
-  const { data, reload } = useLoad(() => call("account_list_invitations", {}), []);
+  const { data, reload } = useLoad(() => call("account_list_invitations", {}), [], ["member."]);
   useEffect(() => lookAgain(reload), [reload]);
   const failure = data?.invitations.find((invitation) => invitation.id === id)?.mail_failure;
   if (failure) return <NotSent failure={failure} reload={reload} />;

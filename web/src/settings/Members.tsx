@@ -137,7 +137,7 @@ function ChangeStanding({ member }: { member: Member }) {
 }
 
 function Deactivate({ member }: { member: Member }) {
-  const preview = useLoad(() => call("account_preview_deactivation", { user_id: member.id }), [member.id]);
+  const preview = useLoad(() => call("account_preview_deactivation", { user_id: member.id }), [member.id], ["task."]);
   const deactivate = (values: Values) =>
     call("account_update_member", {
       user_id: member.id,

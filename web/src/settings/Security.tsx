@@ -15,7 +15,7 @@ import { Section } from "./Section";
 
 export function Security() {
   const [changes, setChanges] = useState(0);
-  const held = useLoad(() => callAsUser("token_list", {}), [changes]);
+  const held = useLoad(() => callAsUser("token_list", {}), [changes], ["member."]);
   const change = async (values: Values) => {
     await knock("change_password", {
       current_password: values.text("current_password"),

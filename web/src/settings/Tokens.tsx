@@ -25,7 +25,7 @@ export function Tokens() {
 }
 
 export function TokensOf({ user, lead }: { user: UserRef; lead: string }) {
-  const held = useLoad(() => callAsUser("token_list", {}), [user.id]);
+  const held = useLoad(() => callAsUser("token_list", {}), [user.id], ["member."]);
   const revoke = (token: Token) =>
     confirm(
       t("Revoke this token?", "Dieses Token widerrufen?"),

@@ -35,7 +35,11 @@ export function AccountMenu() {
 }
 
 function AccountItem({ account }: { account: Account }) {
-  const { data: inbox } = useLoad(() => call("inbox_list", { account_id: account.id, limit: 1 }), [account.id]);
+  const { data: inbox } = useLoad(
+    () => call("inbox_list", { account_id: account.id, limit: 1 }),
+    [account.id],
+    ["inbox."],
+  );
   return (
     <MenuItem checked={account.id === accountId} onClick={() => location.assign(`/a/${account.id}`)}>
       <bdi class="clip">{account.name}</bdi>

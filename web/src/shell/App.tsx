@@ -15,7 +15,7 @@ import { Shell } from "./Shell";
 const Entry = lazy(async () => (await import("../entry/Entry")).Entry);
 
 export function App() {
-  const { data: visit, error } = useLoad(arrive, []);
+  const { data: visit, error } = useLoad(arrive, [], "once");
   if (signedOut.value) return <Entry is_empty={false} signed_in={false} />;
   if (error) return <Failed error={error} retry={() => location.reload()} />;
   if (!visit) return <Spinner />;

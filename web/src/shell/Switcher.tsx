@@ -23,8 +23,8 @@ export function Switcher() {
   const [filter, setFilter] = useState("");
   const word = filter.trim().toLowerCase().replace(/^[#@]/, "");
   const hasDms = hasModule("chat") && !account.value.guest;
-  const members = useLoad(async () => (word && hasDms ? findMembers(word) : []), [word]);
-  const others = useLoad(loadUnjoined, []);
+  const members = useLoad(async () => (word && hasDms ? findMembers(word) : []), [word], "once");
+  const others = useLoad(loadUnjoined, [], ["account."]);
   const go = (to: string) => () => {
     closeDialog();
     navigate(to);

@@ -112,7 +112,7 @@ function Pausing({ standup: { id, paused } }: { standup: Standup }) {
 }
 
 function ChannelChoice({ standup }: { standup?: Standup }) {
-  useLoad(loadUnjoined, []);
+  useLoad(loadUnjoined, [], ["account."]);
   const options = [...channels.value.values()]
     .filter((channel) => !isDirect(channel) && (!channel.is_archived || channel.id === standup?.channel_id))
     .map(({ id, name, workspace_id }): [string, string] => [id, `#${name} (${workspaceName(workspace_id)})`])

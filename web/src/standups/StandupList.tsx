@@ -89,7 +89,11 @@ function Group({ title, standups }: { title: string; standups: Standup[] }) {
 
 function Today({ standup }: { standup: Standup }) {
   // The list loads its standups afresh on each of their events.
-  const { data } = useLoad(() => call("standup_get_overview", { standup_id: standup.id, limit: 1 }), [standup]);
+  const { data } = useLoad(
+    () => call("standup_get_overview", { standup_id: standup.id, limit: 1 }),
+    [standup],
+    ["standup."],
+  );
   if (data?.form?.answered) return <span class="tag">{t("Answered", "Beantwortet")}</span>;
   if (!data?.missing.some(({ id }) => id === me.value.id)) return null;
   return <span class="tag accent">{t("Your turn", "Du bist dran")}</span>;

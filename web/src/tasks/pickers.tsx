@@ -61,7 +61,7 @@ function closing(work: () => unknown): () => void {
 
 export function LabelPicker({ except = [], onPick }: { except?: string[]; onPick: (label: string) => unknown }) {
   const [filter, setFilter] = useState("");
-  const { data, stale } = useLoad(() => call("task_list_labels", {}), []);
+  const { data, stale } = useLoad(() => call("task_list_labels", {}), [], ["task."]);
   const typed = filter.trim();
   const known = (data?.labels ?? []).filter((name) => matches(name, typed) && !except.includes(name));
   const offer = (name: string, content: Choice["content"]) => ({
@@ -92,7 +92,7 @@ export function pickTask(title: string, beside: Task, onPick: (task: TaskRef) =>
 function TaskPicker({ title, beside, onPick }: { title: string; beside: Task; onPick: (task: TaskRef) => unknown }) {
   const [filter, setFilter] = useState("");
   const words = useDebounced(filter, 150).trim();
-  const found = useLoad(() => tasksFor(words, beside.workspace_id), [words]);
+  const found = useLoad(() => tasksFor(words, beside.workspace_id), [words], "once");
   const choices = (found.data ?? [])
     .filter(({ id }) => id !== beside.id)
     .map((task) => ({ key: task.id, content: <TaskLine task={task} />, choose: closing(() => onPick(task)) }));

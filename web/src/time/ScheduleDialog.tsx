@@ -106,7 +106,7 @@ export function ScheduleDialog({ userId: user_id, from, editing, timeZone }: Pro
 
 function RegionFields({ initial }: { initial: string }) {
   const [country, setCountry] = useState(initial.slice(0, 2));
-  const known = useLoad(() => call("time_list_regions", { country }), [country]);
+  const known = useLoad(() => call("time_list_regions", { country }), [country], "once");
   const names = new Intl.DisplayNames(language.value, { type: "region" });
   const byName = (options: [string, string][]) => options.sort((a, b) => a[1].localeCompare(b[1]));
   const catholic = t(" (Catholic municipalities)", " (katholische Gemeinden)");

@@ -41,8 +41,8 @@ export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll,
   const field = given ?? own;
   const [caret, setCaret] = useState<number | null>(null);
   const [, sign, part = ""] = (caret !== null && value.slice(0, caret).match(BEING_TYPED)) || [];
-  const members = useLoad(async () => (sign === "@" ? findMembers(part) : []), [sign, part]);
-  useLoad(async () => sign === "#" && loadUnjoined(), [sign]);
+  const members = useLoad(async () => (sign === "@" ? findMembers(part) : []), [sign, part], "once");
+  useLoad(async () => sign === "#" && loadUnjoined(), [sign], "once");
 
   const offer = (word: string, content: Choice["content"]): Choice => ({
     key: word,

@@ -19,7 +19,7 @@ interface Props {
 
 export function MemberPicker({ label, workspaceId, offers = () => true, onPick, children }: Props) {
   const [filter, setFilter] = useState("");
-  const { data, error, stale } = useLoad(() => findMembers(filter, workspaceId), [filter, workspaceId]);
+  const { data, error, stale } = useLoad(() => findMembers(filter, workspaceId), [filter, workspaceId], "once");
   const choices = (data ?? [])
     .filter((member) => member.active && offers(member))
     .map((member) => ({

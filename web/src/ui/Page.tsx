@@ -105,7 +105,7 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
     });
   };
   return (props) => {
-    const { error } = useLoad(fetchCode, []);
+    const { error } = useLoad(fetchCode, [], "once");
     // A browser never asks again for a module that failed, so only a fresh page helps.
     if (error) return <Failed error={error} retry={() => location.reload()} />;
     return Known ? <Known {...props} /> : <Spinner />;
