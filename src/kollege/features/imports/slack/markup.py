@@ -110,7 +110,7 @@ class Markup:
 
     def _put_back(self, found: re.Match[str]) -> str:
         piece, text = self._pieces[int(found[1])], found.string
-        if piece[0] == "\n":  # A block of code needs lines of its own, and no more.
+        if piece.startswith("\n"):  # A block of code needs lines of its own, and no more.
             return piece[text.endswith("\n", 0, found.start()) : len(piece) - text.startswith("\n", found.end())]
         return piece
 
