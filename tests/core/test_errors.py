@@ -47,6 +47,7 @@ def test_the_users_own_language_comes_before_their_clients(world):
 )
 def test_accept_language(header, language):
     assert accepted_language(header) == language
+    assert accepted_language(f"en{' ' * 60_000}x,{header or ''}") == language
 
 
 def test_unknown_parameters_are_refused_except_by_the_two_contract_tools(world):

@@ -30,6 +30,7 @@ markdown = Markup({"U1": "anna", "U2": "b._x_.y"}, {"C1": "news"}.get).markdown
         ("run ```a &amp;&amp; *b* <https://a.de>``` now", "run \n```\na && *b* https://a.de\n```\n now"),
         ("`*a* <@U1>`", "`*a* @anna`"),
         ("&gt; a\n&gt;b\nc", "> a\n> b\n\nc"),
+        ("a<!>b", "ab"),
         ("&gt;&gt;&gt; a\nb", "> a\n> b"),
         ("# no heading\ntext\n---", "\\# no heading\ntext\n\\---"),
         ("<https://files.slack.com/a?t=xoxe-1-abc&amp;x=1|a>", "[a](https://files.slack.com/a?x=1)"),
