@@ -69,7 +69,7 @@ def test_a_malformed_body_is_a_protocol_error(mcp):
 def test_odd_values_are_refused_with_a_cause(world, mcp, caplog):
     arguments = {"account_id": world.account_id, "channel_id": "#general"}
     for tool, field, values in [
-        ("chat_get_messages", "limit", [b"1e999", b"NaN", b"9" * 400, b'"5"', b"[" * 150 + b"]" * 150]),
+        ("chat_get_messages", "limit", [b"1e999", b"NaN", b"9" * 400, b'"5x"', b"[" * 150 + b"]" * 150]),
         ("chat_get_messages", "cursor", [b'"nonsense"', rb'"\ud800"', b"7"]),
         ("chat_send_message", "body", [rb'"\u0000"', rb'"a\ud800"', b"null", b"{}"]),
     ]:

@@ -51,7 +51,7 @@ class Room:
         self._has_row = True
         return True
 
-    def share(self, entries: list[T], part: float) -> list[T]:
+    def share(self, entries: list[T], part: float = 1) -> list[T]:
         """For a list without a cursor: as many as fit in that part of a tight room. It reserves nothing."""
         if not self.is_tight:
             return entries

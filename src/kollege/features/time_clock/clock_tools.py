@@ -211,9 +211,12 @@ def _add_away(tx: Transaction, actor: Actor, args: GetStatus, status: Status) ->
             de=f"muss innerhalb eines Jahres ab away_from ({iso(first)}) liegen.",
         )
     found = team_away(tx, actor.account.id, first, last)
-    status["away"] = [describe_away(person.ref, stretch) for person, stretch in found[:MAX_LISTED]]
-    if len(found) > MAX_LISTED:
-        status["more_away"] = len(found) - MAX_LISTED
+    described = [describe_away(person.ref, stretch) for person, stretch in found[:MAX_LISTED]]
+    room = Room(tx.origin)
+    room.reserve(status)
+    listed = status["away"] = room.share(described)
+    if len(found) > len(listed):
+        status["more_away"] = len(found) - len(listed)
 
 
 def _add_own_state(tx: Transaction, actor: Actor, status: Status) -> None:

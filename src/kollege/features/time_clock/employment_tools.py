@@ -45,11 +45,11 @@ class SetEmployment(AccountInput):
     user_id: str
     """Whose employment it is."""
     employed_from: Annotated[Date | None, CLEARABLE] = None
-    """YYYY-MM-DD, the first day. Null clears it."""
+    """YYYY-MM-DD, the first day. Null or empty clears it."""
     employed_until: Annotated[Date | None, CLEARABLE] = None
-    """YYYY-MM-DD, the last day. Null clears it."""
+    """YYYY-MM-DD, the last day. Null or empty clears it."""
     personnel_number: Annotated[Annotated[str, one_line(20)] | None, CLEARABLE] = None
-    """As in the payroll. Null clears it."""
+    """As in the payroll. Null or empty clears it."""
     student: bool | None = None
     """A working student and the employers are told of each week with more than 20 hours."""
     reason: Note | None = None

@@ -108,7 +108,8 @@ def _warnings(tx: Transaction, actor: Actor, month: Day, language: Language) -> 
 
 
 def _named(entries: list[Row]) -> str:
-    return ", ".join(sorted({f"@{entry.handle}" for entry in entries})[:MAX_NAMED])
+    handles = sorted({f"@{entry.handle}" for entry in entries})
+    return ", ".join(handles[:MAX_NAMED]) + (", …" if handles[MAX_NAMED:] else "")
 
 
 @query
