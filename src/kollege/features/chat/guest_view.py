@@ -12,12 +12,12 @@ def _channel() -> Guests:
     return guests_who(lambda guest: channel_open_to(guest, true()), channel=channels.c.id)
 
 
-@shows(channel_members, but="added notify read_up_to")
+@shows(channel_members, but="added notify read_up_to starred")
 def _member() -> Guests:
     return _channel().where(channels.c.id == channel_members.c.channel_id)
 
 
-@shows(channel_members, but="notify read_up_to")
+@shows(channel_members, but="notify read_up_to starred")
 def _guest_who_joins() -> Guests:
     """Without the channel: being free to write in it is no leave to let a client read it."""
     return guests_who(lambda guest: guest == channel_members.c.user_id)

@@ -6,6 +6,7 @@ _public = text("kind = 'public'")
 _top_level = text("thread_id IS NULL")
 _behind = text("last_reply_id > read_up_to")
 _in_thread = text("thread_id IS NOT NULL")
+_pinned = text("pinned_at IS NOT NULL")
 
 channels = Table(
     "channels",
@@ -43,6 +44,7 @@ channel_members = Table(
     Column("notify", Key, nullable=False),
     # The id of the last top-level message that they have read.
     counter("read_up_to"),
+    flag("starred"),
     Index(None, "user_id"),
     Index(None, "channel_id", "notify"),
     sqlite_with_rowid=False,
@@ -70,8 +72,10 @@ messages = Table(
     flag("has_reactions"),
     flag("has_files"),
     flag("has_links"),
+    Column("pinned_at", Instant),
     Index("messages_top_level_ix", "channel_id", "id", sqlite_where=_top_level, postgresql_where=_top_level),
     Index("messages_replies_ix", "channel_id", "id", sqlite_where=_in_thread, postgresql_where=_in_thread),
+    Index("messages_pinned_ix", "channel_id", "id", sqlite_where=_pinned, postgresql_where=_pinned),
     Index(None, "thread_id", "id", sqlite_where=_in_thread, postgresql_where=_in_thread),
 )
 

@@ -173,7 +173,7 @@ _CHAT = (
     ),
     Sheet(
         channel_members,
-        "channel_id user_id notify read_up_to",
+        "channel_id user_id notify read_up_to starred",
         omitted="added",
         account=_under(channel_members.c.channel_id, channels),
         person=_own(channel_members),
@@ -181,7 +181,7 @@ _CHAT = (
     ),
     Sheet(
         messages,
-        "public_id channel_id thread_id user_id written_for body created_at edited_at deleted_at",
+        "public_id channel_id thread_id user_id written_for body created_at edited_at deleted_at pinned_at",
         omitted="reply_count last_reply_id last_reply_at has_reactions has_files has_links",
         account=_under(messages.c.channel_id, channels),
         person=_own(messages),
