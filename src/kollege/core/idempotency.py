@@ -54,6 +54,7 @@ def recall(tx: Transaction, actor: Caller, operation: Operation, args: Input) ->
         raise Conflict(
             "This idempotency_key was already used with other arguments. Use a new key for a new call.",
             de="Dieser idempotency_key wurde schon mit anderen Argumenten benutzt. Nimm einen neuen.",
+            field="idempotency_key",
         )
     return earlier
 

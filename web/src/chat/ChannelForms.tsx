@@ -1,25 +1,27 @@
-import { useState } from "preact/hooks";
-import { call, newKey } from "../api/client";
+import { call } from "../api/client";
 import type { Channel } from "../api/types";
+import { type Fields, useEditForm, useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checkbox, Field, Select } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { navigate } from "../lib/router";
-import { channelHref, noteChannels } from "../state/channels";
+import { channelHref, channels, noteChannels } from "../state/channels";
 import { hasRole } from "../state/session";
 import { workspaces } from "../state/workspaces";
 import { closeDialog, Dialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, Select, type Values } from "../ui/Form";
 
-function ChannelFields({ channel, workspaceId }: { channel?: Channel; workspaceId?: string | null }) {
+type Shared = Record<"name" | "description" | "workspace_id", string>;
+
+function ChannelFields({ form }: { form: Fields<Shared> }) {
   return (
     <>
-      <Field name="name" label={t("Name", "Name")} defaultValue={channel?.name} required autocomplete="off" />
-      <Field name="description" label={t("Description", "Beschreibung")} defaultValue={channel?.description ?? ""} />
-      {(!channel || hasRole("admin")) && (
+      <Field of={form.field("name")} label={t("Name", "Name")} required autocomplete="off" />
+      <Field of={form.field("description")} label={t("Description", "Beschreibung")} />
+      {(form.isNew || hasRole("admin")) && (
         <Select
-          name="workspace_id"
+          of={form.field("workspace_id")}
           label={t("Workspace", "Arbeitsbereich")}
           options={workspaces.value.map(({ id, name }) => [id, name])}
-          initial={workspaceId}
         />
       )}
     </>
@@ -27,25 +29,24 @@ function ChannelFields({ channel, workspaceId }: { channel?: Channel; workspaceI
 }
 
 export function NewChannel({ workspaceId }: { workspaceId?: string }) {
-  const [idempotency_key] = useState(newKey);
-  const create = async (values: Values) => {
-    const { channel } = await call("chat_create_channel", {
-      workspace_id: values.text("workspace_id"),
-      name: values.text("name"),
-      description: values.optional("description"),
-      private: values.checked("private"),
-      idempotency_key,
-    });
+  const form = useNewForm("new channel", "", {
+    name: "",
+    description: "",
+    workspace_id: workspaceId ?? workspaces.value[0]?.id ?? "",
+    private: false,
+  });
+  const create = form.sends(async (values, idempotency_key) => {
+    const { channel } = await call("chat_create_channel", { ...values, idempotency_key });
     noteChannels([channel]);
     closeDialog();
     navigate(channelHref(channel.id));
-  };
+  });
   return (
     <Dialog title={t("New channel", "Neuer Kanal")}>
-      <Form submit={t("Create channel", "Kanal anlegen")} onSubmit={create} onCancel={closeDialog}>
-        <ChannelFields workspaceId={workspaceId} />
+      <Form of={form} submit={t("Create channel", "Kanal anlegen")} onSubmit={create} onCancel={closeDialog}>
+        <ChannelFields form={form} />
         <Checkbox
-          name="private"
+          of={form.field("private")}
           label={t("Private", "Privat")}
           hint={t(
             "Only its members can see it, not even admins.",
@@ -57,21 +58,14 @@ export function NewChannel({ workspaceId }: { workspaceId?: string }) {
   );
 }
 
-export function EditChannel({ channel }: { channel: Channel }) {
-  const save = async (values: Values) => {
-    const workspace = values.optional("workspace_id");
-    await call("chat_update_channel", {
-      channel_id: channel.id,
-      name: values.text("name"),
-      description: values.text("description"),
-      workspace_id: workspace === channel.workspace_id ? undefined : workspace,
-    });
-    closeDialog();
-  };
+export function EditChannel({ channel: opened }: { channel: Channel }) {
+  const { id, name, description, workspace_id } = channels.value.get(opened.id) ?? opened;
+  const form = useEditForm("channel", id, { name, description: description ?? "", workspace_id: workspace_id ?? "" });
+  const save = form.sends((changes) => call("chat_update_channel", { channel_id: id, ...changes }).then(closeDialog));
   return (
     <Dialog title={t("Edit channel", "Kanal bearbeiten")}>
-      <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
-        <ChannelFields channel={channel} workspaceId={channel.workspace_id} />
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+        <ChannelFields form={form} />
       </Form>
     </Dialog>
   );

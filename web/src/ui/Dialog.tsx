@@ -3,9 +3,9 @@ import { signal } from "@preact/signals";
 import { X } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { Question } from "../forms/Form";
 import { t } from "../lib/i18n";
 import { IconButton } from "./Button";
-import { Form } from "./Form";
 
 const open = signal<{ key: number; content: VNode }[]>([]);
 let opened = 0;
@@ -61,7 +61,8 @@ export function Dialog({ title, bare, wide, children }: Props) {
         event.preventDefault();
         closeDialog();
       }}
-      onMouseDown={(event) => event.target === dialog.current && closeDialog()}
+      // Only a palette has nothing to lose by a stray click.
+      onMouseDown={(event) => bare && event.target === dialog.current && closeDialog()}
     >
       <div class={bare ? "unseen" : "dialog-head"}>
         <h2 id={titleId}>{title}</h2>
@@ -76,9 +77,9 @@ export function Dialog({ title, bare, wide, children }: Props) {
 export function confirm(title: string, text: ComponentChildren, action: string, work: () => Promise<unknown>): void {
   openDialog(
     <Dialog title={title}>
-      <Form danger submit={action} onCancel={closeDialog} onSubmit={() => work().then(closeDialog)}>
+      <Question danger submit={action} onCancel={closeDialog} onSubmit={() => work().then(closeDialog)}>
         <div>{text}</div>
-      </Form>
+      </Question>
     </Dialog>,
   );
 }

@@ -6,7 +6,7 @@ import { IconButton } from "./Button";
 import { closeDialog, Dialog, openDialog } from "./Dialog";
 import { MemberPicker } from "./MemberPicker";
 
-interface Choosing {
+export interface Choosing {
   workspaceId?: string | null;
   offers?: (member: Member) => boolean;
 }

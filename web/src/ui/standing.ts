@@ -1,0 +1,118 @@
+/** Tells whether a click was meant for a button, by how long the button has stood where it is. */
+
+/** Longer than a slow double click, and than it takes to stop a finger that is on its way. */
+const SETTLES_MS = 600;
+/** A hand that rests on a mouse still moves it this far. */
+const TREMOR_PX = 4;
+
+const watched = new Set<Standing>();
+let pointer: { x: number; y: number } | undefined;
+let isKeyHeld = false;
+
+const lookAtAll = () => {
+  for (const standing of watched) standing.look();
+};
+const changes = new MutationObserver(lookAtAll);
+// For what moves without a change in the document, as when a picture has loaded.
+let ticker: ReturnType<typeof setInterval> | undefined;
+
+addEventListener(
+  "pointermove",
+  ({ pointerType, clientX: x, clientY: y }) => {
+    pointer = pointerType === "touch" ? undefined : { x, y };
+    for (const standing of watched) standing.notePointer();
+  },
+  true,
+);
+for (const kind of ["keydown", "keyup", "pointerdown"])
+  addEventListener(
+    kind,
+    (event) => {
+      isKeyHeld = event instanceof KeyboardEvent && event.repeat;
+    },
+    true,
+  );
+
+interface Place {
+  onScreen: string;
+  /** The same after mere scrolling, which is the person's own doing. */
+  inPage: string;
+  covers: string;
+}
+
+function placeOf(element: HTMLElement): Place {
+  const { x, y } = element.getBoundingClientRect();
+  let [left, top, heights] = [x, y, 0];
+  for (let around = element.parentElement; around; around = around.parentElement) {
+    left += around.scrollLeft;
+    top += around.scrollTop;
+    heights += around.scrollHeight;
+  }
+  return {
+    onScreen: [x, y].map(Math.round).join(),
+    inPage: [left, top, heights].map(Math.round).join(),
+    covers: [document.querySelectorAll("dialog[open], :popover-open:not(.toasts)").length, document.hidden].join(),
+  };
+}
+
+export class Standing {
+  private place: Place;
+  private timer?: ReturnType<typeof setTimeout>;
+  private isSettled = false;
+  /** Where the pointer was when the button came, for as long as it stays there. */
+  private resting?: typeof pointer;
+
+  constructor(
+    private readonly button: HTMLElement,
+    private readonly onSettled: (isSettled: boolean) => void,
+  ) {
+    if (!watched.size) {
+      changes.observe(document.body, { subtree: true, childList: true, characterData: true });
+      ticker = setInterval(lookAtAll, 200);
+    }
+    watched.add(this);
+    this.place = placeOf(button);
+    this.arrive(pointer);
+  }
+
+  end(): void {
+    clearTimeout(this.timer);
+    watched.delete(this);
+    if (watched.size) return;
+    changes.disconnect();
+    clearInterval(ticker);
+  }
+
+  look(): void {
+    const [before, now] = [this.place, placeOf(this.button)];
+    this.place = now;
+    if (now.covers !== before.covers || (now.onScreen !== before.onScreen && now.inPage !== before.inPage))
+      this.arrive(pointer);
+  }
+
+  notePointer(): void {
+    const { resting } = this;
+    if (resting && (!pointer || Math.hypot(pointer.x - resting.x, pointer.y - resting.y) > TREMOR_PX))
+      this.resting = undefined;
+  }
+
+  /** `unnoticed`: the button came to the pointer, and not the pointer to the button. That is refused once. */
+  judge({ detail: clicks }: MouseEvent): "meant" | "early" | "unnoticed" {
+    this.look();
+    if (!this.isSettled || clicks > 1 || (!clicks && isKeyHeld)) return "early";
+    if (!clicks || !this.resting) return "meant";
+    this.arrive(undefined);
+    return "unnoticed";
+  }
+
+  private arrive(under: typeof pointer): void {
+    const settle = (isSettled: boolean) => {
+      this.isSettled = isSettled;
+      this.onSettled(isSettled);
+    };
+    this.resting = under;
+    settle(false);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => settle(true), SETTLES_MS);
+  }
+}
