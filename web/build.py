@@ -1,15 +1,18 @@
 """Bundle the web app into the Python package. Hatch runs this for every distribution.
 
 By itself it also installs the tools. `build.py tools` does only that, and `build.py has-node` answers by its status.
+`build.py test NAME...` runs the unit tests in tests/NAME.test.ts.
 """
 
 import gzip
 import importlib
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +28,10 @@ ESBUILD = [
     "--legal-comments=linked",
 ]
 ESBUILD_WORKER = ["worker/worker.ts", "--bundle", "--minify", "--target=es2023", "--log-level=warning"]
+ESBUILD_TESTS = [
+    *("--bundle", "--format=esm", "--external:node:*", "--inject:tests/support/browser.ts", "--loader:.css=empty"),
+    *("--sourcemap=inline", "--out-extension:.js=.mjs", "--log-level=warning"),
+]
 
 
 class WebAppHook(BuildHookInterface):
@@ -99,9 +106,19 @@ def build() -> None:
     (BUNDLE / "index.html").write_text(page)
 
 
+def run_tests(names: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        sources = [f"tests/{name}.test.ts" for name in names]
+        npm("exec", "--no", "--", "esbuild", *sources, *ESBUILD_TESTS, f"--outdir={folder}")
+        bundles = shlex.join(str(path) for path in Path(folder).iterdir())
+        npm("exec", "--call", f"node --enable-source-maps --no-warnings --test --test-reporter=spec {bundles}")
+
+
 if __name__ == "__main__":
     if sys.argv[1:] == ["has-node"]:
         sys.exit(not machine_has_node())
     install_packages(with_tools=True)
-    if sys.argv[1:] != ["tools"]:
+    if sys.argv[1:2] == ["test"]:
+        run_tests(sys.argv[2:])
+    elif sys.argv[1:] != ["tools"]:
         build()
