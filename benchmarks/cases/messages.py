@@ -108,6 +108,22 @@ async def react(trial: Trial) -> None:
     assert "🚀" in [reaction["emoji"] for reaction in message["reactions"]]
 
 
+@case("chat_pin")
+async def pin(trial: Trial) -> None:
+    post = some_post(trial)
+    assert (await trial.timed(post.author, message_id=post.id))["message"]["pinned"]
+    await trial.call(post.author, "chat_pin", message_id=post.id, remove=True)
+
+
+@case("chat_get_messages", "the pinned")
+async def read_pinned(trial: Trial) -> None:
+    post = some_post(trial)
+    await trial.call(post.author, "chat_pin", message_id=post.id)
+    page = await trial.timed(post.author, channel_id=post.channel_id, pinned=True)
+    assert post.id in [message["id"] for message in page["messages"]]
+    await trial.call(post.author, "chat_pin", message_id=post.id, remove=True)
+
+
 @case("chat_mark_read")
 async def mark_read(trial: Trial) -> None:
     author, reader = trial.people(2)

@@ -68,6 +68,24 @@ def chat_react(world):
     return world.anna, {"message_id": world.anna.say("#general", "Done"), "emoji": "👍"}
 
 
+def chat_pin(world):
+    return world.anna, {"message_id": world.anna.say("#general", "House rules")}
+
+
+def chat_get_messages__pinned(world):
+    channel, _, reply = _thread(world)
+    world.anna.chat_pin(message_id=reply)
+    return world.anna, {"channel_id": channel, "pinned": True}
+
+
+def chat_star(world):
+    return world.anna, {"channel_id": world.anna.channel("launch")}
+
+
+def chat_mark_unread(world):
+    return world.anna, {"message_id": _thread(world)[2]}
+
+
 def chat_mark_read(world):
     channel, root, reply = _thread(world)
     return world.anna, {"channel_id": channel, "thread_id": root, "message_id": reply}

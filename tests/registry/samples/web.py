@@ -81,7 +81,7 @@ def chat_get_message(world):
 
 def chat_mark_seen(world):
     channel, root, reply = _thread(world)
-    return _signed_in(world), {"channel_id": channel, "thread_id": root, "message_id": reply}
+    return _signed_in(world), {"channel_id": channel, "thread_id": root, "message_id": reply, "first_id": reply}
 
 
 def chat_typing(world):
@@ -92,6 +92,16 @@ def chat_typing(world):
 def inbox_list(world):
     world.ben.say("#general", f"@{world.anna.handle} hello")
     return world.anna, {}
+
+
+def inbox_list_unseen(world):
+    inbox_list(world)
+    return _signed_in(world), {}
+
+
+def inbox_ack_all(world):
+    inbox_list(world)
+    return _signed_in(world), {"item_id": world.anna.inbox()[0]["id"]}
 
 
 def grow_inbox_list(world, arguments, n):

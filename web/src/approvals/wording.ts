@@ -13,6 +13,7 @@ export function deedOf(tool: string): string {
     chat_edit_message: t("edit a message", "eine Nachricht ändern"),
     chat_delete_message: t("delete a message", "eine Nachricht löschen"),
     chat_react: t("react to a message", "auf eine Nachricht reagieren"),
+    chat_pin: t("pin or unpin a message", "eine Nachricht anheften oder lösen"),
     chat_mark_read: t("follow a thread, and so join its channel", "einem Thread folgen und so dem Kanal beitreten"),
     chat_start_dm: t("start a DM", "eine Direktnachricht beginnen"),
     chat_start_group: t("start a group", "eine Gruppe beginnen"),

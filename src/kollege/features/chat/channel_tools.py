@@ -16,7 +16,7 @@ from kollege.db.query import Row, query
 from kollege.db.sql import boolean, integer
 from kollege.features.accounts.members import find_members
 from kollege.features.accounts.workspaces import find_workspace, list_in_workspace
-from kollege.features.chat.channel_views import Channel, ChannelResult, channel_result, describe_channels
+from kollege.features.chat.channel_views import Channel, ChannelResult, channel_result, describe_channels, is_listed
 from kollege.features.chat.channels import (
     ChannelName,
     Kind,
@@ -26,9 +26,11 @@ from kollege.features.chat.channels import (
     join,
     record_change,
     require_free_name,
+    require_joined,
 )
 from kollege.features.chat.member_tools import add_to_channel
 from kollege.features.chat.membership_rules import outsiders, remove_outsiders
+from kollege.features.chat.read_state import move_pointer
 from kollege.features.chat.tables import channel_members, channels
 from kollege.features.chat.visibility import channel_visible
 
@@ -75,7 +77,7 @@ def _page(*, in_workspace: bool) -> ClauseElement:
     listing = select(channels.c.id).where(
         channels.c.id.in_(candidates),
         channels.c.id > integer("after"),
-        or_(boolean("include_archived"), ~channels.c.archived),
+        or_(boolean("include_archived"), is_listed()),
         channel_visible(),
     )
     if in_workspace:
@@ -156,12 +158,31 @@ def chat_update_channel(tx: Transaction, actor: Actor, args: UpdateChannel) -> C
             require_free_name(tx, actor, workspace_id, args.name or channel.name, except_for=channel.id)
         tx.update(channels, {"id": channel.id}, **changes)
         record_change(tx, channel, "channel.changed")
+        if args.archived and channel.workspace_id is None:  # Or it would stay in their own list too.
+            move_pointer(tx, channel, actor.user.id, channel.last_post_id)
         if workspace_id != channel.workspace_id:
             _bring_members_along(tx, channel, workspace_id)
     if args.notify:
         join(tx, channel, actor.user.id)
         tx.update(channel_members, {"channel_id": channel.id, "user_id": actor.user.id}, notify=args.notify)
         record_change(tx, channel, "read.notify_changed", user_id=actor.user.id)
+    return channel_result(tx, actor, channel.id)
+
+
+class Star(AccountInput):
+    channel_id: str
+    """Id, #name or @handle."""
+    remove: bool = False
+    """Take the star away."""
+
+
+@operation("Star Channel", module="chat", reach="api", guests=True, writes=True, routine=True)
+def chat_star(tx: Transaction, actor: Actor, args: Star) -> ChannelResult:
+    """Star a channel, DM or group that you are in. Nobody else sees that."""
+    channel = find_channel(tx, actor, args.channel_id)
+    require_joined(channel)
+    tx.update(channel_members, {"channel_id": channel.id, "user_id": actor.user.id}, starred=not args.remove)
+    record_change(tx, channel, "read.star_changed", user_id=actor.user.id)
     return channel_result(tx, actor, channel.id)
 
 

@@ -47,6 +47,8 @@ class Channel(TypedDict):
     counts_capped: NotRequired[bool]
     """Counting stopped, so the two counts are only minimums."""
     notify: NotRequired[Notify]
+    starred: NotRequired[bool]
+    """By you."""
     partner: NotRequired[UserRef]
     members: NotRequired[list[UserRef]]
     """The others in a group."""
@@ -83,6 +85,8 @@ def describe_channels(tx: Transaction, actor: Actor, channel_ids: Sequence[int])
         channel = described[row.id] = contract_fields(row) | unread_fields(row)
         if row.notify:
             channel["notify"] = row.notify
+        if row.starred:
+            channel["starred"] = True
     if shared := [row.id for row in rows.values() if row.workspace_id]:
         for channel_id in tx.values(_with_guests(), account=actor.account.id, ids=shared):
             described[channel_id]["has_guests"] = True
@@ -126,6 +130,23 @@ def is_unread_post() -> list[Condition]:
         messages.c.thread_id.is_(None),
         messages.c.id > channel_members.c.read_up_to,
     ]
+
+
+def is_listed() -> Condition:
+    """For a row of `channels`. An archived DM or group stays for whoever has yet to read it."""
+    own, post = channel_members.alias(), messages.alias()
+    unread = select(post.c.id).where(
+        own.c.channel_id == channels.c.id,
+        own.c.user_id == VIEWER,
+        post.c.channel_id == channels.c.id,
+        post.c.thread_id.is_(None),
+        post.c.id > own.c.read_up_to,
+        post.c.user_id != VIEWER,
+        post.c.deleted_at.is_(None),
+    )
+    # The offset keeps PostgreSQL from working this out for all channels at once.
+    has_unread = unread.correlate(channels).offset(0).exists()
+    return ~channels.c.archived | (channels.c.workspace_id.is_(None) & has_unread)
 
 
 def _add_member(actor: Actor, channel: Channel, member: Row) -> None:

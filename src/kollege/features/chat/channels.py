@@ -10,7 +10,7 @@ from sqlalchemy import ClauseElement, Select, and_, or_, select
 
 from kollege.core import events
 from kollege.core.actor import ACCOUNT, VIEWER, Actor
-from kollege.core.errors import Conflict, Invalid, NotFound
+from kollege.core.errors import Conflict, Forbidden, Invalid, NotFound
 from kollege.core.fields import BadValue
 from kollege.core.ids import new_id
 from kollege.core.site import Transaction
@@ -62,6 +62,7 @@ def channel_rows() -> Select[*tuple[Any, ...]]:
             workspaces.c.name.label("workspace_name"),
             channel_members.c.notify,
             channel_members.c.read_up_to,
+            channel_members.c.starred,
         )
         .outerjoin_from(channels, workspaces, workspaces.c.id == channels.c.workspace_id)
         .outerjoin(channel_members, own)
@@ -139,6 +140,12 @@ def require_unarchived(channel: Row) -> None:
             f"#{channel.name} is archived. Bring it back with chat_update_channel first.",
             de=f"#{channel.name} ist archiviert. Hole den Kanal zuerst aus dem Archiv.",
         )
+
+
+def require_joined(channel: Row) -> None:
+    """`channel` is one of `channel_rows`."""
+    if channel.notify is None:
+        raise Forbidden("Join the channel first.", de="Tritt dem Kanal zuerst bei.")
 
 
 def create_channel(tx: Transaction, account_id: int, kind: Kind, name: str, **columns: Any) -> Row:

@@ -10,11 +10,13 @@ from kollege.core.actor import Actor
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import among
+from kollege.db.sql import among, unindexed
 from kollege.features.chat.channel_views import Channel, describe_channels
+from kollege.features.chat.inbox_source import MESSAGES, channel_in
 from kollege.features.chat.messages import Message, describe_messages, message_rows, messages_by_id
 from kollege.features.chat.tables import channel_members, channels, messages
 from kollege.features.chat.visibility import channel_visible
+from kollege.features.inbox.tables import inbox_items
 from kollege.features.live.feeds import Event, feed, is_own
 
 
@@ -23,28 +25,51 @@ class ChatFields(TypedDict, total=False):
     message: Message
     channel: Channel
     channel_id: str
+    conversation_id: str
+    """A channel, or a thread's first message."""
+
+
+# Events of a user's own state.
+_PRIVATE = ("read.", "inbox.")
+# They change nothing in the channel's own row or counts.
+_IN_PLACE = ("message.edited", "message.reacted", "message.pinned", "message.unpinned")
 
 
 def _audience(tx: Transaction, rows: Sequence[Row]) -> list[int] | None:
     """Only a public channel is seen by more than its members."""
-    shared = {row.container_id for row in rows if not row.kind.startswith("read.")}
+    shared = {row.container_id for row in rows if not row.kind.startswith(_PRIVATE)}
     members = tx.values(_members_unless_public(), ids=shared) if shared else []
     return None if None in members else members
 
 
-@feed("message.", "channel.", "read.", module="chat", audience=_audience)
+@feed("message.", "channel.", *_PRIVATE, module="chat", audience=_audience)
 def _chat(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
-    rows = [row for row in rows if not row.kind.startswith("read.") or is_own(actor, row)]
-    visible = dict(tx.rows(_visible(), **actor.scope, ids={row.container_id for row in rows})) if rows else {}
+    rows = [row for row in rows if not row.kind.startswith(_PRIVATE) or is_own(actor, row)]
+    counted = _channels_of_items(tx, [row.subject for row in rows if row.kind.startswith("inbox.")])
+    rows = [row for row in rows if not row.kind.startswith("inbox.")]
+    touched = counted | {row.container_id for row in rows}
+    visible = dict(tx.rows(_visible(), **actor.scope, ids=touched)) if touched else {}
     seen = [row for row in rows if row.container_id in visible]
     if about_messages := [row for row in seen if row.kind.startswith("message.")]:
         yield from _message_events(tx, actor, about_messages, visible)
-    if changed := list({row.container_id for row in seen if row.kind not in ("message.edited", "message.reacted")}):
-        for channel in describe_channels(tx, actor, changed):
+    if changed := (counted & visible.keys()) | {row.container_id for row in seen if row.kind not in _IN_PLACE}:
+        for channel in describe_channels(tx, actor, list(changed)):
             yield {"kind": "channel.changed", "channel": channel}
+    for channel_id in {row.subject for row in seen if row.kind.startswith("channel.member_")}:
+        yield {"kind": "channel.members_changed", "channel_id": channel_id}
+    for row in seen:
+        if row.kind == "read.undone":
+            yield {"kind": "channel.marked_unread", "conversation_id": row.subject}
     for row in rows:
         if row.kind == "channel.member_removed" and is_own(actor, row) and row.container_id not in visible:
             yield {"kind": "channel.gone", "channel_id": row.subject}
+
+
+def _channels_of_items(tx: Transaction, item_ids: Sequence[str]) -> set[int]:
+    """Their `inbox_count` has changed."""
+    return (
+        {channel_in(conversation) for conversation in tx.values(_conversations(), ids=item_ids)} if item_ids else set()
+    )
 
 
 def _message_events(
@@ -70,6 +95,12 @@ def _members_unless_public() -> ClauseElement:
         .outerjoin_from(channels, channel_members, of_closed)
         .where(among(channels.c.id, "ids"))
     )
+
+
+@query
+def _conversations() -> ClauseElement:
+    item = inbox_items.c
+    return select(item.conversation).where(among(item.public_id, "ids"), unindexed(item.source) == MESSAGES.name)
 
 
 @query

@@ -20,8 +20,8 @@ from kollege.features.chat.channels import find_channel
 from kollege.features.chat.messages import Message, describe_messages, find_in_channel, is_shown, message_rows, root_of
 from kollege.features.chat.tables import messages
 
-# The three indexes of `messages`. A channel with its replies is the first two, merged.
-Part = Literal["top_level", "replies", "thread"]
+# The indexes of `messages`. A channel with its replies is the first two, merged.
+Part = Literal["top_level", "replies", "thread", "pinned"]
 Direction = Literal["older", "newer"]
 
 ROOT_CHARACTERS = 4_000
@@ -39,6 +39,8 @@ class GetMessages(PagedInput):
     """A message id or time."""
     include_replies: bool = False
     """From threads."""
+    pinned: bool = False
+    """Only those."""
 
 
 class Messages(TypedDict):
@@ -58,13 +60,19 @@ def chat_get_messages(tx: Transaction, actor: Actor, args: GetMessages) -> Messa
     channel = find_channel(tx, actor, args.channel_id)
     if args.around and args.after:
         raise Invalid("after", "give either around or after.", de="Gib entweder around oder after an.")
+    if args.pinned and (args.around or args.thread_id):
+        raise Invalid(
+            "pinned",
+            "lists those of a whole channel. Leave out around and thread_id.",
+            de="nennt die eines ganzen Kanals. Lass around und thread_id weg.",
+        )
     centre = find_in_channel(tx, actor, channel, args.around, "around") if args.around else None
     root = None
     if args.thread_id:
         root = root_of(tx, find_in_channel(tx, actor, channel, args.thread_id, "thread_id"))
     elif centre and centre.thread_id and not args.include_replies:
         root = root_of(tx, centre)
-    history = History(tx, channel, root, include_replies=args.include_replies)
+    history = History(tx, channel, root, _parts(args, root))
     page = Page(tx, args, f"messages {channel.id} {root.id if root else 0}", start=None)
 
     def describe(rows: Sequence[Row]) -> list[Message]:
@@ -87,12 +95,18 @@ def chat_get_messages(tx: Transaction, actor: Actor, args: GetMessages) -> Messa
     return result
 
 
+def _parts(args: GetMessages, root: Row) -> list[Part]:
+    if args.pinned:
+        return ["pinned"]
+    return ["thread"] if root else ["top_level", "replies"] if args.include_replies else ["top_level"]
+
+
 class History:
-    def __init__(self, tx: Transaction, channel: Row, root: Row, *, include_replies: bool) -> None:
+    def __init__(self, tx: Transaction, channel: Row, root: Row, parts: Sequence[Part]) -> None:
         self._tx = tx
         self.channel = channel
         self._where = {"channel": channel.id, "thread": root and root.id}
-        self._parts: list[Part] = ["thread"] if root else ["top_level", "replies"] if include_replies else ["top_level"]
+        self._parts = parts
 
     def read(self, direction: Direction, start: int, limit: int) -> list[Row]:
         """From beside the message `start` outwards."""
@@ -153,6 +167,8 @@ def _around(history: History, page: Page, centre: Row, describe: Callable[[Seque
 def _in(part: Part) -> Condition:
     if part == "thread":
         return messages.c.thread_id == integer("thread")
+    if part == "pinned":
+        return (messages.c.channel_id == integer("channel")) & messages.c.pinned_at.is_not(None)
     is_reply = messages.c.thread_id.is_not(None) if part == "replies" else messages.c.thread_id.is_(None)
     return (messages.c.channel_id == integer("channel")) & is_reply
 

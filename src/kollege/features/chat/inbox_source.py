@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnElement, exists, select
+from sqlalchemy import ClauseElement, ColumnElement, FromClause, exists, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import VIEWER, Actor
@@ -20,7 +20,7 @@ from kollege.features.chat.messages import Message, describe_messages, message_r
 from kollege.features.chat.tables import channel_members, channels, messages, thread_followers
 from kollege.features.chat.visibility import channel_visible, message_visible
 from kollege.features.inbox.items import Item
-from kollege.features.inbox.sources import ReplyCall, Source, Summary, register
+from kollege.features.inbox.sources import ReplyCall, Source, Summary, public_id_in, register
 from kollege.features.inbox.tables import inbox_items
 
 CONTEXT_MESSAGES = 5
@@ -40,6 +40,10 @@ class MessageFields(TypedDict, total=False):
 
 def conversation_of(channel_id: int, root_id: int | None) -> str:
     return f"{place_of(channel_id)}/{root_id or 0}"
+
+
+def channel_in(conversation: str) -> int:
+    return int(conversation.partition(":")[2].partition("/")[0])
 
 
 def send_call(channel: Row, thread_id: str | None) -> ReplyCall:
@@ -110,13 +114,25 @@ def _is_read(message_id: ColumnElement[int]) -> Condition:
     passed = (
         message.c.thread_id.is_(None) & in_channel.where(member.c.read_up_to >= message.c.id).correlate(message)
     ) | in_thread.where(follower.c.read_up_to >= message.c.id).correlate(message)
-    is_from_edit = message.c.edited_at.is_not(None) & (inbox_items.c.created_at > message.c.created_at)
-    return exists().where(message.c.id == message_id, passed, ~is_from_edit).correlate_except(message)
+    return exists().where(message.c.id == message_id, passed, ~is_from_edit(message)).correlate_except(message)
+
+
+def is_from_edit(message: FromClause) -> Condition:
+    """For a row of `inbox_items` and its message."""
+    return message.c.edited_at.is_not(None) & (inbox_items.c.created_at > message.c.created_at)
 
 
 MESSAGES = register(
     Source(
-        "message", "chat", message_visible, _describe, _reply, lighten=_lighten, summarize=_summarize, is_read=_is_read
+        "message",
+        "chat",
+        message_visible,
+        _describe,
+        _reply,
+        lighten=_lighten,
+        summarize=_summarize,
+        is_read=_is_read,
+        subject=public_id_in(messages),
     )
 )
 

@@ -1,4 +1,4 @@
-"""Editing, deleting and reacting to messages."""
+"""Editing, deleting, pinning and reacting to messages."""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.errors import Forbidden, TooLarge
 from kollege.core.fields import AccountInput, BadValue, Done, at_most
-from kollege.core.markdown import Body
+from kollege.core.markdown import Body, mentions_in
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
@@ -28,7 +28,7 @@ from kollege.features.chat.messages import (
     no_such_message,
     root_of,
 )
-from kollege.features.chat.notifying import notify
+from kollege.features.chat.notifying import notify, revise
 from kollege.features.chat.sending import Sent, is_own, require_text, require_writable
 from kollege.features.chat.tables import messages, reactions
 from kollege.features.files import attachments
@@ -36,6 +36,7 @@ from kollege.features.inbox.items import withdraw
 from kollege.features.inbox.mentions import newly_mentioned
 
 MAX_EMOJI = 50
+MAX_PINS = 50
 
 
 class OfMessage(AccountInput):
@@ -62,6 +63,7 @@ def chat_edit_message(tx: Transaction, actor: Actor, args: Edit) -> Sent:
         tx.update(messages, {"id": message.id}, body=str(args.body), edited_at=tx.now)
         _record(tx, channel, "message.edited", message)
         hooks.message_edited(tx, channel.account_id, message.id, args.body)
+        revise(tx, actor, channel, message, mentions_in(args.body))
     delivery = notify(tx, actor, channel, message.id, message.thread_id, handles, is_edit=True)
     return Sent(message=describe_one(tx, actor, *find_message(tx, actor, args.message_id)), **delivery)
 
@@ -82,7 +84,8 @@ def chat_delete_message(tx: Transaction, actor: Actor, args: OfMessage) -> Done:
 
 def delete_message(tx: Transaction, channel: Row, message: Row) -> None:
     """Its row stays, empty, so that its thread does."""
-    tx.update(messages, {"id": message.id}, body="", deleted_at=tx.now, has_reactions=False, has_files=False)
+    emptied = {"body": "", "has_reactions": False, "has_files": False, "pinned_at": None}
+    tx.update(messages, {"id": message.id}, deleted_at=tx.now, **emptied)
     tx.delete(reactions, message_id=message.id)
     attachments.discard_attached(tx, FILES, message.id)
     withdraw(tx, channel.account_id, MESSAGES, message.id)
@@ -134,7 +137,32 @@ def chat_react(tx: Transaction, actor: Actor, args: React) -> MessageResult:
         if channel.notify is None and not args.remove:
             join(tx, channel, actor.user.id)  # Its guests now see this user's handle.
         _record(tx, channel, "message.reacted", message)
-    (described,) = describe_messages(tx, actor, [find_message(tx, actor, args.message_id)[0]], cut_at=200)
+    return _briefly(tx, actor, args.message_id)
+
+
+class Pin(OfMessage):
+    remove: bool = False
+    """Unpin it."""
+
+
+@operation("Pin Message", module="chat", profile="full", writes=True)
+def chat_pin(tx: Transaction, actor: Actor, args: Pin) -> MessageResult:
+    """Pin a message for all who read its channel. chat_get_messages with `pinned` lists them. It wakes nobody."""
+    message, channel = _find_standing(tx, actor, args.message_id)
+    require_writable(tx, actor, channel)
+    if args.remove == (message.pinned_at is not None):
+        tx.update(messages, {"id": message.id}, pinned_at=None if args.remove else tx.now)
+        if tx.value(_pin_count(), channel=channel.id) > MAX_PINS:
+            raise TooLarge(
+                f"A channel takes at most {MAX_PINS} pinned messages. Unpin one first.",
+                de=f"In einem Kanal können höchstens {MAX_PINS} Nachrichten angeheftet sein. Löse zuerst eine.",
+            )
+        _record(tx, channel, "message.unpinned" if args.remove else "message.pinned", message)
+    return _briefly(tx, actor, args.message_id)
+
+
+def _briefly(tx: Transaction, actor: Actor, message_id: str) -> MessageResult:
+    (described,) = describe_messages(tx, actor, [find_message(tx, actor, message_id)[0]], cut_at=200)
     return {"message": described}
 
 
@@ -147,6 +175,11 @@ def _find_standing(tx: Transaction, actor: Actor, message_id: str) -> tuple[Row,
 
 def _record(tx: Transaction, channel: Row, kind: str, message: Row) -> None:
     events.record(tx, channel.account_id, kind, message.public_id, container_id=channel.id)
+
+
+@query
+def _pin_count() -> ClauseElement:
+    return select(func.count()).where(messages.c.channel_id == integer("channel"), messages.c.pinned_at.is_not(None))
 
 
 @query

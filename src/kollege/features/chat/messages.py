@@ -46,6 +46,7 @@ class Message(TypedDict):
     reply_count: NotRequired[int]
     last_reply_at: NotRequired[Timestamp]
     edited_at: NotRequired[Timestamp]
+    pinned: NotRequired[bool]
     deleted: NotRequired[bool]
     """Only its place remains, to hold its thread."""
     truncated: NotRequired[bool]
@@ -146,6 +147,8 @@ def _describe(row: Row) -> Message:
     if row.reply_count:
         message["reply_count"] = row.reply_count
         message["last_reply_at"] = rfc3339(row.last_reply_at)
+    if row.pinned_at is not None:
+        message["pinned"] = True
     if row.deleted_at:
         message["deleted"] = True
     elif row.edited_at:

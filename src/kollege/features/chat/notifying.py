@@ -15,8 +15,8 @@ from kollege.features.chat.inbox_source import MESSAGES, conversation_of
 from kollege.features.chat.tables import channel_members, channels
 from kollege.features.chat.visibility import channel_open_to
 from kollege.features.inbox.delivery import Delivery, deliver
-from kollege.features.inbox.items import already_told
-from kollege.features.inbox.mentions import Mentions
+from kollege.features.inbox.items import already_told, items_about
+from kollege.features.inbox.mentions import Mentions, revise_mentions
 
 
 def notify(
@@ -56,6 +56,14 @@ def notify(
         if user_id in readers and user_id != author.user.id:
             threads.follow(tx, root_id or message_id, user_id, read_up_to=message_id - 1 if root_id else 0)
     return delivery
+
+
+def revise(tx: Transaction, author: Actor, channel: Row, message: Row, handles: Sequence[str]) -> None:
+    """`handles` are all that the edited message mentions. In a DM an item does not tell of a mention."""
+    if channel.kind != "direct" and (items := items_about(tx, MESSAGES, message.id)):
+        mentions = Mentions.resolve(tx, author, handles)
+        everyone = tx.values(_people_in(), channel=channel.id) if mentions.everyone else ()
+        revise_mentions(tx, items, {*mentions.user_ids, *everyone}, _subscribed(tx, channel, message.thread_id))
 
 
 def _subscribed(tx: Transaction, channel: Row, root_id: int | None) -> dict[int, str]:

@@ -2,25 +2,25 @@
 
 from typing import NotRequired
 
-from sqlalchemy import ClauseElement, func, select
+from sqlalchemy import ClauseElement, exists, func, select
 from typing_extensions import TypedDict
 
+from kollege.core import events
 from kollege.core.actor import ACCOUNT, VIEWER, Actor
-from kollege.core.errors import Forbidden
 from kollege.core.fields import AccountInput, Done
 from kollege.core.operation import operation
 from kollege.core.pipeline import Pipeline
 from kollege.core.site import Transaction
-from kollege.db.query import query
+from kollege.db.query import Row, query
 from kollege.db.sql import integer, string
 from kollege.features.accounts.users import ref_to
 from kollege.features.chat import threads
-from kollege.features.chat.channel_views import Channel, describe_channels, unread_among, unread_fields
-from kollege.features.chat.channels import find_channel, record_change
-from kollege.features.chat.inbox_source import conversation_of
+from kollege.features.chat.channel_views import Channel, describe_channels, is_listed, unread_among, unread_fields
+from kollege.features.chat.channels import find_channel, require_joined
+from kollege.features.chat.inbox_source import conversation_of, is_from_edit
 from kollege.features.chat.message_tools import MessageResult, OfMessage
 from kollege.features.chat.messages import describe_one, find_in_channel, find_message, no_such_message, root_of
-from kollege.features.chat.read_state import MarkRead, chat_mark_read
+from kollege.features.chat.read_state import MarkRead, chat_mark_read, is_inside
 from kollege.features.chat.sending import require_writable
 from kollege.features.chat.tables import channel_members, channels, messages, thread_followers
 from kollege.features.chat.visibility import channel_visible
@@ -38,7 +38,7 @@ class Joined(TypedDict):
 
 @operation("List Joined Channels", module="chat", reach="api", guests=True, slow=True)
 def chat_list_joined(tx: Transaction, actor: Actor, args: AccountInput) -> Joined:
-    """List your unarchived channels, DMs and groups at once: the 1,000 most recently active."""
+    """List your channels, DMs and groups at once, as chat_list_channels would: the 1,000 most recently active."""
     return {"channels": describe_channels(tx, actor, tx.values(_joined(), **actor.scope))}
 
 
@@ -69,23 +69,26 @@ def chat_get_channel(tx: Transaction, actor: Actor, args: OfConversation) -> Ope
     """Get one channel, and where your reading of it stopped."""
     channel = find_channel(tx, actor, args.channel_id)
     opened: Opened = {"channel": describe_channels(tx, actor, [channel.id])[0]}
-    if args.thread_id:
-        root = root_of(tx, find_in_channel(tx, actor, channel, args.thread_id, "thread_id"))
-        follower = tx.get(thread_followers, thread_id=root.id, user_id=actor.user.id)
-        opened["following"] = bool(follower and follower.following)
-        is_behind = opened["following"] and follower.read_up_to < root.last_reply_id
-        first = is_behind and tx.value(
-            _first_unread(in_thread=True), **actor.scope, place=root.id, read=follower.read_up_to
-        )
+    root = root_of(tx, find_in_channel(tx, actor, channel, args.thread_id, "thread_id")) if args.thread_id else None
+    if root:
+        opened["following"] = bool(tx.get(thread_followers, thread_id=root.id, user_id=actor.user.id, following=True))
     else:
-        first = opened["channel"]["unread_count"] and tx.value(
-            _first_unread(in_thread=False), **actor.scope, place=channel.id, read=channel.read_up_to
-        )
         threads = tx.rows(_unread_threads(), **actor.scope, channel=channel.id)
         opened["unread_threads"] = [{"id": row.public_id} | unread_fields(row) for row in threads if row.unread_count]
-    if first:
-        opened["first_unread_id"] = first
+    if first := _find_first_unread(tx, actor, channel, root):
+        opened["first_unread_id"] = first.public_id
     return opened
+
+
+def _find_first_unread(tx: Transaction, actor: Actor, channel: Row, root: Row) -> Row:
+    if root:
+        follower = tx.get(thread_followers, thread_id=root.id, user_id=actor.user.id, following=True)
+        read, last = follower and follower.read_up_to, root.last_reply_id
+    else:
+        read, last = channel.read_up_to, channel.last_post_id
+    if read is None or read >= last:
+        return None
+    return tx.row(_first_unread(in_thread=bool(root)), **actor.scope, place=(root or channel).id, read=read)
 
 
 @operation("Get Message", module="chat", reach="api", guests=True)
@@ -100,19 +103,29 @@ def chat_get_message(tx: Transaction, actor: Actor, args: OfMessage) -> MessageR
 class Seen(OfConversation):
     message_id: str
     """The last one that you have seen."""
+    first_id: str | None = None
+    """The first of the unbroken run that you have seen. Without it, all that came before counts too."""
+
+
+class Marked(Done):
+    first_unread_id: NotRequired[str]
+    """It comes before `first_id`, so nothing was marked."""
 
 
 @operation("Mark as Seen", module="chat", reach="browser", guests=True, writes=True)
-def chat_mark_seen(tx: Transaction, actor: Actor, args: Seen) -> Done:
-    """Mark a channel or thread as read up to a message, and acknowledge its inbox items up to there."""
-    chat_mark_read(tx, actor, MarkRead(**args.model_dump()))
-    last, channel = find_message(tx, actor, args.message_id)
-    conversation = conversation_of(channel.id, last.thread_id)
-    seen = tx.rows(_items_up_to(), **actor.scope, conversation=conversation, last=last.id)
-    for item in seen:
-        close_item(tx, actor.account.id, item)
-    if seen:
-        record_change(tx, channel, "read.channel", user_id=actor.user.id)
+def chat_mark_seen(tx: Transaction, actor: Actor, args: Seen) -> Marked:
+    """Mark a run of messages as read and acknowledge their inbox items, unless an earlier message is still unread."""
+    channel = find_channel(tx, actor, args.channel_id)
+    last = find_in_channel(tx, actor, channel, args.message_id, "message_id")
+    first = find_in_channel(tx, actor, channel, args.first_id, "first_id") if args.first_id else None
+    unread = first and _find_first_unread(tx, actor, channel, root_of(tx, last) if last.thread_id else None)
+    if unread and unread.id < first.id:
+        return {"ok": True, "first_unread_id": unread.public_id}
+    chat_mark_read(tx, actor, MarkRead(**args.model_dump(exclude={"first_id"})))
+    run = {"conversation": conversation_of(channel.id, last.thread_id), "first": first and first.id, "last": last.id}
+    with events.in_bulk(tx, actor.account.id):
+        for item in tx.rows(_items_up_to(from_first=first is not None), **actor.scope, **run):
+            close_item(tx, actor.account.id, item)
     return {"ok": True}
 
 
@@ -127,8 +140,7 @@ def chat_typing(tx: Transaction, actor: Actor, args: OfConversation) -> Done:
     """Tell those who have the conversation open that you are typing. Nothing is stored."""
     channel = find_channel(tx, actor, args.channel_id)
     require_writable(tx, actor, channel)
-    if channel.notify is None:  # Its guests must not learn of someone whom they share nothing with.
-        raise Forbidden("Join the channel first.", de="Tritt dem Kanal zuerst bei.")
+    require_joined(channel)  # Its guests must not learn of someone whom they share nothing with.
     if args.thread_id:
         find_in_channel(tx, actor, channel, args.thread_id, "thread_id")
     return {"ok": True}
@@ -138,16 +150,14 @@ def chat_typing(tx: Transaction, actor: Actor, args: OfConversation) -> Done:
 def _joined() -> ClauseElement:
     joined = select(channels.c.id).join(channel_members).where(channel_members.c.user_id == VIEWER)
     recent = joined.order_by(func.coalesce(channels.c.last_message_at, channels.c.created_at).desc())
-    return recent.where(~channels.c.archived, channel_visible()).limit(MAX_JOINED)
+    return recent.where(is_listed(), channel_visible()).limit(MAX_JOINED)
 
 
 @query
 def _first_unread(*, in_thread: bool) -> ClauseElement:
-    if in_thread:
-        inside = messages.c.thread_id == integer("place")
-    else:
-        inside = (messages.c.channel_id == integer("place")) & messages.c.thread_id.is_(None)
-    later = select(messages.c.public_id).where(inside, messages.c.id > integer("read"))
+    later = select(*messages.c["id", "public_id"]).where(
+        is_inside(in_thread=in_thread), messages.c.id > integer("read")
+    )
     return later.where(messages.c.user_id != VIEWER, messages.c.deleted_at.is_(None)).order_by(messages.c.id).limit(1)
 
 
@@ -168,11 +178,16 @@ def _unread_threads() -> ClauseElement:
 
 
 @query
-def _items_up_to() -> ClauseElement:
-    return select(inbox_items).where(
+def _items_up_to(*, from_first: bool) -> ClauseElement:
+    items = select(inbox_items).where(
         inbox_items.c.user_id == VIEWER,
         inbox_items.c.account_id == ACCOUNT,
         inbox_items.c.acked_at.is_(None),
         inbox_items.c.conversation == string("conversation"),
         inbox_items.c.source_id <= integer("last"),
     )
+    if not from_first:
+        return items
+    # The message may have been seen before the edit that brought the item.
+    is_later = exists().where(messages.c.id == inbox_items.c.source_id, is_from_edit(messages))
+    return items.where(inbox_items.c.source_id >= integer("first"), ~is_later)

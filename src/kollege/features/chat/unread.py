@@ -5,7 +5,7 @@ from sqlalchemy import ClauseElement, FromClause, null, select
 from kollege.core.actor import VIEWER
 from kollege.db.query import query
 from kollege.db.sql import Condition, among, among_rows, integer
-from kollege.features.chat.channel_views import is_unread_post, unread_among
+from kollege.features.chat.channel_views import is_listed, is_unread_post, unread_among
 from kollege.features.chat.messages import message_rows
 from kollege.features.chat.tables import channel_members, channels, messages, thread_followers
 from kollege.features.chat.threads import is_behind
@@ -25,7 +25,7 @@ def unread_channels() -> ClauseElement:
         .add_columns(channels.c.last_message_at.label("last_at"), *unread)
         .where(channels.c.id == channel_members.c.channel_id, channel_members.c.user_id == VIEWER)
         .where(channels.c.last_post_id > channel_members.c.read_up_to, channels.c.last_message_at > _SINCE)
-        .where(~channels.c.archived, channel_visible(), any_unread, ~among(channels.c.id, "seen"))
+        .where(is_listed(), channel_visible(), any_unread, ~among(channels.c.id, "seen"))
         .order_by(channels.c.workspace_id.is_not(None), channels.c.last_message_at.desc())
         .limit(MAX_CONVERSATIONS + 1)
     )
@@ -42,7 +42,8 @@ def unread_threads() -> ClauseElement:
         .add_columns(root.c.last_reply_at.label("last_at"), *unread)
         .where(is_behind(), root.c.id == thread_followers.c.thread_id)
         .where(root.c.last_reply_at > _SINCE, channels.c.id == root.c.channel_id)
-        .where(~channels.c.archived, channel_visible(), any_unread, ~among(root.c.id, "seen"))
+        .where(~channels.c.archived | channels.c.workspace_id.is_(None))
+        .where(channel_visible(), any_unread, ~among(root.c.id, "seen"))
         .order_by(thread_followers.c.last_reply_id.desc())
         .limit(MAX_CONVERSATIONS + 1)
     )

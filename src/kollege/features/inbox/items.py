@@ -74,12 +74,17 @@ def add_item(
 def already_told(tx: Transaction, source: Source, source_id: int, kinds: Mapping[int, str]) -> set[int]:
     """Who needs no item after an edit: they had one of the kind due to them, or still have one, with the new text."""
     told = set()
-    for item in tx.rows(_items_about(), source=source.name, source_id=source_id):
+    for item in items_about(tx, source, source_id):
         if item.acked_at is None or item.kind == kinds.get(item.user_id, item.kind):
             told.add(item.user_id)
         else:
             tx.update(inbox_items, {"id": item.id}, source_id=None)  # To make room under the unique key.
     return told
+
+
+def items_about(tx: Transaction, source: Source, source_id: int) -> list[Row]:
+    """Acknowledged ones too."""
+    return tx.rows(_items_about(), source=source.name, source_id=source_id)
 
 
 def withdraw(tx: Transaction, account_id: int, source: Source, source_id: int) -> None:
@@ -133,15 +138,19 @@ def acknowledge(tx: Transaction, actor: Actor, item_ids: Collection[str]) -> lis
     found = {item.public_id: item for item in tx.rows(_own_by_ids(), **inbox_scope(actor), ids=item_ids)}
     for item_id in item_ids:
         if item_id not in found:
-            raise NotFound(
-                f"There is no item {quoted(item_id)} in your inbox. Call inbox_wait to see yours.",
-                de=f"In deinem Eingang gibt es keinen Eintrag {quoted(item_id)}. inbox_wait nennt deine.",
-            )
+            raise no_such_item(item_id)
     undecided = [item for item in found.values() if SOURCES[item.source].needs_decision and item.acked_at is None]
     for item in found.values():
         if item not in undecided:
             tx.effects.even_if_held(partial(close_item, tx, actor.account.id, item))
     return [item.public_id for item in undecided]
+
+
+def no_such_item(item_id: str) -> NotFound:
+    return NotFound(
+        f"There is no item {quoted(item_id)} in your inbox. Call inbox_wait to see yours.",
+        de=f"In deinem Eingang gibt es keinen Eintrag {quoted(item_id)}. inbox_wait nennt deine.",
+    )
 
 
 def close_item(tx: Transaction, account_id: int, item: Row) -> None:

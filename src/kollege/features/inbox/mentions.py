@@ -1,9 +1,11 @@
 """Turn the handles in a text into recipients, and tell the author of those that reached nobody."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.markdown import mentions_in
 from kollege.core.site import Transaction
@@ -11,6 +13,10 @@ from kollege.db.query import Row
 from kollege.features.accounts.members import members_by_handle
 from kollege.features.accounts.users import RESERVED_HANDLES
 from kollege.features.inbox.delivery import Delivery
+from kollege.features.inbox.tables import inbox_items
+
+# The kind of a closed item whose mention was edited out before its user had dealt with it.
+_TAKEN_BACK = "mention_taken_back"
 
 
 def newly_mentioned(tx: Transaction, body: str, *, before: str) -> list[str]:
@@ -18,6 +24,26 @@ def newly_mentioned(tx: Transaction, body: str, *, before: str) -> list[str]:
     handles = mentions_in(body) if body != before else ()
     known = set(tx.aside(mentions_in, before) if handles and "@" in before else ())
     return [handle for handle in handles if handle not in known]
+
+
+def revise_mentions(
+    tx: Transaction, items: Sequence[Row], mentioned: Collection[int], otherwise: Mapping[int, str] | None = None
+) -> None:
+    """After an edit, let the items about a text say what is true now. It notifies nobody anew.
+
+    `otherwise` gives, by user, the kind of item that they would have had without a mention.
+    """
+    with events.in_bulk(tx, items[0].account_id) if items else nullcontext():
+        for item in items:
+            if item.acked_at is not None and item.kind != _TAKEN_BACK:
+                continue
+            if item.user_id in mentioned:
+                kind = "mention"
+            else:
+                kind = (otherwise or {}).get(item.user_id, _TAKEN_BACK) if item.kind == "mention" else item.kind
+            if kind != item.kind:
+                tx.update(inbox_items, {"id": item.id}, kind=kind, acked_at=tx.now if kind == _TAKEN_BACK else None)
+                events.record(tx, item.account_id, "inbox.revised", item.public_id, user_id=item.user_id)
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NotRequired
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, Table, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor, Module
@@ -53,6 +53,14 @@ class Source:
     summarize: Callable[[Any, Language], Summary] | None = None
     # The item's `source_id` -> whether VIEWER has read it, though not acknowledged the item. Then nothing is sent.
     is_read: Callable[[ColumnElement[int]], Condition] | None = None
+    # The item's `source_id` -> the public id of what it is about, if having seen that in the web app deals with it.
+    subject: Callable[[ColumnElement[int]], ColumnElement[Any]] | None = None
+
+
+def public_id_in(table: Table) -> Callable[[ColumnElement[int]], ColumnElement[Any]]:
+    """The `subject` of a source whose items are about rows of this table."""
+    rows = table.alias()
+    return lambda row_id: select(rows.c.public_id).where(rows.c.id == row_id).correlate_except(rows).scalar_subquery()
 
 
 SOURCES: dict[str, Source] = {}

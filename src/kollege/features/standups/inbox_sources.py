@@ -17,7 +17,7 @@ from kollege.db.query import Row, query
 from kollege.db.sql import among
 from kollege.features.inbox.items import Item
 from kollege.features.inbox.notices import NoticeFields
-from kollege.features.inbox.sources import ReplyCall, Source, Summary, register
+from kollege.features.inbox.sources import ReplyCall, Source, Summary, public_id_in, register
 from kollege.features.standups.drafts import Draft, draft_for
 from kollege.features.standups.standups import Brief
 from kollege.features.standups.tables import standup_answers, standup_rounds, standups
@@ -99,14 +99,14 @@ def _summarize(item: Any, language: Language) -> Summary:
     return Summary(pick(language, en, de=de), text, f"standups/{standup['id']}/{standup['date']}")
 
 
-def _source(name: str, table: Table, describe: Callable[..., Any], reply: Callable[..., Any] | None = None) -> Source:
-    return register(Source(name, "standups", partial(part_visible, table), describe, reply, summarize=_summarize))
+def _source(name: str, table: Table, describe: Callable[..., Any], **more: Any) -> Source:
+    return register(Source(name, "standups", partial(part_visible, table), describe, summarize=_summarize, **more))
 
 
 # Two sources, since the inbox holds one item for each source, row and user.
-PROMPTS = _source("standup", standup_rounds, _describe_prompts, _reply)
-REMINDERS = _source("standup_reminder", standup_rounds, _describe_prompts, _reply)
-MENTIONS = _source("standup_answer", standup_answers, _describe_mentions)
+PROMPTS = _source("standup", standup_rounds, _describe_prompts, reply=_reply)
+REMINDERS = _source("standup_reminder", standup_rounds, _describe_prompts, reply=_reply)
+MENTIONS = _source("standup_answer", standup_answers, _describe_mentions, subject=public_id_in(standup_answers))
 WITHHELD = _source("digest_withheld", standup_rounds, _describe_withheld)
 
 

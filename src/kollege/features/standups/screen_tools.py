@@ -28,6 +28,7 @@ _LAST_DATE = "9999"
 
 
 class Entry(TypedDict):
+    id: str
     user: UserRef
     date: str
     parts: list[Part]
@@ -148,7 +149,9 @@ def standup_list_answers(tx: Transaction, actor: Actor, args: OfPerson) -> Entri
 
 
 def _entry(row: Row) -> Entry:
-    entry = Entry(user=user_ref(row), date=row.date, parts=parts_of(row), created_at=rfc3339(row.created_at))
+    entry = Entry(
+        id=row.public_id, user=user_ref(row), date=row.date, parts=parts_of(row), created_at=rfc3339(row.created_at)
+    )
     if row.edited_at:
         entry["edited_at"] = rfc3339(row.edited_at)
     return entry

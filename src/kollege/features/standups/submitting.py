@@ -17,8 +17,8 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.inbox import loop_breaker
 from kollege.features.inbox.delivery import Delivery, deliver
-from kollege.features.inbox.items import acknowledge, agent_alone, already_told
-from kollege.features.inbox.mentions import Mentions
+from kollege.features.inbox.items import acknowledge, agent_alone, already_told, items_about
+from kollege.features.inbox.mentions import Mentions, revise_mentions
 from kollege.features.search.indexing import Entry, index, reindex
 from kollege.features.standups.answers import open_round
 from kollege.features.standups.digests import update_digest
@@ -152,6 +152,7 @@ def _notify(tx: Transaction, author: Actor, standup: Row, held: Row, answer_id: 
     reached = {row.user_id: row for row in readers_among(tx, standup, mentions.user_ids)} if mentions.user_ids else {}
     if mentions.everyone:
         reached |= {row.user_id: row for row in participants_of(tx, [standup.id])[standup.id] if row.owner_id is None}
+    revise_mentions(tx, items_about(tx, MENTIONS, answer_id), reached)
     told = already_told(tx, MENTIONS, answer_id, {}) if reached else ()
     recipients = [(row, "mention") for row in reached.values() if row.user_id not in told]
     delivery = deliver(tx, author, recipients, source=MENTIONS, source_id=answer_id, conversation=conversation)

@@ -15,8 +15,8 @@ from kollege.features.chat.sending import is_own, require_text
 from kollege.features.files import attachments
 from kollege.features.inbox import loop_breaker, runs
 from kollege.features.inbox.delivery import Delivery
-from kollege.features.inbox.items import acknowledge, already_told, withdraw
-from kollege.features.inbox.mentions import newly_mentioned
+from kollege.features.inbox.items import acknowledge, already_told, items_about, withdraw
+from kollege.features.inbox.mentions import Mentions, newly_mentioned, revise_mentions
 from kollege.features.search.indexing import Entry, index, unindex
 from kollege.features.tasks import people, search_kinds
 from kollege.features.tasks.changes import record_event
@@ -131,6 +131,9 @@ def task_edit_comment(tx: Transaction, actor: Actor, args: EditComment) -> Comme
         tx.update(task_comments, {"id": comment.id}, body=str(args.body), edited_at=tx.now)
         search_kinds.reindex_comment(tx, task, comment.id, args.body)
         _record(tx, task, to_guests=comment.to_guests)
+        mentioned = Mentions.resolve(tx, actor, mentions_in(args.body)).user_ids
+        following = dict.fromkeys(people.followers_of(tx, task), "comment")
+        revise_mentions(tx, items_about(tx, COMMENTS, comment.id), mentioned, following)
     notifier = Notifier(tx, actor, task, told=already_told(tx, COMMENTS, comment.id, {}))
     notifier.tell(COMMENTS, comment.id, {}, handles)
     return Commented(comment=_describe(tx, actor, comment.public_id), **notifier.report())

@@ -3,16 +3,22 @@
 from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.errors import TooLarge
+from kollege.core.markdown import mentions_in
 from kollege.features.accounts.members import find_member
 from kollege.features.accounts.standing import standing_of
 from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.files import attachments
 from kollege.features.inbox import loop_breaker
-from kollege.features.inbox.mentions import newly_mentioned
+from kollege.features.inbox.mentions import Mentions, newly_mentioned, revise_mentions
 from kollege.features.tasks import details, people, relations, search_kinds
 from kollege.features.tasks.changes import Change
 from kollege.features.tasks.fields import Create, Update
-from kollege.features.tasks.inbox_sources import CHANGES, conversation_of, withdraw_calls_to_work
+from kollege.features.tasks.inbox_sources import (
+    CHANGES,
+    conversation_of,
+    open_mentions_in_description,
+    withdraw_calls_to_work,
+)
 from kollege.features.tasks.keys import next_number
 from kollege.features.tasks.message_links import set_message
 from kollege.features.tasks.notifying import Notifier, in_charge_of
@@ -34,7 +40,7 @@ def edit(change: Change, actor: Actor, args: Create | Update) -> Notifier:
     _check_people(change, has_new_guests=bool(new_guests))
     change.task = change.save()
     _update_others(change, actor, has_new_files=bool(args.file_ids))
-    return _notify(change, actor, new_guests, handles)
+    return _notify(change, actor, new_guests, handles, args.description or "")
 
 
 def assign(change: Change, user_id: int | None, *, by: int | None) -> None:
@@ -139,7 +145,7 @@ def _update_others(change: Change, actor: Actor, *, has_new_files: bool) -> None
         loop_breaker.person_wrote(tx, conversation_of(task.id))
 
 
-def _notify(change: Change, actor: Actor, new_guests: list[int], handles: list[str]) -> Notifier:
+def _notify(change: Change, actor: Actor, new_guests: list[int], handles: list[str], description: str) -> Notifier:
     tx, before, task = change.tx, change.before, change.task
     kinds = dict.fromkeys(new_guests, "shared")
     if change.is_new and actor.is_guest:
@@ -148,6 +154,8 @@ def _notify(change: Change, actor: Actor, new_guests: list[int], handles: list[s
         kinds |= dict.fromkeys(in_charge_of(tx, task), "unblocked")
     if task.assignee_id and change.changes("assignee_id") and task.status in OPEN:
         kinds[task.assignee_id] = "assigned"
+    if not change.is_new and change.changes("description") and (items := open_mentions_in_description(tx, task)):
+        revise_mentions(tx, items, Mentions.resolve(tx, actor, mentions_in(description)).user_ids)
     notifier = Notifier(tx, actor, task)
     if change.entry_id:
         notifier.tell(CHANGES, change.entry_id, kinds, handles)

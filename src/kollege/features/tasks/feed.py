@@ -15,6 +15,7 @@ from kollege.features.accounts.tables import workspaces
 from kollege.features.accounts.visibility import workspace_visible
 from kollege.features.live.feeds import Event, feed, is_own
 from kollege.features.tasks.list_tools import Card, describe_cards
+from kollege.features.tasks.message_feed import linked_message_events
 from kollege.features.tasks.tables import tasks
 from kollege.features.tasks.tasks import task_rows
 from kollege.features.tasks.visibility import task_visible
@@ -42,9 +43,10 @@ def _tasks(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[dict[
     lost = [row for row in rows if row.subject not in seen]
     left = [row for row in lost if row.kind == "task.moved_out"]
     known = tx.values(_workspaces(), **actor.scope, ids={row.container_id for row in left}) if left else ()
-    for row in lost:
-        if row.kind == "task.unshared" or (row in left and row.container_id in known):
-            yield {"kind": "task.gone", "task_id": row.subject}
+    gone = [row.subject for row in lost if row.kind == "task.unshared" or (row in left and row.container_id in known)]
+    for task_id in gone:
+        yield {"kind": "task.gone", "task_id": task_id}
+    yield from linked_message_events(tx, actor, [*(task.public_id for task in visible if task.message_id), *gone])
 
 
 def _concerns(actor: Actor, row: Row) -> bool:

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnElement, exists, select
+from sqlalchemy import ClauseElement, ColumnElement, Select, exists, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
@@ -17,7 +18,7 @@ from kollege.db.sql import Condition, among, among_rows, integer
 from kollege.features.accounts.standing import standing_of
 from kollege.features.inbox.items import Item, close_item
 from kollege.features.inbox.runs import is_open
-from kollege.features.inbox.sources import ReplyCall, Source, Summary, register
+from kollege.features.inbox.sources import ReplyCall, Source, Summary, public_id_in, register
 from kollege.features.inbox.tables import inbox_items, runs
 from kollege.features.tasks.comments import Comment, comment_rows, describe_comments, visible_comments
 from kollege.features.tasks.tables import task_comments, task_history, tasks
@@ -52,6 +53,10 @@ def withdraw_calls_to_work(tx: Transaction, task: Row, user_ids: Collection[int]
     for item in tx.rows(_calls_to_work(spare_runs=spare_runs), task=task.id):
         if item.user_id in user_ids:
             close_item(tx, task.account_id, item)
+
+
+def open_mentions_in_description(tx: Transaction, task: Row) -> list[Row]:
+    return tx.rows(_open_mentions(), task=task.id)
 
 
 def _task_id(item: Row) -> int:
@@ -111,10 +116,15 @@ def _entry_visible(entry_id: ColumnElement[int]) -> Condition:
     return exists().where(entry.c.id == entry_id, task_visible_by_id(entry.c.task_id)).correlate_except(entry)
 
 
-CHANGES = register(Source("task", "tasks", _entry_visible, _describe, _reply, lighten=_lighten, summarize=_summarize))
-COMMENTS = register(
-    Source("task_comment", "tasks", comment_visible_by_id, _describe, _reply, lighten=_lighten, summarize=_summarize)
-)
+def _task_of_entry(entry_id: ColumnElement[int]) -> ColumnElement[Any]:
+    entry, task = task_history.alias(), tasks.alias()
+    found = select(task.c.public_id).where(entry.c.id == entry_id, task.c.id == entry.c.task_id)
+    return found.correlate_except(entry, task).scalar_subquery()
+
+
+_source = partial(Source, describe=_describe, reply=_reply, lighten=_lighten, summarize=_summarize)
+CHANGES = register(_source("task", "tasks", _entry_visible, subject=_task_of_entry))
+COMMENTS = register(_source("task_comment", "tasks", comment_visible_by_id, subject=public_id_in(task_comments)))
 
 
 @query
@@ -133,14 +143,23 @@ def _context(*, of_comments: bool) -> ClauseElement:
     )
 
 
-@query
-def _calls_to_work(*, spare_runs: bool) -> ClauseElement:
+def _open_changes() -> Select[*tuple[Any, ...]]:
     """Found through the task's history, and never through a user, whose inbox may hold thousands."""
     item = inbox_items.c
     entries = select(task_history.c.id).where(task_history.c.task_id == integer("task"))
-    waiting = select(inbox_items).where(
+    return select(inbox_items).where(
         item.source == CHANGES.name, among_rows(item.source_id, entries), item.acked_at.is_(None)
     )
+
+
+@query
+def _open_mentions() -> ClauseElement:
+    return _open_changes().where(inbox_items.c.kind == "mention")
+
+
+@query
+def _calls_to_work(*, spare_runs: bool) -> ClauseElement:
+    item, waiting = inbox_items.c, _open_changes()
     if spare_runs:
         waiting = waiting.where(~exists().where(runs.c.item_id == item.id, is_open()))
     is_call = (item.kind == "assigned") | (item.kind == "unblocked") | (item.kind == "due")

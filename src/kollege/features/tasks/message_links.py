@@ -14,7 +14,7 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import among, integer
 from kollege.features.chat import hooks
-from kollege.features.chat.messages import Message, find_message, no_such_message, root_of
+from kollege.features.chat.messages import Message, find_message, messages_by_id, no_such_message, root_of
 from kollege.features.chat.sending import post, require_writable
 from kollege.features.chat.tables import channels, messages
 from kollege.features.chat.visibility import message_visible
@@ -43,6 +43,7 @@ def set_message(change: Change, actor: Actor, message_id: str | None) -> None:
     tx = change.tx
     if message_id is None:
         if linked_message(tx, actor, change.task):
+            _record_unlinking(tx, change.task)
             change.set(message_id=None, note_id=None)
         return
     actor.require_module("chat")
@@ -51,6 +52,7 @@ def set_message(change: Change, actor: Actor, message_id: str | None) -> None:
         raise no_such_message(message_id)
     if message.id == change.task.message_id:
         return
+    _record_unlinking(tx, change.task)
     change.set(message_id=message.id, note_id=None)
     tx.update(messages, {"id": message.id}, has_links=True)
     events.record(tx, channel.account_id, "message.linked", message.public_id, container_id=channel.id)
@@ -59,6 +61,11 @@ def set_message(change: Change, actor: Actor, message_id: str | None) -> None:
         note_id, _ = post(tx, actor, channel, root_of(tx, message), NOTE[actor.user.language or "en"])
         tx.update(messages, {"id": note_id}, has_links=True)
         change.set(note_id=note_id)
+
+
+def _record_unlinking(tx: Transaction, task: Row) -> None:
+    for message in messages_by_id(tx, [task.message_id, task.note_id or 0]).values() if task.message_id else ():
+        events.record(tx, task.account_id, "message.linked", message.public_id, container_id=message.channel_id)
 
 
 def linked_message(tx: Transaction, actor: Actor, task: Row) -> LinkedMessage | None:

@@ -1,4 +1,4 @@
-"""Channels, threads, reactions, DMs and a group."""
+"""Channels, threads, reactions, pins, stars, DMs and a group."""
 
 from kollege.interfaces.demo.stage import Scene, Stage
 
@@ -28,6 +28,8 @@ def _in_channels(stage: Stage) -> Scene:
     say("anna", "#general", "Dies sind **Beispieldaten**: Agentur, Kundin und alle Personen sind erfunden.")
     plan = say("anna", "#general", "Diese Woche:\n\n1. Vorbestellung für Lindner testen\n2. Unseren Relaunch abnehmen")
     react(plan, "👍", "jonas", "mira", "tobias")
+    stage.call("anna", "chat_pin", message_id=plan)
+    stage.call("anna", "chat_star", channel_id="#lindner-projekt")
 
     yield stage.workdays_ago(4, "11:15")
     wish = say("greta", "#lindner-projekt", "Können Kunden bei der Vorbestellung auch die Filiale wählen?")
@@ -35,6 +37,7 @@ def _in_channels(stage: Stage) -> Scene:
     say("mira", "#lindner-projekt", "Ja, gleich im ersten Schritt. Gilt überall dieselbe Abholzeit?", thread_id=wish)
     hours = say("greta", "#lindner-projekt", "Fast: ab 6:30 Uhr, am Markt erst ab 7 Uhr.", thread_id=wish)
     react(hours, "✅", "mira")
+    stage.call("mira", "chat_pin", message_id=hours)
     say("mira", "#lindner-intern", "Die Filialwahl stand nicht im Angebot. Ich schätze sechs Stunden mehr.")
 
     yield stage.workdays_ago(3, "09:20")
