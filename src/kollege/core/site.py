@@ -17,7 +17,7 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import Column, Table, Text
 
 from kollege.core.actor import Caller
-from kollege.core.aside import on_the_spot
+from kollege.core.aside import RunAside, on_the_spot
 from kollege.core.clock import Clock, system_clock
 from kollege.core.effects import UNWATCHED
 from kollege.core.settings import Settings
@@ -116,7 +116,7 @@ class Transaction(Session):
         self.origin = origin
         self.now = site.clock()
         self.effects = UNWATCHED
-        self.aside = on_the_spot
+        self.aside: RunAside = on_the_spot
         # By account, within `events.in_bulk`.
         self.gathered_events: dict[int, list[dict[str, Any]]] = {}
 

@@ -37,6 +37,7 @@ from kollege.interfaces.reference.routes import reference_routes
 from kollege.interfaces.transfers import transfer_routes
 from kollege.interfaces.web.cookies import SessionCookie
 from kollege.interfaces.web.doors import door_routes
+from kollege.interfaces.web.downloads import download_routes
 from kollege.interfaces.web.live import LiveEndpoint
 from kollege.interfaces.web.own_data import own_data_route
 from kollege.interfaces.web.pages import page_routes
@@ -77,6 +78,7 @@ class App:
             *export_routes(self.pipeline),
             WebSocketRoute("/live", LiveEndpoint(self.pipeline, self._guard, self._cookie).connect),
             *door_routes(self.pipeline, self._guard, self._cookie),
+            *download_routes(self.pipeline, self._cookie),
             *OAuthRoutes(self.pipeline, self._guard, self.pipeline.site.outbound).all(),
             own_data_route(self.pipeline, self._guard, self._cookie),
             unsubscribe_route(self.pipeline),

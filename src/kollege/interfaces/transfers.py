@@ -6,18 +6,26 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from kollege.core.errors import Refusal
+from kollege.core.errors import NotFound, Refusal
 from kollege.core.pipeline import Pipeline
 from kollege.core.site import Origin
 from kollege.db.query import Row
 from kollege.features.files import transfer
 from kollege.features.files.links import follow_link
+from kollege.features.files.previews import preview_of
 from kollege.features.files.store import store_for
 from kollege.interfaces import http
 from kollege.interfaces.web.wording import word_for_people
 
 # Only types that cannot hold a script are shown in the browser. All else is a download.
 SHOWN_INLINE = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/avif")
+
+_HARMLESS = {
+    "content-security-policy": "sandbox; default-src 'none'",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "no-referrer",
+    "cache-control": "no-store",
+}
 
 
 def transfer_routes(pipeline: Pipeline) -> list[Route]:
@@ -40,7 +48,7 @@ def transfer_routes(pipeline: Pipeline) -> list[Route]:
     async def download(request: Request) -> Response:
         grant = request.path_params["grant"]
         _, file = await pipeline.read(Origin("file_get"), lambda tx: follow_link(tx, "files", grant))
-        return await send_file(pipeline, file)
+        return await (send_preview if "preview" in request.query_params else send_file)(pipeline, file)
 
     return [Route("/uploads/{grant}/{name}", upload, methods=["PUT"]), Route("/files/{grant}/{name}", download)]
 
@@ -51,9 +59,16 @@ async def send_file(pipeline: Pipeline, file: Row) -> Response:
         "content-type": file.content_type if inline else "application/octet-stream",
         "content-length": str(file.size),
         "content-disposition": f"{'inline' if inline else 'attachment'}; filename*=UTF-8''{quote(file.name, safe='')}",
-        "content-security-policy": "sandbox; default-src 'none'",
-        "x-content-type-options": "nosniff",
-        "referrer-policy": "no-referrer",
-        "cache-control": "no-store",
+        **_HARMLESS,
     }
     return StreamingResponse(await store_for(pipeline.site.settings).open(file.storage_key, file.size), headers=headers)
+
+
+async def send_preview(pipeline: Pipeline, file: Row) -> Response:
+    if (webp := await preview_of(pipeline, file)) is None:
+        raise NotFound("This file has no preview.", de="Diese Datei hat keine Vorschau.")
+    return send_webp(webp)
+
+
+def send_webp(webp: bytes) -> Response:
+    return Response(webp, headers=_HARMLESS, media_type="image/webp")

@@ -1,12 +1,15 @@
 """Adding agents, and what their owners decide about them."""
 
+from typing import Annotated
+
 from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.errors import Forbidden, Invalid
-from kollege.core.fields import AccountInput, Name
+from kollege.core.fields import MAY_BE_EMPTY, AccountInput, Name
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.db.query import Row
+from kollege.features.accounts import hooks
 from kollege.features.accounts.member_tools import UserResult, user_result
 from kollege.features.accounts.members import find_member
 from kollege.features.accounts.memberships import add_member, hand_over
@@ -37,6 +40,8 @@ class UpdateAgent(AccountInput):
     """The agent's id or handle."""
     name: Name | None = None
     """Display name."""
+    picture_file_id: Annotated[str | None, MAY_BE_EMPTY] = None
+    """An image from file_upload. Empty removes its picture."""
     guests_can_wake: bool | None = None
     """Whether a guest's mention or reply reaches its inbox. At first false."""
     owner: str | None = None
@@ -45,12 +50,15 @@ class UpdateAgent(AccountInput):
 
 @operation("Update Agent", profile="full", writes=True, destructive=True, slow=True)
 def account_update_agent(tx: Transaction, actor: Actor, args: UpdateAgent) -> UserResult:
-    """Rename an agent that you own, let guests wake it, or hand it over. What you leave out stays."""
+    """Change the name or picture of an agent that you own, let guests wake it, or hand it over. What you leave out
+    stays."""
     agent = find_own_agent(tx, actor, args.user_id)
     membership = {"account_id": actor.account.id, "user_id": agent.user_id}
     before = {"name": agent.name, "guests_can_wake": tx.get(memberships, **membership).guests_can_wake}
     if args.name:
         rename_user(tx, agent.user_id, args.name)
+    if args.picture_file_id is not None:
+        hooks.picture_chosen(tx, actor, agent.user_id, args.picture_file_id)
     if args.owner and (owner := find_member(tx, actor, args.owner)).user_id != actor.user.id:
         if args.guests_can_wake:
             raise Invalid(

@@ -121,6 +121,8 @@ class UpdateUser(AccountInput):
     """For errors and notices."""
     status: Annotated[Annotated[str, at_most(140)] | None, MAY_BE_EMPTY] = None
     """Empty clears it."""
+    picture_file_id: Annotated[str | None, MAY_BE_EMPTY] = None
+    """Empty removes it."""
 
 
 @operation("Update My Profile", guests=True, writes=True)
@@ -133,6 +135,8 @@ def user_update(tx: Transaction, actor: Actor, args: UpdateUser) -> UserResult:
         )
     if args.name:
         rename_user(tx, actor.user.id, args.name)
+    if args.picture_file_id is not None:
+        hooks.picture_chosen(tx, actor, actor.user.id, args.picture_file_id)
     if settings := args.model_dump(include={"time_zone", "language"}, exclude_none=True):
         tx.update(users, {"id": actor.user.id}, **settings)
     if args.status is not None:

@@ -25,6 +25,8 @@ class Member(UserRef):
     guest: bool
     active: bool
     status: NotRequired[str]
+    picture: NotRequired[str]
+    """The path of their picture, to GET with your token. Not over MCP."""
     time_zone: NotRequired[str]
     language: NotRequired[Language]
     email: NotRequired[str]
@@ -43,6 +45,7 @@ def visible_members() -> Select[*tuple[Any, ...]]:
         standings()
         .add_columns(
             users.c.name,
+            users.c.picture_id,
             users.c.email,
             users.c.time_zone,
             users.c.language,
@@ -88,16 +91,18 @@ def require_active(member: Row) -> None:
 
 
 def describe_members(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[Member]:
-    described = {row.user_id: _describe(actor, row) for row in rows}
+    described = {row.user_id: _describe(tx, actor, row) for row in rows}
     hooks.describing_members(tx, actor, described)
     return list(described.values())
 
 
-def _describe(actor: Actor, row: Row) -> Member:
+def _describe(tx: Transaction, actor: Actor, row: Row) -> Member:
     member = cast(Member, {**user_ref(row), "name": row.name, "roles": [], "guest": row.guest, "active": row.can_act})
     is_self = row.user_id == actor.user.id
     if row.status:
         member["status"] = row.status
+    if row.picture_id and not tx.origin.over_mcp:
+        member["picture"] = f"/a/{actor.account.public_id}/pictures/{row.user_public_id}/{row.picture_id}"
     if is_self or not actor.is_guest:
         member["time_zone"] = row.time_zone
     if is_self and row.language:

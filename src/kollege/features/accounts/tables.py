@@ -13,6 +13,9 @@ users = Table(
     Column("folded_name", Key, nullable=False),
     # Whether the user chose this name themselves. No person has read an agent's then.
     flag("self_named"),
+    # New for each picture, so that browsers may keep one for good.
+    Column("picture_id", Key),
+    flag("self_pictured"),
     Column("email", Key, unique=True),
     # Set for agents, and only for them.
     reference("owner_id", "users", nullable=True),

@@ -9,7 +9,7 @@ UNSEEN = {
     *("runs", "agent_wakes", "loop_stops", "thread_followers", "task_followers", "task_numbers", "task_prefixes"),
     *("slack_users", "slack_channels", "slack_messages"),
     # They lead to other rows, and only for those who see these.
-    *("search_entries", "search_pending", "search_terms", "task_blockers"),
+    *("search_entries", "search_pending", "search_terms", "task_blockers", "profile_pictures"),
     # For owners and admins.
     *("approval_requests", "audit_entries", "outbox_failures", "unfinished_erasures"),
     # A user's own.

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from typing import NotRequired
 
 from sqlalchemy import ClauseElement, ColumnElement, and_, or_, select
 from typing_extensions import TypedDict
@@ -15,9 +16,15 @@ from kollege.core.text import quoted
 from kollege.db.query import Row, query
 from kollege.db.sql import Condition, among, boolean, integer, string
 from kollege.features.accounts.guests import Guests, shows
+from kollege.features.files.previews import may_have_preview
 from kollege.features.files.tables import files
 
 MAX_ATTACHMENTS = 20
+
+
+class Preview(TypedDict, total=False):
+    width: int
+    height: int
 
 
 class Attachment(TypedDict):
@@ -25,6 +32,8 @@ class Attachment(TypedDict):
     name: str
     content_type: str
     size: int
+    preview: NotRequired[Preview]
+    """For an image: add `?preview` to its URL. Empty until the preview has been made."""
 
 
 @dataclass(frozen=True)
@@ -69,21 +78,27 @@ def attach(tx: Transaction, actor: Actor, file_ids: Collection[str], target: Tar
             de=f"file_ids: höchstens {MAX_ATTACHMENTS} Dateien auf einmal.",
         )
     for file_id in dict.fromkeys(file_ids):
-        file = find_file(tx, actor, file_id)
-        if file.target is not None or file.uploader_id != actor.user.id:
-            raise Invalid(
-                "file_ids",
-                f"{file_id} is already attached to something. Upload it again with file_upload.",
-                de=f"{file_id} hängt schon woanders an. Lade die Datei mit file_upload noch einmal hoch.",
-            )
-        if file.size is None:
-            raise Invalid(
-                "file_ids",
-                f"{file_id} has no content yet. PUT the bytes to its upload_url first.",
-                de=f"{file_id} hat noch keinen Inhalt. Sende die Bytes zuerst mit PUT an die upload_url.",
-            )
+        file = own_upload(tx, actor, file_id, "file_ids")
         tx.update(files, {"id": file.id}, target=target.name, target_id=target_id, discard_at=None)
-        tx.effects.named(file_id, file_id, file.name)
+
+
+def own_upload(tx: Transaction, actor: Actor, file_id: str, field: str) -> Row:
+    """One that has its content, and is not used yet."""
+    file = find_file(tx, actor, file_id)
+    if file.target is not None or file.uploader_id != actor.user.id:
+        raise Invalid(
+            field,
+            f"{file_id} is already attached to something. Upload it again with file_upload.",
+            de=f"{file_id} hängt schon woanders an. Lade die Datei mit file_upload noch einmal hoch.",
+        )
+    if file.size is None:
+        raise Invalid(
+            field,
+            f"{file_id} has no content yet. PUT the bytes to its upload_url first.",
+            de=f"{file_id} hat noch keinen Inhalt. Sende die Bytes zuerst mit PUT an die upload_url.",
+        )
+    tx.effects.named(file_id, file_id, file.name)
+    return file
 
 
 def keep_until(tx: Transaction, file_ids: Iterable[str], until: int) -> None:
@@ -94,7 +109,7 @@ def keep_until(tx: Transaction, file_ids: Iterable[str], until: int) -> None:
 def attached_to(tx: Transaction, target: Target, target_ids: Iterable[int]) -> dict[int, list[Attachment]]:
     attached = defaultdict(list)
     for file in tx.rows(_attached(), target=target.name, ids=target_ids):
-        attached[file.target_id].append(describe_attachment(file))
+        attached[file.target_id].append(describe_attachment(file, with_preview=not tx.origin.over_mcp))
     return attached
 
 
@@ -103,8 +118,11 @@ def discard_attached(tx: Transaction, target: Target, target_id: int, **only: in
     tx.update(files, where, name="", target=None, target_id=None, discard_at=tx.now)
 
 
-def describe_attachment(file: Row) -> Attachment:
-    return {"id": file.public_id, "name": file.name, "content_type": file.content_type, "size": file.size or 0}
+def describe_attachment(file: Row, *, with_preview: bool = True) -> Attachment:
+    described = Attachment(id=file.public_id, name=file.name, content_type=file.content_type, size=file.size or 0)
+    if with_preview and may_have_preview(file):
+        described["preview"] = {"width": file.preview_width, "height": file.preview_height} if file.preview_key else {}
+    return described
 
 
 @query

@@ -16,6 +16,11 @@ files = Table(
     # Both are null until the bytes have arrived.
     Column("size", BigInteger),
     Column("storage_key", Key),
+    # Null until a preview has been tried, and 0 if there can be none.
+    Column("preview_size", BigInteger),
+    Column("preview_key", Key),
+    Column("preview_width", BigInteger),
+    Column("preview_height", BigInteger),
     # Both are null until it is attached.
     Column("target", Key),
     Column("target_id", Id),

@@ -1,7 +1,7 @@
 """Moving a file's bytes into the store and, in the end, out of it. No transaction is open meanwhile."""
 
-import secrets
 from collections.abc import AsyncIterator
+from contextlib import suppress
 
 from sqlalchemy import ClauseElement, select
 
@@ -17,7 +17,8 @@ from kollege.db.session import Session
 from kollege.db.sql import among, integer
 from kollege.features.files.attachments import Attachment, describe_attachment, find_file
 from kollege.features.files.limits import Room, room_for
-from kollege.features.files.store import store_for
+from kollege.features.files.previews import may_have_preview, preview_of
+from kollege.features.files.store import folder_of, new_storage_key, store_for
 from kollege.features.files.tables import files
 
 
@@ -34,10 +35,15 @@ async def receive(
 ) -> Attachment:
     """Give an empty file its content."""
     async with room_for(pipeline, actor, file_id, announced_size) as room:
-        return await _fill(pipeline, actor, file_id, chunks, room)
+        file = await _fill(pipeline, actor, file_id, chunks, room)
+    if may_have_preview(file):
+        with suppress(Refusal):  # The file is stored, and its first reader tries again.
+            await preview_of(pipeline, file)
+            file = await pipeline.read(Origin.of(actor, "file_upload"), lambda tx: find_file(tx, actor, file_id))
+    return describe_attachment(file)
 
 
-async def _fill(pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncIterator[bytes], room: Room) -> Attachment:
+async def _fill(pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncIterator[bytes], room: Room) -> Row:
     size = 0
 
     async def counted() -> AsyncIterator[bytes]:
@@ -47,14 +53,14 @@ async def _fill(pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncIte
             room.require(size)
             yield chunk
 
-    def complete(tx: Transaction) -> Attachment:
+    def complete(tx: Transaction) -> Row:
         events.lock_account(tx, actor.account.public_id)
         still = pipeline.gate.enter(tx, pipeline.gate.confirm(tx, actor), actor.account.public_id)
         file = find_file(tx, still, file_id)
         require_empty(file)
         tx.update(files, {"id": file.id}, size=size, storage_key=key)
         events.record(tx, actor.account.id, "file.stored", file_id, user_id=actor.user.id)
-        return describe_attachment(tx.get(files, id=file.id))
+        return tx.get(files, id=file.id)
 
     key = new_storage_key(file_id)
     store = store_for(pipeline.site.settings)
@@ -74,18 +80,9 @@ async def remove_discarded_files(site: Site) -> None:
     before = site.clock() - MINUTE
     file_ids = await site.database.read(lambda connection: Session(connection).values(_discarded(), before=before))
     for file_id in file_ids:
-        await store_for(site.settings).remove_under(_folder_of(file_id))
+        await store_for(site.settings).remove_under(folder_of(file_id))
     if file_ids:
         await site.database.write(lambda connection: Session(connection).run(_delete(), ids=file_ids), lane="files")
-
-
-def new_storage_key(file_id: str) -> str:
-    """One for each attempt, so that a second upload can never replace what others may have seen."""
-    return f"{_folder_of(file_id)}/{secrets.token_hex(4)}"
-
-
-def _folder_of(file_id: str) -> str:
-    return f"{file_id[-2:]}/{file_id}"
 
 
 @query

@@ -56,6 +56,7 @@ NOT_EXPORTED = {
     "unfinished_erasures": "the server's bookkeeping",
     **dict.fromkeys(("event_counters", "due_runs", "runs", "agent_wakes", "loop_stops"), "the server's bookkeeping"),
     **dict.fromkeys(("slack_channels", "slack_messages"), "how far an import has come"),
+    "profile_pictures": "they are files of the archive",
     "standup_digests": "made from the answers",
 }
 
@@ -93,10 +94,18 @@ _is_attached = and_(files.c.storage_key.is_not(None), files.c.discard_at.is_(Non
 FILES = Sheet(
     files,
     "public_id account_id uploader_id name content_type size target target_id created_at",
-    omitted="uploaded_for storage_key discard_at",
+    omitted="uploaded_for storage_key discard_at preview_size preview_key preview_width preview_height",
     account=and_(_here(files), _is_attached),
     person=and_(files.c.uploader_id == PERSON, _is_attached),
     converted={"target_id": file_target},
+)
+
+USERS = Sheet(
+    users,
+    "public_id handle name email owner_id time_zone language created_at",
+    omitted="folded_name self_named picture_id self_pictured",
+    account=or_(_is_member, users.c.handle == SYSTEM_HANDLE),
+    person=or_(users.c.id == PERSON, users.c.owner_id == PERSON),
 )
 
 _PEOPLE = (
@@ -108,13 +117,7 @@ _PEOPLE = (
         own_if=_never("modules agent_wakes_per_conversation agent_wakes_per_hour created_at"),
         converted={"modules": words},
     ),
-    Sheet(
-        users,
-        "public_id handle name email owner_id time_zone language created_at",
-        omitted="folded_name self_named",
-        account=or_(_is_member, users.c.handle == SYSTEM_HANDLE),
-        person=or_(users.c.id == PERSON, users.c.owner_id == PERSON),
-    ),
+    USERS,
     Sheet(
         memberships,
         "account_id user_id guest active admin employer status guests_can_wake paused_by approval_rules joined_at",

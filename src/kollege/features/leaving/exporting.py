@@ -12,10 +12,12 @@ from kollege.core.clock import rfc3339
 from kollege.core.site import Transaction
 from kollege.db.copying import Walk
 from kollege.db.query import Row
+from kollege.features.accounts.tables import users
 from kollege.features.files.archiving import Damaged, copy_into_archive
 from kollege.features.files.tables import files
-from kollege.features.leaving.catalogue import FILES, SHEETS
+from kollege.features.leaving.catalogue import FILES, SHEETS, USERS
 from kollege.features.leaving.sheets import Scope
+from kollege.features.pictures.pictures import picture_of
 
 MANIFEST = "kollege-export.json"
 
@@ -37,6 +39,9 @@ def export(tx: Transaction, scope: Scope, subject: Row, path: Path) -> Manifest:
         # The bytes go first: those of a file that is deleted meanwhile are kept only a minute.
         stored = Walk(files, select(files).where(getattr(FILES, scope))).rows(tx, **{scope: subject.id})
         damaged = copy_into_archive(tx.site.settings, archive, {f"files/{file.public_id}": file for file in stored})
+        pictured = select(users).where(getattr(USERS, scope), users.c.picture_id.is_not(None))
+        for user in Walk(users, pictured).rows(tx, **{scope: subject.id}):
+            archive.writestr(f"pictures/{user.public_id}.webp", picture_of(tx, user.id))
         rows = {
             sheet.table.name: write_lines(archive, f"{sheet.table.name}.jsonl", sheet.rows(tx, scope, subject.id))
             for sheet in SHEETS

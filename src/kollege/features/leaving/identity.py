@@ -24,6 +24,7 @@ from kollege.features.leaving.time_records import keep_name_for_the_period
 from kollege.features.mail.addresses import address_replaced
 from kollege.features.mail.tables import addresses
 from kollege.features.outbox.tables import outbox
+from kollege.features.pictures.pictures import remove_picture
 from kollege.features.sign_in.tables import one_time_links, passwords
 
 # In place of a name or title. It is stored, so it has to serve readers of both languages.
@@ -65,6 +66,7 @@ def forget_name(tx: Transaction, user: Row) -> None:
         keep_name_for_the_period(tx, user)
     tx.insert_if_new(unfinished_erasures, user_id=user.id)
     rename_user(tx, user.id, ERASED)
+    remove_picture(tx, user.id)
     tx.update(users, {"id": user.id}, handle=erased_handle(user.id), language=None)
     tx.update(memberships, {"user_id": user.id}, status=None)
     for account_id in account_ids_of(tx, user.id):

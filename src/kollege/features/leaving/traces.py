@@ -33,7 +33,7 @@ WITHOUT_TRACE = {
         ("users", "memberships", "accounts", "passwords", "one_time_links", "addresses", "invitations"),
         "dealt with in `identity`",
     ),
-    **dict.fromkeys(("outbox", "outbox_failures"), "dealt with in `identity`"),
+    **dict.fromkeys(("outbox", "outbox_failures", "profile_pictures"), "dealt with in `identity`"),
     **dict.fromkeys(("time_names", "time_gaps", "time_schedules"), "time records"),
     **dict.fromkeys(("time_employments", "time_adjustments", "time_notices"), "time records"),
     **dict.fromkeys(

@@ -1,4 +1,4 @@
-"""`POST /auth/<door>`, and files by cookie."""
+"""`POST /auth/<door>`."""
 
 from contextlib import suppress
 
@@ -10,14 +10,10 @@ from kollege.core.actor import Caller
 from kollege.core.errors import NotFound, Unauthorized
 from kollege.core.language import accepted_language
 from kollege.core.pipeline import Pipeline
-from kollege.core.site import Origin, Transaction
 from kollege.core.validation import validate
-from kollege.db.query import Row
-from kollege.features.files.attachments import find_file
 from kollege.features.sign_in.doors import DOORS, Visit
 from kollege.interfaces import http
 from kollege.interfaces.origins import OriginGuard
-from kollege.interfaces.transfers import send_file
 from kollege.interfaces.web.cookies import SessionCookie, require_own_page
 
 
@@ -48,18 +44,4 @@ def door_routes(pipeline: Pipeline, guard: OriginGuard, cookie: SessionCookie) -
             response.headers["set-cookie"] = cookie.set_to(request.scope, visit.new_cookie)
         return response
 
-    async def download(request: Request) -> Response:
-        def find(tx: Transaction) -> Row:
-            file = find_file(
-                tx, pipeline.gate.enter(tx, caller, request.path_params["account"]), request.path_params["file"]
-            )
-            if file.size is None:
-                raise NotFound("This file has no content yet.", de="Diese Datei hat noch keinen Inhalt.")
-            return file
-
-        caller = await pipeline.authenticate(cookie.read(request.scope))
-        response = await send_file(pipeline, await pipeline.read(Origin.of(caller, "file_get"), find))
-        response.headers["cross-origin-resource-policy"] = "same-origin"
-        return response
-
-    return [Route("/auth/{door}", knock, methods=["POST"]), Route("/a/{account}/files/{file}", download)]
+    return [Route("/auth/{door}", knock, methods=["POST"])]

@@ -9,9 +9,8 @@ from kollege.core.ids import new_id
 from kollege.core.settings import Settings
 from kollege.core.site import Transaction
 from kollege.features.files.file_tools import UNATTACHED_LIFETIME, file_name, media_type_of
-from kollege.features.files.store import CHUNK_BYTES, store_for
+from kollege.features.files.store import CHUNK_BYTES, new_storage_key, store_for
 from kollege.features.files.tables import files
-from kollege.features.files.transfer import new_storage_key
 from kollege.features.imports import zips
 from kollege.features.imports.slack.drafts import Draft
 from kollege.features.imports.slack.sources import File

@@ -1,0 +1,130 @@
+"""A program that reads an image file and writes a small WebP: upright, in sRGB, and without any metadata.
+
+`core/images.py` starts it for each image. It imports nothing of Kollege, so that it starts quickly.
+"""
+
+import io
+import os
+import resource
+import sys
+from contextlib import suppress
+from typing import IO
+
+from pi_heif import register_heif_opener
+from PIL import ExifTags, Image, ImageCms, ImageOps, ImageSequence
+
+# Told by content, since names lie. Pillow's other decoders are never given a user's file.
+FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "HEIF", "BMP")
+# Further frames of the other formats are depth maps and the like.
+ANIMATED_FORMATS = ("GIF", "WEBP", "PNG")
+# That are decoded. A JPEG may have more, since it is decoded at down to an eighth of its width.
+MAX_PIXELS = 64_000_000
+# In all frames. A longer animation becomes a still.
+MAX_ANIMATED_PIXELS = 24_000_000
+MAX_FRAMES = 300
+MAX_MEMORY = 1536 * 2**20
+MAX_CPU_SECONDS = 20
+QUALITY = 75
+
+Size = tuple[int, int]
+
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+
+
+def shrink(source: IO[bytes], box: Size, *, fill: bool) -> tuple[Size, bytes]:
+    """It fits into the box and is never enlarged, or with `fill` it is cut to the box around its middle."""
+    image = Image.open(source, formats=FORMATS)
+    _decode_less(image, box, fill=fill)
+    if image.width * image.height > MAX_PIXELS:
+        raise ValueError("too many pixels")
+    frames, durations = [], []
+    for frame in ImageSequence.Iterator(image) if not fill and _is_short_animation(image) else [image]:
+        frames.append(_shrunk(frame, box, fill=fill))
+        # Browsers play a GIF without delays at this pace.
+        durations.append(delay if (delay := round(frame.info.get("duration", 0))) > 10 else 100)
+    first, *further = frames
+    loops = image.info.get("loop", 1)
+    first.save(webp := io.BytesIO(), "WEBP", quality=QUALITY, append_images=further, duration=durations, loop=loops)
+    return first.size, webp.getvalue()
+
+
+def _decode_less(image: Image.Image, box: Size, *, fill: bool) -> None:
+    if image.format in ("JPEG", "MPO"):
+        width, height = box[::-1] if _orientation(image) in (5, 6, 7, 8) else box
+        scale = (max if fill else min)(width / image.width, height / image.height)
+        image.draft(None, (max(1, round(image.width * scale)), max(1, round(image.height * scale))))
+
+
+def _orientation(image: Image.Image) -> object:
+    """Broken metadata is common, and no reason to show nothing."""
+    with suppress(SyntaxError, ValueError):
+        return image.getexif().get(ExifTags.Base.Orientation)
+    return None
+
+
+def _is_short_animation(image: Image.Image) -> bool:
+    if image.format not in ANIMATED_FORMATS:
+        return False
+    frames: int = getattr(image, "n_frames", 1)
+    return 1 < frames <= MAX_FRAMES and frames * image.width * image.height <= MAX_ANIMATED_PIXELS
+
+
+def _shrunk(frame: Image.Image, box: Size, *, fill: bool) -> Image.Image:
+    orientation, profile = _orientation(frame), frame.info.get("icc_profile")
+    image = _in_eight_bits(frame)
+    image.info = {}
+    image.getexif().clear()
+    image.getexif()[ExifTags.Base.Orientation] = orientation if isinstance(orientation, int) else 1
+    ImageOps.exif_transpose(image, in_place=True)
+    if fill:
+        image = ImageOps.fit(image, box, Image.Resampling.LANCZOS)
+    else:
+        image.thumbnail(box, Image.Resampling.LANCZOS)
+    return _in_srgb(image, profile)
+
+
+def _in_eight_bits(image: Image.Image) -> Image.Image:
+    """A copy, in a mode that can be scaled smoothly and that its colour profile still applies to."""
+    if image.mode.startswith("I"):
+        return image.point(lambda value: value / 257).convert("L")
+    if image.mode == "CMYK":
+        return image.copy()
+    colours = "L" if image.mode in ("1", "L", "LA") else "RGB"
+    return image.convert(f"{colours}A" if image.has_transparency_data else colours)
+
+
+def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    colours = image.convert(image.mode.removesuffix("A"))
+    if profile:
+        with suppress(ImageCms.PyCMSError):  # Browsers, too, ignore a broken profile.
+            srgb = ImageCms.createProfile("sRGB")
+            colours = ImageCms.profileToProfile(colours, io.BytesIO(profile), srgb, outputMode="RGB") or colours
+    colours = colours.convert("RGB")
+    if image.mode.endswith("A"):
+        colours.putalpha(image.getchannel("A"))
+    colours.info = {}
+    return colours
+
+
+def _limit_itself() -> None:
+    os.nice(5)
+    for kind, most in (
+        (resource.RLIMIT_DATA, MAX_MEMORY),
+        (resource.RLIMIT_CPU, MAX_CPU_SECONDS),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        with suppress(ValueError):  # The system has a lower limit, or does not know this one.
+            resource.setrlimit(kind, (most, resource.getrlimit(kind)[1]))
+
+
+def main(width: str, height: str, mode: str) -> None:
+    """Writes a line with the size and then the WebP, or nothing if the input is no image that it can read."""
+    _limit_itself()
+    Image.MAX_IMAGE_PIXELS = 2 * MAX_PIXELS  # Pillow refuses twice this, which lets the largest phone cameras pass.
+    with suppress(Exception):  # Decoders raise all sorts.
+        size, webp = shrink(sys.stdin.buffer, (int(width), int(height)), fill=mode == "fill")
+        sys.stdout.buffer.write(b"%d %d\n" % size + webp)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
