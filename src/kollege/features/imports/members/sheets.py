@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kollege.core.errors import Invalid, TooLarge
 from kollege.features.imports import zips
+from kollege.features.imports.members.workbooks import visible_sheets
 
 MAX_FILE_BYTES = 5 * zips.MIB
 # Enough for a sheet that is formatted down to Excel's last row.
@@ -25,8 +26,6 @@ def sheets_in(path: Path) -> Iterator[Sheet]:
     except OSError as error:
         raise zips.unreadable(path.name, error) from None
     if content.startswith(b"PK\3\4"):
-        from kollege.features.imports.members.workbooks import visible_sheets  # openpyxl is slow to import.
-
         extent = _Extent()
         # Each is read to its end at once, so that damage is not taken for a missing header.
         return (iter(list(extent.filled(enumerate(rows, 1)))) for rows in visible_sheets(path.name, content))

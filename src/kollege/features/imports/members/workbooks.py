@@ -8,8 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
-from openpyxl.reader.excel import ExcelReader
-
 from kollege.core.errors import Refusal, TooLarge
 from kollege.features.imports import zips
 
@@ -42,6 +40,7 @@ class _Metered(zipfile.ZipFile):
 
 def visible_sheets(name: str, content: bytes) -> Iterator[Iterator[Sequence[object]]]:
     """Each as its rows, from the first. Those that the file leaves out come as empty ones."""
+    from openpyxl.reader.excel import ExcelReader  # Slow to import, and every module here is loaded at start.
 
     def rows(sheet: Any) -> Iterator[Sequence[object]]:
         sheet.reset_dimensions()  # Some programs state them wrongly.
