@@ -12,6 +12,7 @@ import pytest
 
 from kollege.core.clock import MINUTE
 from tests.support.chat import upload
+from tests.support.images import HEIC, get, portrait, put
 from tests.support.needs import need
 from tests.support.s3 import BUCKET, S3, find_weed
 from tests.support.world import World
@@ -80,3 +81,17 @@ def test_files_stream_up_to_the_limit_and_leave_nothing_behind(place):
     world.clock.advance(2 * MINUTE)
     world.tick()
     assert sizes() == []
+
+
+def test_previews_and_profile_pictures_come_from_either_store(place):
+    world, sizes = place
+    file = put(world.anna, HEIC, "a.heic")
+    message = world.anna.say("#general", "", file_ids=[file["id"]])
+    webp = get(world.ben, f"/a/{world.account_id}/files/{file['id']}?preview").body
+    assert sizes() == sorted([len(HEIC), len(webp)])
+
+    picture = world.anna.user_update(picture_file_id=portrait(world.anna))["user"]["picture"]
+    world.anna.chat_delete_message(message_id=message)
+    world.clock.advance(2 * MINUTE)
+    world.tick()
+    assert (sizes(), get(world.ben, picture).status) == ([], 200)
