@@ -25,7 +25,7 @@ def test_a_standup_is_set_up_answered_from_the_draft_and_read(world, screens):
     page.get_by_role("link", name="asks for your answers in Daily").click()
     expect(page.get_by_label("What did you get done?")).to_have_value("- GEN-1 The \\<b>offer\\</b>")
     page.get_by_label("What is next?").fill("Invoices")
-    answer(ben, standup["id"], "The shop", "", "No access to the **bank**")
+    answer(ben, standup["id"], "The shop", "", "No access to the **bank**", blocked=True)
     expect(page.locator(".standup-blockers strong")).to_have_text("bank")
     check_accessibility(page)
     page.reload()

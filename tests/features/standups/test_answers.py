@@ -52,7 +52,7 @@ def test_an_answer_is_replaced_notifies_once_and_is_found(world):
     assert cleo.standup_get(standup_id=standup_id)["answers"][0]["questions"] == QUESTIONS
     overview = ben.standup_get_overview(standup_id=standup_id)
     assert [part["question"] for part in overview["entries"][0]["parts"]] == QUESTIONS[:2]
-    assert overview["form"] == {"answers": ["and @cleo", "", "Angebote mit @anna"], "answered": True}
+    assert overview["form"] == {"answers": ["and @cleo", "", "Angebote mit @anna"], "blocked": False, "answered": True}
 
 
 @pytest.mark.one_database
@@ -172,7 +172,11 @@ def test_the_draft_holds_own_work_since_the_last_answer_that_all_readers_may_see
     assert draft() == [["Logo for @all"], ["In the open"], ["Waits"]]
     assert ben.inbox()[-1]["standup"]["draft"] == ben.standup_get(standup_id=standup_id)["draft"]
     form = ben.standup_get_overview(standup_id=standup_id)["form"]
-    assert form == {"answers": ["- CLI-2 Logo for \\@all", "- GEN-1 In the open", "- CLI-4 Waits"], "answered": False}
+    assert form == {
+        "answers": ["- CLI-2 Logo for \\@all", "- GEN-1 In the open", "- CLI-4 Waits"],
+        "blocked": True,
+        "answered": False,
+    }
     assert draft(world.token(ben, modules=["standups"])) == [[], [], []]
     reach(world, "2027-03-02 23:00")
     assert ben.standup_get(standup_id=standup_id)["answers"] == []

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from kollege.core.markdown import MAX_BODY_CHARACTERS, escape, mentions_in, render
 from kollege.features.standups.digest_text import Digest
-from kollege.features.standups.questions import guess_blocker, reports_blocker
+from kollege.features.standups.questions import guess_blocker
 from tests.support.chat import lease, tables_holding
 from tests.support.standups import DAILY, MONDAY, answer, asked, instant, reach, set_up
 
@@ -131,14 +131,37 @@ def test_the_longest_answers_fit_into_one_message_that_names_everyone(people):
     assert text.endswith("**Abwesend:** @dora")
 
 
-def test_blockers_are_recognised_in_both_languages():
+def test_the_question_about_blockers_is_recognised_in_both_languages():
     for question in ("Any blockers?", "Is anything in your way?", "Was hält dich gerade auf?", "Gibt es Hindernisse?"):
         assert guess_blocker(["Yesterday?", question]) == 1
     assert guess_blocker(["Yesterday?", "Today?"]) is None
-    assert not any(map(reports_blocker, ["-", "None.", "No blockers!", "n/a", "Keine", "nichts 🙂"]))
-    assert not any(map(reports_blocker, ["Aktuell nichts", "Nein, alles gut.", "Nothing blocking me right now"]))
-    assert all(map(reports_blocker, ["Nothing works today", "Heute kein Netz", "Blocker", "Not good"]))
-    assert all(map(reports_blocker, ["No access", "Kein Zugang", "WEB-12", "アクセス"]))
+
+
+def test_only_those_who_say_so_are_blocked(world):
+    anna, ben, cleo, scout = world.anna, world.ben, world.cleo, world.scout
+    reach(world, "08:00")
+    standup_id = set_up(anna, anna, ben, cleo, scout, channel_id="#general")
+    reach(world, "09:00")
+    results = [
+        answer(anna, standup_id, "", "", "Nothing in my way"),
+        answer(ben, standup_id, "", "", "🔥", blocked=True),
+        answer(cleo, standup_id, "Waited", blocked=True),
+        answer(scout, standup_id, "Stuck on a blocker"),
+    ]
+    assert [result.get("blocked") for result in results] == [False, True, True, None]
+    reach(world, "10:30")
+    sections = anna.read("#general")[0].split("\n\n")
+    assert sections[1] == "### Blockers\n- @ben: 🔥\n- @cleo"
+    assert sections[-1] == "### What blocks you?\n- @anna: Nothing in my way"
+    assert [row.get("blocked") for row in anna.standup_get(standup_id=standup_id)["answers"]] == [
+        None,
+        True,
+        True,
+        None,
+    ]
+
+    answer(ben, standup_id, "", "", "Keine Probleme")
+    assert anna.read("#general")[0].split("\n\n")[1] == "### Blockers\n- @cleo"
 
 
 def test_null_clears_the_channel_and_the_blocker_question(world):

@@ -41,7 +41,7 @@ def test_three_answer_one_is_away_and_one_is_silent(world):
     assert (item["id"], item["questions"], item["draft"]["finished"]) == (standup_id, QUESTIONS, [])
     answer(anna, standup_id, "The offer", "Invoices", "None.")
     answer(scout, standup_id, "Research", "", "")
-    answer(ben, standup_id, "The shop", "Payments\nShipping", "No access to the bank")
+    answer(ben, standup_id, "The shop", "Payments\nShipping", "No access to the bank", blocked=True)
 
     reach(world, "10:00", "10:01", "10:29:59")
     assert [asked(client) for client in (anna, ben, cleo, scout, dora)] == [[], [], [PROMPT, REMINDER], [], []]

@@ -22,6 +22,11 @@ def standup_update(world):
     return world.anna, settings | {"standup_id": world.anna.standup_create(**settings)["standup"]["id"], "name": "New"}
 
 
+def standup_update__by_adding_and_removing(world):
+    lists = {"add_user_ids": [world.cleo.id], "remove_user_ids": [world.ben.id], "add_weekdays": ["sun"]}
+    return world.anna, {"standup_id": _standup(world), **lists}
+
+
 def standup_list(world):
     _standup(world)
     return world.ben, {}

@@ -359,7 +359,7 @@ _STANDUPS = (
     ),
     Sheet(
         standup_answers,
-        "public_id standup_id date user_id questions answers blocker created_at edited_at",
+        "public_id standup_id date user_id questions answers blocker blocked created_at edited_at",
         account=_under(standup_answers.c.standup_id, standups),
         person=_own(standup_answers),
         own_if=_never("questions"),

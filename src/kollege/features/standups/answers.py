@@ -15,7 +15,6 @@ from kollege.db.query import Row, query
 from kollege.db.sql import Condition, integer, string
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
-from kollege.features.standups.questions import reports_blocker
 from kollege.features.standups.standups import participants_of, readers_among, schedule_of
 from kollege.features.standups.tables import standup_answers, standup_rounds
 from kollege.features.time_clock.away import away_on
@@ -28,6 +27,7 @@ class Answer(TypedDict):
     questions: NotRequired[list[str]]
     """What they answered, if the standup's questions have changed since."""
     blocked: NotRequired[bool]
+    """They have said so."""
     created_at: Timestamp
     edited_at: NotRequired[Timestamp]
 
@@ -62,7 +62,7 @@ def describe_answer(standup: Row, row: Row) -> Answer:
     answer: Answer = {"user": user_ref(row), "answers": from_json(row.answers), "created_at": rfc3339(row.created_at)}
     if row.questions != standup.questions:
         answer["questions"] = from_json(row.questions)
-    if any("blocker" in part for part in parts_of(row)):
+    if row.blocked:
         answer["blocked"] = True
     if row.edited_at:
         answer["edited_at"] = rfc3339(row.edited_at)
@@ -75,7 +75,7 @@ def parts_of(row: Row) -> list[Part]:
     for place, (question, body) in enumerate(zip(from_json(row.questions), from_json(row.answers), strict=False)):
         if body.strip():
             parts.append({"question": question, "body": body})
-            if place == row.blocker and reports_blocker(body):
+            if place == row.blocker and row.blocked:
                 parts[-1]["blocker"] = True
     return parts
 

@@ -1,6 +1,6 @@
 """A day's answers as one message. Each stays inside a list item of its own, so none can pass for someone else's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -27,6 +27,7 @@ class Digest:
     answers: dict[str, list[Part]]
     missing: Sequence[str]
     away: Sequence[str]
+    blocked: Collection[str] = ()
 
     def text(self, language: Language) -> str:
         """Where even short answers are too many, it gives only the blockers. Its link leads to them all."""
@@ -42,6 +43,8 @@ class Digest:
         # By question, with None for the blockers. Questions that have been replaced today come last.
         sections: dict[str | None, list[str]] = {question: [] for question in (None, *self.questions)}
         for handle, parts in self.answers.items():
+            if handle in self.blocked and not any("blocker" in part for part in parts):
+                sections[None].append(f"- @{handle}")
             for part in parts:
                 question = None if "blocker" in part else part["question"]
                 sections.setdefault(question, []).append(_item(handle, part["body"], cut))

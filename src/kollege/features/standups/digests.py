@@ -106,10 +106,11 @@ def _people_in_charge(tx: Transaction, standup: Row) -> list[Row]:
 
 def write_digest(tx: Transaction, account_public_id: str, standup: Row, held: Row, message_id: int) -> None:
     day = date.fromisoformat(held.date)
-    answers = {row.handle: parts_of(row) for row in answers_on(tx, standup, day)}
+    rows = answers_on(tx, standup, day)
+    answers, blocked = {row.handle: parts_of(row) for row in rows}, {row.handle for row in rows if row.blocked}
     missing, away = ([member.handle for member in members] for members in silent_on(tx, standup, day))
     link = page_of(account_public_id, standup.public_id, held.date)
-    digest = Digest(standup.name, day, link, from_json(standup.questions), answers, missing, away)
+    digest = Digest(standup.name, day, link, from_json(standup.questions), answers, missing, away, blocked)
     for language in STAND_IN:
         body = digest.text(language)
         tx.upsert(standup_digests, message_id=message_id, language=language, standup_id=standup.id, body=body)

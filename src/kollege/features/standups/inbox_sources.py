@@ -25,8 +25,8 @@ from kollege.features.standups.visibility import part_visible
 
 ADVICE = (
     "A standup always needs an answer. Give it with one call of standup_submit, with a text for each question, from "
-    "the draft and what you really did. Leave the one about blockers empty if you have none. Printing is for when you "
-    "have no tools: it answers only the first question."
+    "the draft and what you really did. If something blocks you, also give blocked: true. Printing is for when you "
+    "have no tools: it answers only the first question, and reports no blocker."
 )
 
 

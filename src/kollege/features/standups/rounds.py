@@ -48,6 +48,14 @@ def advance_standup(tx: Transaction, standup: Row) -> None:
     tx.update(standups, {"id": standup.id}, due_at=due_at and min(due_at, tx.now + LONGEST_SLEEP))
 
 
+def first_ask(tx: Transaction, standup: Row) -> int | None:
+    """None once it has asked or is about to, and while it is paused."""
+    if standup.paused or tx.value(_has_asked(), standup=standup.id):
+        return None
+    at = schedule_of(standup).next_ask(tx.now)
+    return at if at > tx.now else None
+
+
 def _advance_round(tx: Transaction, standup: Row, day: date, is_running: bool) -> int | None:
     """Gives the time of its next step. While the standup is not running, steps pass without effect."""
     schedule, held = schedule_of(standup), round_on(tx, standup, day)
@@ -90,6 +98,12 @@ def _settle_prompts(tx: Transaction, standup: Row, held: Row, day: date, is_runn
     for item in open_prompts(tx, held):
         if item.user_id not in expected:
             close_item(tx, standup.account_id, item)
+
+
+@query
+def _has_asked() -> ClauseElement:
+    rounds = standup_rounds.c
+    return select(rounds.id).where(rounds.standup_id == integer("standup"), rounds.asked_at.is_not(None)).limit(1)
 
 
 @query

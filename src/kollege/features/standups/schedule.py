@@ -80,6 +80,11 @@ class Schedule:
         days = (self.today(now) + ahead * ONE_DAY for ahead in range(-1, 8))
         return [day for day in days if self.holds_on(day)]
 
+    def next_ask(self, now: int) -> int:
+        """If no round has asked yet. It lies in the past while it is not too late for that one."""
+        steps = (self.next_step(day, "unasked", None, now) for day in self.dates_ahead(now))
+        return next(step.at for step in steps if step)
+
     def next_step(self, day: date, stage: Stage, asked_at: int | None, now: int) -> Next | None:
         """What this round is to do next, and when. A step whose time is over is left out."""
         ask, digest, end = self.times_on(day)

@@ -1,5 +1,6 @@
 """What the web app's screens need and a model does not."""
 
+from datetime import date
 from typing import NotRequired
 
 from pydantic_core import from_json
@@ -20,6 +21,7 @@ from kollege.features.standups.answers import Part, answer_rows, parts_of, round
 from kollege.features.standups.digests import Obstacle
 from kollege.features.standups.drafts import as_answers, draft_for
 from kollege.features.standups.reading_tools import OfDay, answers_page
+from kollege.features.standups.rounds import first_ask
 from kollege.features.standups.standups import Standup, describe_standups, find_standup, may_change, schedule_of
 from kollege.features.standups.tables import standup_answers, standup_rounds
 
@@ -32,6 +34,7 @@ class Entry(TypedDict):
     user: UserRef
     date: str
     parts: list[Part]
+    blocked: NotRequired[bool]
     created_at: Timestamp
     edited_at: NotRequired[Timestamp]
 
@@ -39,12 +42,16 @@ class Entry(TypedDict):
 class OwnForm(TypedDict):
     answers: list[str]
     """One for each question: what you have answered, or else your draft."""
+    blocked: bool
+    """What you have said, or else whether your draft has a blocked task."""
     answered: bool
 
 
 class Overview(TypedDict):
     standup: Standup
     can_change: bool
+    starts_at: NotRequired[Timestamp]
+    """When it first asks, if that is still to come."""
     date: str
     current_date: str
     """The date that an answer is for by default."""
@@ -77,17 +84,23 @@ def standup_get_overview(tx: Transaction, actor: Actor, args: OfDay) -> Overview
         "away": [user_ref(member) for member in away],
         "next_cursor": cursor,
     }
+    if starts_at := first_ask(tx, standup):
+        overview["starts_at"] = rfc3339(starts_at)
     if (held := round_on(tx, standup, day)) and held.withheld:
         overview["withheld"] = held.withheld
     if any(participant["db_id"] == actor.user.id for participant in overview["standup"]["participants"]):
-        if own := tx.get(standup_answers, standup_id=standup.id, user_id=actor.user.id, date=day.isoformat()):
-            answers = _carried_over(own, from_json(standup.questions))
-        elif day >= current:
-            answers = as_answers(draft_for(tx, actor, standup, day), standup)
-        else:
-            answers = [""] * len(overview["standup"]["questions"])
-        overview["form"] = {"answers": answers, "answered": own is not None}
+        overview["form"] = _own_form(tx, actor, standup, day, is_past=day < current)
     return overview
+
+
+def _own_form(tx: Transaction, actor: Actor, standup: Row, day: date, *, is_past: bool) -> OwnForm:
+    questions = from_json(standup.questions)
+    if own := tx.get(standup_answers, standup_id=standup.id, user_id=actor.user.id, date=day.isoformat()):
+        return {"answers": _carried_over(own, questions), "blocked": own.blocked, "answered": True}
+    if is_past:
+        return {"answers": [""] * len(questions), "blocked": False, "answered": False}
+    draft = draft_for(tx, actor, standup, day)
+    return {"answers": as_answers(draft, standup), "blocked": bool(draft["blocked"]), "answered": False}
 
 
 def _carried_over(answer: Row, questions: list[str]) -> list[str]:
@@ -152,6 +165,8 @@ def _entry(row: Row) -> Entry:
     entry = Entry(
         id=row.public_id, user=user_ref(row), date=row.date, parts=parts_of(row), created_at=rfc3339(row.created_at)
     )
+    if row.blocked:
+        entry["blocked"] = True
     if row.edited_at:
         entry["edited_at"] = rfc3339(row.edited_at)
     return entry

@@ -1,7 +1,7 @@
 """Creating and changing standups."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
 from pydantic import AfterValidator, Field
 from pydantic_core import from_json, to_json
@@ -9,7 +9,8 @@ from typing_extensions import TypedDict
 
 from kollege.core import events
 from kollege.core.actor import Actor
-from kollege.core.errors import Forbidden, Invalid
+from kollege.core.clock import rfc3339
+from kollege.core.errors import Conflict, Forbidden, Invalid
 from kollege.core.fields import (
     CLEARABLE,
     MAY_BE_EMPTY,
@@ -18,10 +19,12 @@ from kollege.core.fields import (
     KeyedInput,
     Name,
     References,
+    Timestamp,
     TimeZone,
     one_line,
 )
 from kollege.core.ids import new_id
+from kollege.core.list_changes import changed_list
 from kollege.core.operation import Replay, operation
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
@@ -30,8 +33,9 @@ from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.chat.channels import find_channel
 from kollege.features.chat.tables import channels
 from kollege.features.standups.digests import OBSTACLES, obstacle_in
-from kollege.features.standups.participants import listed_in, require_say_over, set_participants
+from kollege.features.standups.participants import change_participants, listed_in, require_say_over
 from kollege.features.standups.questions import MAX_QUESTIONS, guess_blocker
+from kollege.features.standups.rounds import first_ask
 from kollege.features.standups.schedule import WEEKDAYS, Weekday
 from kollege.features.standups.standups import (
     Standup,
@@ -60,11 +64,12 @@ TimeOfDay = Annotated[str, AfterValidator(_time_of_day)]
 Questions = Annotated[
     list[Annotated[str, one_line(300)]], Field(min_length=1, max_length=MAX_QUESTIONS), AfterValidator(_all_different)
 ]
-Weekdays = Annotated[list[Weekday], Field(min_length=1)]
 
 
 class StandupResult(TypedDict):
     standup: Standup
+    starts_at: NotRequired[Timestamp]
+    """When it first asks, if that is still to come."""
 
 
 class Create(KeyedInput):
@@ -76,8 +81,8 @@ class Create(KeyedInput):
     """Plain text, one line each."""
     user_ids: References
     """The participants, by id or handle. Only an admin can name someone else's agent."""
-    weekdays: Weekdays
-    """The days on which it asks."""
+    weekdays: list[Weekday]
+    """The days on which it asks. At least one."""
     ask_at: TimeOfDay
     """HH:MM."""
     digest_at: TimeOfDay
@@ -87,13 +92,18 @@ class Create(KeyedInput):
     channel_id: str | None = None
     """For the digest, by id or #name. All who can read it must be able to see the standup."""
     blocker_question: Annotated[str | None, MAY_BE_EMPTY] = None
-    """The text of the question whose answers lead the digest. By default one that asks for blockers; empty for none."""
+    """The text of the question whose answers lead the digest, for those who say that they are blocked. By default
+    one that asks for blockers; empty for none."""
     paused: bool = False
     """Ask nobody for now."""
 
 
 def _result(tx: Transaction, actor: Actor, _: Any, public_id: str) -> StandupResult:
-    return {"standup": describe_standups(tx, actor, [find_standup(tx, actor.scope, public_id)])[0]}
+    standup = find_standup(tx, actor.scope, public_id)
+    result: StandupResult = {"standup": describe_standups(tx, actor, [standup])[0]}
+    if starts_at := first_ask(tx, standup):
+        result["starts_at"] = rfc3339(starts_at)
+    return result
 
 
 @operation(
@@ -128,10 +138,20 @@ class Update(AccountInput):
     """The new name."""
     questions: Questions | None = None
     """All of them. Earlier answers keep the questions that they had."""
+    seen_questions: Questions | None = None
+    """The questions as you last read them. If someone has changed them since, the call is refused."""
     user_ids: References | None = None
     """All the participants."""
-    weekdays: Weekdays | None = None
-    """The days on which it asks."""
+    add_user_ids: References | None = None
+    """Add these participants, and leave the others as they are."""
+    remove_user_ids: References | None = None
+    """Remove these participants."""
+    weekdays: list[Weekday] | None = None
+    """All the days on which it asks."""
+    add_weekdays: list[Weekday] | None = None
+    """Add these days, and leave the others as they are."""
+    remove_weekdays: list[Weekday] | None = None
+    """Remove these days."""
     ask_at: TimeOfDay | None = None
     """HH:MM."""
     digest_at: TimeOfDay | None = None
@@ -141,7 +161,7 @@ class Update(AccountInput):
     channel_id: Annotated[str | None, CLEARABLE] = None
     """For the digest, by id or #name. Null or empty for none."""
     blocker_question: Annotated[str | None, CLEARABLE] = None
-    """The text of the question whose answers lead the digest. Null or empty for none."""
+    """The text of the question whose answers lead the digest, for those who are blocked. Null or empty for none."""
     paused: bool | None = None
     """While it is paused, nobody is asked and no digest is posted."""
 
@@ -154,6 +174,12 @@ def standup_update(tx: Transaction, actor: Actor, args: Update) -> StandupResult
         raise Forbidden(
             "Only its creator or an admin can change a standup.",
             de="Ein Standup kann nur ändern, wer es angelegt hat, oder ein Admin.",
+        )
+    if args.seen_questions and args.seen_questions != from_json(before.questions):
+        raise Conflict(
+            "Someone has changed the questions meanwhile. Look at them, and try again.",
+            de="Jemand hat die Fragen inzwischen geändert. Sieh sie dir an und versuche es noch einmal.",
+            questions=from_json(before.questions),
         )
     changes = _columns(tx, actor, args.model_copy(update=dict.fromkeys(args.cleared, "")), before)
     workspace_id = before.workspace_id if args.workspace_id is None else find_workspace(tx, actor, args.workspace_id).id
@@ -168,8 +194,8 @@ def standup_update(tx: Transaction, actor: Actor, args: Update) -> StandupResult
 def _columns(tx: Transaction, actor: Actor, args: Create | Update, before: Row) -> dict[str, Any]:
     """With `due_at`, so that the next tick does whatever the new schedule asks for now."""
     columns = args.model_dump(include={"name", "ask_at", "digest_at", "time_zone", "paused"}, exclude_none=True)
-    if args.weekdays:
-        columns["weekdays"] = " ".join(day for day in WEEKDAYS if day in args.weekdays)
+    if (weekdays := _weekdays(args, before)) is not None:
+        columns["weekdays"] = " ".join(day for day in WEEKDAYS if day in weekdays)
     if args.questions:
         columns["questions"] = to_json(args.questions).decode()
     if args.questions or args.blocker_question is not None:
@@ -177,6 +203,15 @@ def _columns(tx: Transaction, actor: Actor, args: Create | Update, before: Row) 
     if args.channel_id is not None:
         columns["channel_id"] = _find_channel(tx, actor, args.channel_id).id if args.channel_id else None
     return columns | {"due_at": tx.now}
+
+
+def _weekdays(args: Create | Update, before: Row) -> list[Weekday] | None:
+    weekdays = args.weekdays
+    if isinstance(args, Update):
+        weekdays = changed_list("weekdays", before.weekdays.split(), weekdays, args.add_weekdays, args.remove_weekdays)
+    if weekdays == []:
+        raise Invalid("weekdays", "choose at least one day.", de="Wähle mindestens einen Tag.")
+    return weekdays
 
 
 def _blocker(questions: list[str], chosen: str | None, before: Row) -> int | None:
@@ -213,7 +248,8 @@ def _complete(tx: Transaction, actor: Actor, args: Create | Update, standup: Row
     """Check the standup as it now stands. A refusal takes the whole change back."""
     if standup.ask_at == standup.digest_at:
         raise Invalid("digest_at", "must differ from ask_at.", de="muss von der Zeit der Frage abweichen.")
-    added = set_participants(tx, actor, standup, args.user_ids) if args.user_ids is not None else []
+    add, remove = (args.add_user_ids, args.remove_user_ids) if isinstance(args, Update) else (None, None)
+    added = change_participants(tx, actor, standup, args.user_ids, add, remove)
     is_reworded = before and (standup.name, standup.questions) != (before.name, before.questions)
     require_say_over(actor, listed_in(tx, standup) if is_reworded else added)
     stays = before and (standup.channel_id, standup.workspace_id) == (before.channel_id, before.workspace_id)

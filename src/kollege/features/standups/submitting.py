@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
 from pydantic import BeforeValidator
 from pydantic_core import from_json, to_json
@@ -58,6 +58,8 @@ class Submit(KeyedInput):
     """Id or name."""
     answers: Annotated[list[Body], BeforeValidator(_bounded_list)]
     """Markdown, in the questions' order."""
+    blocked: bool = False
+    """Only this reports a blocker."""
     date: Date | None = None
     """Default today."""
     ack: References | None = None
@@ -68,6 +70,8 @@ class Submitted(Delivery):
     standup_id: str
     date: str
     replaced: bool
+    blocked: NotRequired[bool]
+    """Whether the digest lists you under Blockers. Left out if you are not, and wrote nothing about blockers."""
 
 
 def _restore(tx: Transaction, actor: Actor, args: Submit, kept: Submitted) -> Submitted:
@@ -93,7 +97,7 @@ def standup_submit(tx: Transaction, actor: Actor, args: Submit) -> Submitted:
         tx.effects.chose(f"{standup.public_id}/{day}", str(day))
     _require_fit(tx, actor, standup, args.answers, days_ahead=day - current)
     held = open_round(tx, standup, day)
-    answer_id, replaced = _store(tx, actor, standup, held, args.answers)
+    answer_id, replaced = _store(tx, actor, standup, held, args)
     close_prompts_of(tx, actor, held.id)
     if woken_for:  # A run that has submitted has answered its item, whichever date it gave.
         tx.effects.even_if_held(lambda: close_prompts_of(tx, actor, woken_for.id))
@@ -102,7 +106,10 @@ def standup_submit(tx: Transaction, actor: Actor, args: Submit) -> Submitted:
     update_digest(tx, actor, standup, held)
     record_change(tx, standup, "answered")
     delivery = _notify(tx, actor, standup, held, answer_id, args.answers)
-    return Submitted(standup_id=standup.public_id, date=held.date, replaced=replaced, **delivery)
+    submitted = Submitted(standup_id=standup.public_id, date=held.date, replaced=replaced, **delivery)
+    if args.blocked or any(place == standup.blocker and text.strip() for place, text in enumerate(args.answers)):
+        submitted["blocked"] = args.blocked
+    return submitted
 
 
 def _find(tx: Transaction, actor: Actor, reference: str) -> tuple[Row, Row]:
@@ -130,10 +137,11 @@ def _require_fit(tx: Transaction, actor: Actor, standup: Row, answers: Sequence[
         )
 
 
-def _store(tx: Transaction, actor: Actor, standup: Row, held: Row, answers: Sequence[str]) -> tuple[int, bool]:
+def _store(tx: Transaction, actor: Actor, standup: Row, held: Row, args: Submit) -> tuple[int, bool]:
     """Gives the answer's id, and whether it replaces one."""
     key = {"standup_id": standup.id, "date": held.date, "user_id": actor.user.id}
-    content = {"questions": standup.questions, "blocker": standup.blocker, "answers": to_json(answers).decode()}
+    answers, asked = args.answers, {"questions": standup.questions, "blocker": standup.blocker}
+    content = {**asked, "answers": to_json(answers).decode(), "blocked": args.blocked}
     if earlier := tx.get(standup_answers, **key):
         tx.update(standup_answers, {"id": earlier.id}, **content, edited_at=tx.now)
         reindex(tx, ANSWERS, earlier.id, *answers)

@@ -79,6 +79,8 @@ standup_answers = Table(
     Column("questions", Text, nullable=False),
     # A JSON list in their order. It may be shorter.
     Column("answers", Text, nullable=False),
+    # Its author has said so.
+    flag("blocked"),
     UniqueConstraint("standup_id", "user_id", "date"),
     Index(None, "standup_id", "date", "id"),
 )

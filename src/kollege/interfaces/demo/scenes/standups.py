@@ -30,6 +30,7 @@ ANSWERS = {
         "mira": ["Der Newsletter steht im Entwurf", "WEB-3 abschließen", "Die Freigabe für ein Kundenlogo fehlt."],
     },
 }
+BLOCKED = {(3, "mira"), (1, "jonas"), (0, "mira")}
 
 
 def play(stage: Stage) -> Scene:
@@ -53,6 +54,7 @@ def play(stage: Stage) -> Scene:
         tick()
         for place, (handle, texts) in enumerate(answers.items()):
             yield stage.workdays_ago(days_ago, f"08:{31 + 8 * place}")
-            stage.call(handle, "standup_submit", standup_id=standup_id, answers=texts)
+            blocked = (days_ago, handle) in BLOCKED
+            stage.call(handle, "standup_submit", standup_id=standup_id, answers=texts, blocked=blocked)
         yield stage.workdays_ago(days_ago, "10:30")
         tick()
