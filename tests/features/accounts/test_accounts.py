@@ -39,6 +39,38 @@ def test_a_module_that_is_off_hides_its_data_and_deletes_nothing(world):
     assert len(world.ben.inbox()) == 1
 
 
+def test_modules_and_roles_are_added_and_removed(world):
+    anna = world.anna
+
+    def roles(user_id=world.ben.id, **changes):
+        user = anna.account_update_member(user_id=user_id, **changes)["user"]
+        return user["roles"] + user.get("dormant_roles", [])
+
+    anna.account_update(remove_modules=["tasks", "chat"])
+    account = anna.account_update(add_modules=["chat", "standups"])["account"]
+    assert account["modules"] == ["chat", "time_clock", "standups"]
+    assert "whole list" in anna.refused("invalid", "account_update", modules=["chat"], add_modules=["tasks"])
+    assert anna.account_update(modules=["chat"], add_modules=[])["account"]["modules"] == ["chat"]
+
+    assert roles(add_roles=["employer"]) == ["employer"]
+    assert roles(add_roles=["admin"]) == ["admin", "employer"]
+    assert roles(remove_roles=["admin"]) == ["employer"]
+    anna.refused("invalid", "account_update_member", user_id="ben", guest=True, add_roles=["admin"])
+    assert roles(guest=True, remove_roles=["admin"]) == []
+    roles(world.scout.handle, add_roles=["employer"])
+    assert roles("scout", add_roles=["admin"]) == ["admin", "employer"]
+
+
+def test_the_preview_counts_the_channels_that_a_guest_would_lose(world):
+    world.anna.channel("added", world.ben)
+    world.ben.chat_update_members(channel_id=world.anna.channel("joined"), add=["ben"])
+    world.ben.dm(world.anna)
+    before = len(world.ben.chat_list_channels()["channels"])
+    affected = world.anna.account_preview_deactivation(user_id="ben")["affected"]
+    world.anna.account_update_member(user_id="ben", guest=True)
+    assert (before, affected["channels_lost_as_guest"], len(world.ben.chat_list_channels()["channels"])) == (4, 2, 1)
+
+
 def test_roles_hold_from_the_next_call(world):
     world.anna.account_update_member(user_id=world.ben.id, roles=["employer"])
     world.ben.refused("forbidden", "account_update", name="Mine")

@@ -50,6 +50,16 @@ def test_a_link_never_signs_anyone_in_as_an_existing_user_but_serves_one_who_is_
     assert channels_of(world, zoe) == ["general"]
 
 
+def test_a_deactivated_person_and_whoever_invites_them_are_told_to_reactivate(world):
+    nina, _ = sign_up(world, invite(world.anna, email="nina@example.org"))
+    world.anna.account_update_member(user_id="nina", active=False)
+    assert nina.call("session_get").json["deactivated_in"] == ["Acme"]
+    assert "reactivate" in world.anna.refused("invalid", "account_invite", email="Nina@example.org")
+    refusal = nina.door("accept_invitation", secret=invite(world.anna)).json["error"]
+    assert "deactivated" in refusal["message"]
+    assert len(world.anna.account_list_invitations()["invitations"]) == 1
+
+
 def test_a_link_ends_by_revocation_and_by_time(world):
     revoked, expired = invite(world.anna), invite(world.anna, expires_in_days=1)
     oldest = world.anna.account_list_invitations()["invitations"][-1]

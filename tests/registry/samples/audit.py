@@ -6,6 +6,10 @@ def audit_export(world):
     return audit_list(world)
 
 
+def audit_list_tools(world):
+    return world.anna, {}
+
+
 def grow_audit_list(world, arguments, n):
     world.token(world.ben).channel(f"plan-{n}")
 

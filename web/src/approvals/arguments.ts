@@ -75,6 +75,10 @@ export function parameterName(name: string): string {
     invitation_id: t("Invitation", "Einladung"),
     expires_in_days: t("Days it is valid", "Gültig für Tage"),
     modules: t("Modules", "Module"),
+    add_modules: t("Switch on", "Einschalten"),
+    remove_modules: t("Switch off", "Ausschalten"),
+    add_roles: t("Grant", "Neue Rollen"),
+    remove_roles: t("Take away", "Entzogene Rollen"),
     agent_wakes_per_conversation: t("Wakes per conversation", "Weckrufe je Gespräch"),
     agent_wakes_per_hour: t("Wakes per hour", "Weckrufe je Stunde"),
     guests_can_wake: t("Guests can wake it", "Gäste können ihn wecken"),
@@ -85,7 +89,13 @@ export function parameterName(name: string): string {
     questions: t("Questions", "Fragen"),
     answers: t("Answers", "Antworten"),
     blocker_question: t("Blocker question", "Frage nach Hindernissen"),
+    seen_questions: t("Questions so far", "Bisherige Fragen"),
+    blocked: t("Blocked", "Blockiert"),
+    add_user_ids: t("Add", "Hinzufügen"),
+    remove_user_ids: t("Remove", "Entfernen"),
     weekdays: t("Days", "Tage"),
+    add_weekdays: t("Add days", "Weitere Tage"),
+    remove_weekdays: t("Remove days", "Gestrichene Tage"),
     ask_at: t("Asks at", "Fragt um"),
     digest_at: t("Digest at", "Zusammenfassung um"),
     paused: t("Paused", "Pausiert"),
@@ -130,6 +140,8 @@ export function parameterName(name: string): string {
 }
 
 export function valueText(approval: Approval, name: string, value: unknown): string {
+  const list = name.match(/^(?:add|remove|seen)_(\w+)/)?.[1];
+  if (list) return valueText(approval, list, value);
   if (typeof value === "boolean") return value ? t("yes", "ja") : t("no", "nein");
   if (typeof value === "number") return name.endsWith("balance_minutes") ? hours(value) : String(value);
   if (!value || !Object.keys(value).length) return t("(empty)", "(leer)");

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 from kollege.core import events
 from kollege.core.actor import MODULES, Actor, Module
 from kollege.core.fields import AccountInput, Name
+from kollege.core.list_changes import changed_list
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.features.accounts.tables import accounts
@@ -31,6 +32,10 @@ class UpdateAccount(AccountInput):
     """The account's new name."""
     modules: list[Module] | None = None
     """All the modules that are to be on. Switching one off hides its data and deletes nothing."""
+    add_modules: list[Module] | None = None
+    """Switch these on, and leave the others as they are."""
+    remove_modules: list[Module] | None = None
+    """Switch these off."""
     agent_wakes_per_conversation: Annotated[int, Field(ge=1, le=10_000)] | None = None
     """How often agents may wake each other in a conversation before a person must write. At first 20."""
     agent_wakes_per_hour: Annotated[int, Field(ge=1, le=100_000)] | None = None
@@ -41,9 +46,10 @@ class UpdateAccount(AccountInput):
 def account_update(tx: Transaction, actor: Actor, args: UpdateAccount) -> AccountResult:
     """Rename the account, choose its modules or set its limits. What you leave out stays. For admins."""
     before = describe_account(tx, actor.account.id)
-    changes = args.model_dump(exclude={"account_id"}, exclude_none=True)
-    if args.modules is not None:
-        changes["modules"] = " ".join(module for module in MODULES if module in args.modules)
+    changes = args.model_dump(exclude={"account_id", "add_modules", "remove_modules"}, exclude_none=True)
+    modules = changed_list("modules", before["modules"], args.modules, args.add_modules, args.remove_modules)
+    if modules is not None:
+        changes["modules"] = " ".join(module for module in MODULES if module in modules)
     if changes:
         tx.update(accounts, {"id": actor.account.id}, **changes)
     after = describe_account(tx, actor.account.id)

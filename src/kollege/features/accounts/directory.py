@@ -73,7 +73,7 @@ class Preview(TypedDict):
 
 @operation("Preview a Deactivation", reach="api", profile="full", role="admin")
 def account_preview_deactivation(tx: Transaction, actor: Actor, args: OfMember) -> Preview:
-    """See which agents and work would be affected if this member were deactivated. For admins."""
+    """See which agents and work would be affected if this member were deactivated or made a guest. For admins."""
     member = find_member(tx, actor, args.user_id)
     affected: Affected = {
         "agents": describe_members(tx, actor, tx.rows(_agents(), **actor.scope, owner=member.user_id))

@@ -10,6 +10,7 @@ from kollege.core.actor import Actor, Role
 from kollege.core.errors import Forbidden, Invalid
 from kollege.core.fields import MAY_BE_EMPTY, AccountInput, Name, TimeZone, at_most
 from kollege.core.language import Language
+from kollege.core.list_changes import changed_list
 from kollege.core.operation import operation
 from kollege.core.paging import Page, PagedInput
 from kollege.core.site import Transaction
@@ -17,7 +18,7 @@ from kollege.core.text import fold
 from kollege.db.query import Row, query
 from kollege.db.sql import contains, integer, string
 from kollege.features.accounts import hooks
-from kollege.features.accounts.members import Member, describe_members, find_member, visible_members
+from kollege.features.accounts.members import Member, describe_members, find_member, granted_roles, visible_members
 from kollege.features.accounts.memberships import update_membership
 from kollege.features.accounts.tables import memberships, users, workspaces
 from kollege.features.accounts.users import bare_handle, rename_user
@@ -71,6 +72,10 @@ class UpdateMember(AccountInput):
     """Id or handle."""
     roles: list[Role] | None = None
     """All the roles that they are to hold. An empty list makes a regular member."""
+    add_roles: list[Role] | None = None
+    """Grant these, and leave the others as they are."""
+    remove_roles: list[Role] | None = None
+    """Take these away."""
     guest: bool | None = None
     """A guest loses their roles, DMs and groups, and keeps only the channels that they were added to."""
     active: bool | None = None
@@ -91,7 +96,9 @@ def account_update_member(tx: Transaction, actor: Actor, args: UpdateMember) -> 
     member = find_member(tx, actor, args.user_id)
     if args.reassign_to is not None:
         hooks.handing_work_over(tx, actor, member.user_id, _successor(tx, actor, member, args, args.reassign_to))
-    update_membership(tx, actor.account.id, member.user_id, roles=args.roles, guest=args.guest, active=args.active)
+    kept = [] if args.guest else granted_roles(member)
+    roles = changed_list("roles", kept, args.roles, args.add_roles, args.remove_roles)
+    update_membership(tx, actor.account.id, member.user_id, roles=roles, guest=args.guest, active=args.active)
     return user_result(tx, actor, member.user_public_id)
 
 

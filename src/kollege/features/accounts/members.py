@@ -37,6 +37,8 @@ class Member(UserRef):
     guests_can_wake: NotRequired[bool]
     paused: NotRequired[bool]
     """An agent that can do nothing until it is resumed."""
+    owner_has_left: NotRequired[bool]
+    """An agent that is not active only because its owner is deactivated or a guest."""
 
 
 def visible_members() -> Select[*tuple[Any, ...]]:
@@ -82,6 +84,11 @@ def members_by_handle(tx: Transaction, actor: Actor, handles: Iterable[str]) -> 
     return {member.handle: member for member in tx.rows(_by_handles(), **actor.scope, handles=handles)}
 
 
+def granted_roles(member: Row) -> list[Role]:
+    """With those that lie dormant."""
+    return [role for role in ROLES if getattr(member, f"granted_{role}")]
+
+
 def require_active(member: Row) -> None:
     if not member.can_act:
         raise Forbidden(
@@ -111,7 +118,7 @@ def _describe(tx: Transaction, actor: Actor, row: Row) -> Member:
         member["email"] = row.email
     if not actor.is_guest:
         member["roles"] = roles_of(row)
-        if dormant := [role for role in ROLES if getattr(row, f"granted_{role}") and not getattr(row, role)]:
+        if dormant := [role for role in granted_roles(row) if not getattr(row, role)]:
             member["dormant_roles"] = dormant
         if row.owner_handle:
             member["owner"] = row.owner_handle
@@ -119,6 +126,8 @@ def _describe(tx: Transaction, actor: Actor, row: Row) -> Member:
             member["guests_can_wake"] = True
         if row.paused_by:
             member["paused"] = True
+        if row.active and not row.can_act:
+            member["owner_has_left"] = True
     return member
 
 

@@ -44,7 +44,14 @@ def add_member(
     tx: Transaction, account_id: int, user: Row, *, roles: Collection[Role] = (), guest: bool = False
 ) -> None:
     """`user` is a row of `users`."""
-    if standing_of(tx, account_id, user.id):
+    if earlier := tx.get(memberships, account_id=account_id, user_id=user.id):
+        if not earlier.active:
+            raise Conflict(
+                f"@{user.handle} was deactivated in this account, and cannot join it anew. An admin can reactivate "
+                "them under Settings, Members.",
+                de=f"@{user.handle} wurde in diesem Konto deaktiviert und kann nicht neu beitreten. Ein Admin kann "
+                "das unter Einstellungen, Mitglieder rückgängig machen.",
+            )
         raise Conflict(
             f"@{user.handle} is already a member of this account.",
             de=f"@{user.handle} ist schon Mitglied dieses Kontos.",

@@ -115,6 +115,11 @@ def accounts_reached(tx: Transaction, caller: Caller) -> list[tuple[Row, list[Ro
     return reached
 
 
+def deactivated_in(tx: Transaction, person_id: int) -> list[str]:
+    """The accounts' names."""
+    return [own.account_name for own in tx.rows(_entries(), user=person_id) if not own.can_act]
+
+
 def _with_account() -> Select[*tuple[Any, ...]]:
     return (
         standings()

@@ -8,8 +8,8 @@ from typing_extensions import TypedDict
 from kollege.core.actor import Actor
 from kollege.core.clock import to_instant
 from kollege.core.errors import Forbidden
-from kollege.core.fields import Moment, at_most
-from kollege.core.operation import operation
+from kollege.core.fields import AccountInput, Moment, at_most
+from kollege.core.operation import declared_operations, operation
 from kollege.core.paging import NEWEST, Page, PagedInput
 from kollege.core.site import Transaction
 from kollege.core.spreadsheet import BYTE_ORDER_MARK, to_csv
@@ -17,7 +17,7 @@ from kollege.db.query import Row
 from kollege.features.accounts.members import find_member
 from kollege.features.accounts.tables import users
 from kollege.features.audit.entries import Entry, Names
-from kollege.features.audit.listing import Filter, rows_for
+from kollege.features.audit.listing import Filter, is_hidden, rows_for
 from kollege.features.audit.settings import in_one_line
 
 EXPORTED_ROWS = 2_000
@@ -74,6 +74,17 @@ def audit_export(tx: Transaction, actor: Actor, args: ListAudit) -> Exported:
         "csv": heading + to_csv(map(_cells, _describe(tx, actor, rows[:limit]))),
         "next_cursor": page.cursor_at(_past(page, rows[:limit])) if len(rows) > limit else None,
     }
+
+
+class Tools(TypedDict):
+    tools: list[str]
+
+
+@operation("List Audited Tools", reach="api", profile="full")
+def audit_list_tools(tx: Transaction, actor: Actor, args: AccountInput) -> Tools:
+    """List the names by which you can filter the audit log."""
+    names = [op.name for op in declared_operations().values() if not is_hidden(actor, op)]
+    return {"tools": sorted([*names, "sign_in"])}
 
 
 def _filter(tx: Transaction, actor: Actor, args: ListAudit) -> Filter:

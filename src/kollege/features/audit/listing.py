@@ -23,7 +23,7 @@ from sqlalchemy import (
 from kollege.core.actor import ACCOUNT, VIEWER, Actor
 from kollege.core.clock import DAY
 from kollege.core.events import events, number_at
-from kollege.core.operation import declared_operations
+from kollege.core.operation import Operation, declared_operations
 from kollege.core.paging import NEWEST
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
@@ -45,15 +45,15 @@ class Filter:
     refused: bool
 
 
+def is_hidden(actor: Actor, op: Operation) -> bool:
+    """The time of such a call is someone's working time."""
+    return op.module == "time_clock" and not (op.profile == "full" and "employer" in actor.roles)
+
+
 def rows_for(tx: Transaction, actor: Actor, chosen: Filter, position: list[int], limit: int) -> list[Row]:
     """Newest first, from both tables. `position` holds where each goes on, and a row's `origin` is its index there."""
     operations = declared_operations().values()
-    # The time of such a call is someone's working time.
-    hidden = [
-        op.name
-        for op in operations
-        if op.module == "time_clock" and not (op.profile == "full" and "employer" in actor.roles)
-    ]
+    hidden = [op.name for op in operations if is_hidden(actor, op)]
     everyday = [op.name for op in operations if op.profile == "basic" and (op.reach != "browser" or op.module)]
     parameters = {
         **actor.scope,

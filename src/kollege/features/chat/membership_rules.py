@@ -1,17 +1,21 @@
 """Keep channel memberships in step with accounts and workspaces."""
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, func, select
+from typing_extensions import TypedDict
 
-from kollege.core.actor import ACCOUNT
+from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import among, integer
 from kollege.features.accounts import hooks
+from kollege.features.accounts.directory import Affected, leaving_affects
 from kollege.features.accounts.tables import memberships, workspaces
 from kollege.features.accounts.visibility import workspace_open_to
 from kollege.features.accounts.workspaces import list_in_workspace
 from kollege.features.chat.channels import create_channel, join, leave
 from kollege.features.chat.tables import channel_members, channels
+from kollege.features.chat.visibility import channel_visible
 
 
 @hooks.account_created.listen
@@ -32,6 +36,19 @@ def _keep_only_what_they_were_added_to(tx: Transaction, account_id: int, user_id
             list_in_workspace(tx, account_id, channel.workspace_id, user_id)
         else:
             leave(tx, channel, user_id)
+
+
+@Extends(Affected)
+class ChannelsLost(TypedDict):
+    channels_lost_as_guest: int
+    """Those that nobody added them to, as far as you can see them."""
+
+
+@leaving_affects.listen
+def _count_lost(tx: Transaction, actor: Actor, member: Row) -> ChannelsLost | dict[str, int]:
+    if not actor.reaches("chat"):
+        return {}
+    return {"channels_lost_as_guest": tx.value(_not_added_count(), **actor.scope, user=member.user_id)}
 
 
 @hooks.workspace_narrowed.listen
@@ -68,6 +85,14 @@ def _workspace_channels_of() -> ClauseElement:
         .where(channel_members.c.user_id == integer("user"), channels.c.account_id == ACCOUNT)
         .where(channels.c.workspace_id.is_not(None))
     )
+
+
+@query
+def _not_added_count() -> ClauseElement:
+    own = channel_members.alias("own")
+    joined = select(func.count()).select_from(channels).join(own, own.c.channel_id == channels.c.id)
+    not_added = joined.where(own.c.user_id == integer("user"), ~own.c.added)
+    return not_added.where(channels.c.workspace_id.is_not(None), channel_visible())
 
 
 @query

@@ -114,14 +114,19 @@ class Resume(AccountInput):
     """The agent's id or handle."""
 
 
+class Resumed(Done):
+    paused: NotRequired[bool]
+    """It is also paused, and stays so until that is ended in the web app."""
+
+
 @operation("Resume Agent", profile="full", writes=True)
-def account_resume_agent(tx: Transaction, actor: Actor, args: Resume) -> Done:
+def account_resume_agent(tx: Transaction, actor: Actor, args: Resume) -> Resumed:
     """Let an agent that you own wake and be woken again after the loop breaker stopped it, and let its runner
     retry the items that it gave up on."""
     agent = find_own_agent(tx, actor, args.user_id)
     loop_breaker.resume(tx, actor.account.id, agent)
     tx.run(_retry_given_up(), agent=agent.user_id, account=actor.account.id)
-    return {"ok": True}
+    return {"ok": True, "paused": True} if agent.paused_by else {"ok": True}
 
 
 def _find_run(tx: Transaction, actor: Actor, run_id: str) -> Row:

@@ -24,7 +24,7 @@ from kollege.features.accounts import hooks
 from kollege.features.accounts.directory import Affected, leaving_affects
 from kollege.features.accounts.memberships import refuse_guest_with_roles
 from kollege.features.accounts.standing import standings_of
-from kollege.features.accounts.tables import users
+from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.users import Email, UserRef, ref_columns, user_ref
 from kollege.features.accounts.workspaces import find_workspace
 from kollege.features.chat.channels import find_channel, require_unarchived
@@ -90,6 +90,8 @@ def account_invite(tx: Transaction, actor: Actor, args: Invite) -> Invited:
     stop being an admin. For admins."""
     require_team(actor.account.personal)
     refuse_guest_with_roles(args.guest, args.roles or ())
+    if args.email:
+        _refuse_the_deactivated(tx, actor, args.email)
     workspaces = [find_workspace(tx, actor, reference, to_manage=True) for reference in args.workspace_ids or ()]
     public_id = create_invitation(
         tx,
@@ -105,6 +107,20 @@ def account_invite(tx: Transaction, actor: Actor, args: Invite) -> Invited:
     )
     mail_invitation(tx, public_id)
     return _invited(tx, actor, args, public_id)
+
+
+def _refuse_the_deactivated(tx: Transaction, actor: Actor, email: str) -> None:
+    user = tx.get(users, email=email)
+    membership = user and tx.get(memberships, account_id=actor.account.id, user_id=user.id)
+    if membership and not membership.active:
+        raise Invalid(
+            "email",
+            f"belongs to @{user.handle}, who was deactivated here. An invitation would not let them in: reactivate "
+            "them instead. Call account_update_member with active true.",
+            de=f"gehört zu @{user.handle}, und dieses Mitglied ist hier deaktiviert. Eine Einladung hilft da nicht: "
+            "Aktiviere es wieder. Das geht mit account_update_member und active true.",
+            candidates=[user.public_id],
+        )
 
 
 def require_team(is_personal: bool) -> None:

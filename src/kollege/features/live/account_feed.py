@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, func, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
@@ -14,7 +14,7 @@ from kollege.db.sql import among
 from kollege.features.accounts import hooks
 from kollege.features.accounts.directory import members_by_id
 from kollege.features.accounts.members import Member, describe_members
-from kollege.features.accounts.tables import workspaces
+from kollege.features.accounts.tables import users, workspaces
 from kollege.features.accounts.visibility import workspace_visible
 from kollege.features.live.feeds import Event, feed, is_own
 
@@ -51,6 +51,17 @@ def _workspaces(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[
         yield {"kind": "workspace.changed"}
 
 
+def _holders(tx: Transaction, rows: Sequence[Row]) -> list[int]:
+    return tx.values(_people_behind(), ids={row.user_id for row in rows})
+
+
+@feed("token.", audience=_holders)
+def _tokens(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Event]:
+    """Only a browser can list tokens."""
+    if actor.token.kind == "session" and actor.user.id in _holders(tx, rows):
+        yield {"kind": "token.changed"}
+
+
 @feed("inbox.", audience=lambda tx, rows: ())
 def _inbox(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Event]:
     if any(is_own(actor, row) for row in rows):
@@ -62,6 +73,11 @@ def _mark_present(tx: Transaction, actor: Actor, members: dict[int, Any]) -> Non
     for user_id, member in members.items():
         if member["active"] and tx.site.signals.is_present(actor.account.id, user_id):
             member["present"] = True
+
+
+@query
+def _people_behind() -> ClauseElement:
+    return select(func.coalesce(users.c.owner_id, users.c.id)).where(among(users.c.id, "ids"))
 
 
 @query

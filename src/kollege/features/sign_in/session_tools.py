@@ -11,7 +11,7 @@ from kollege.core.language import Language
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.features.accounts.memberships import create_account
-from kollege.features.accounts.standing import accounts_reached
+from kollege.features.accounts.standing import accounts_reached, deactivated_in
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_to
 from kollege.features.live.event_tools import cursors_for_now
@@ -42,6 +42,8 @@ class JoinedAccount(TypedDict):
 class SessionState(TypedDict):
     user: Person
     accounts: list[JoinedAccount]
+    deactivated_in: NotRequired[list[str]]
+    """For someone who is left with no account: the names of those that have deactivated them."""
     can_create_accounts: bool
     base_url: str
 
@@ -74,12 +76,15 @@ def session_get(tx: Transaction, caller: Caller, args: Input) -> SessionState:
         for row, roles in reached
     ]
     settings = tx.site.settings
-    return {
+    state: SessionState = {
         "user": person,
         "accounts": joined,
         "can_create_accounts": settings.allow_new_accounts,
         "base_url": settings.base_url,
     }
+    if not joined:
+        state["deactivated_in"] = deactivated_in(tx, user.id)
+    return state
 
 
 class Installation(TypedDict):
