@@ -13,6 +13,7 @@ from benchmarks.cache import DEFAULT_CACHE
 from benchmarks.data.size import SIZES
 from benchmarks.installation import Backend
 from benchmarks.peer.compare import Work, compare
+from benchmarks.photos import time_photos
 from benchmarks.slack_import import time_import
 from benchmarks.tools import time_tools
 from benchmarks.web import time_web
@@ -99,10 +100,23 @@ def web(
     cache: Cache = DEFAULT_CACHE,
 ) -> None:
     """Weigh the web app's first load, and time opening channels and each other screen."""
+    with launched(_chromium()) as chromium:
+        _print(time_web(chromium, cache.absolute(), database, SIZES[size], rounds))
+
+
+@app.command()
+def photos(
+    count: Annotated[int, Option(min=1, max=40, help="One to a message.")] = 20, cache: Cache = DEFAULT_CACHE
+) -> None:
+    """Open a channel of phone photos over a mobile line, with previews and with the originals."""
+    with launched(_chromium()) as chromium:
+        _print(time_photos(chromium, cache.absolute(), count))
+
+
+def _chromium() -> str:
     if not (program := find_chromium()):
         raise SystemExit("Chromium is not installed: chromium was not found.")
-    with launched(program) as chromium:
-        _print(time_web(chromium, cache.absolute(), database, SIZES[size], rounds))
+    return str(program)
 
 
 def _print(paragraphs: Iterable[str]) -> None:

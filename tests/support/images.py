@@ -57,8 +57,8 @@ def put(client, content, name="photo.jpg"):
 
 
 def portrait(client):
-    """The id of an upload. Its name promises no image, which spares making a preview."""
-    return put(client, saved(halves()), "portrait")["id"]
+    """The id of an upload."""
+    return put(client, saved(halves()), "portrait.png")["id"]
 
 
 def get(client, path):

@@ -56,6 +56,8 @@ def test_only_an_image_of_ones_own_will_do(world):
     assert "is no image" in world.ben.refused("invalid", "user_update", name="B", picture_file_id=text)
     for unfit in (sent, world.ben.file_upload(name="later.png")["file"]["id"]):
         world.ben.refused("invalid", "user_update", picture_file_id=unfit)
+    disguised = put(world.scout, saved(halves()), "notes.txt")["id"]
+    assert "an image's name" in world.scout.refused("invalid", "user_update", picture_file_id=disguised)
     world.anna.refused("not_found", "user_update", picture_file_id=text)
     world.ben.refused("forbidden", "account_update_agent", user_id=world.scout.id, picture_file_id=text)
     assert world.ben.whoami()["current_user"]["name"] == "Ben"

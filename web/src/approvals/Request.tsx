@@ -30,7 +30,7 @@ export function Request({ approval }: { approval: Approval }) {
           <div key={name}>
             <dt>{parameterName(name)}</dt>
             <dd dir="auto">
-              {name === "file_ids" && approval.files ? (
+              {["file_ids", "picture_file_id"].includes(name) && approval.files?.length ? (
                 <Attachments files={approval.files} />
               ) : (
                 valueText(approval, name, value)

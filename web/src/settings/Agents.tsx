@@ -16,6 +16,7 @@ import { Empty, Loaded } from "../ui/Page";
 import { Person } from "../ui/Person";
 import { toast } from "../ui/Toasts";
 import { Connect } from "./Connect";
+import { PictureChoice } from "./PictureChoice";
 import { Section, saved } from "./Section";
 import { TokensOf } from "./Tokens";
 
@@ -176,6 +177,10 @@ function OwnAgent({ agent }: { agent: Member }) {
   return (
     <>
       <Section title={t("Profile", "Profil")}>
+        <PictureChoice
+          member={agent}
+          save={(picture_file_id) => call("account_update_agent", { user_id, picture_file_id })}
+        />
         <Form submit={t("Save", "Speichern")} onSubmit={save}>
           <Field name="name" label="Name" defaultValue={agent.name} required />
           <Checkbox

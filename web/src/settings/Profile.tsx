@@ -6,6 +6,7 @@ import { loadSession, me } from "../state/session";
 import { Field, Form, Select, type Values } from "../ui/Form";
 import { Spinner } from "../ui/Page";
 import { OwnData } from "./OwnData";
+import { PictureChoice } from "./PictureChoice";
 import { Section, saved } from "./Section";
 
 export function timeZoneOptions(current: string): [string, string][] {
@@ -32,6 +33,7 @@ export function Profile() {
         title={t("Profile", "Profil")}
         lead={[`@${me.value.handle}`, me.value.email].filter(Boolean).join(" · ")}
       >
+        <PictureChoice member={member} save={(picture_file_id) => call("user_update", { picture_file_id })} />
         <Form submit={t("Save", "Speichern")} onSubmit={save}>
           <Field name="name" label="Name" defaultValue={me.value.name} autocomplete="name" required />
           <Field

@@ -7,6 +7,7 @@ import { locale, t } from "../lib/i18n";
 import { href } from "../lib/router";
 import { IconButton } from "./Button";
 import { Icon } from "./Icon";
+import { Preview } from "./Preview";
 import type { Upload, Uploads } from "./uploads";
 
 const PICTURE = /^image\/(png|jpeg|gif|webp|avif)$/;
@@ -28,16 +29,9 @@ export function Attachments({ files }: { files?: Attachment[] }) {
 
 function Attached({ file }: { file: Attachment }) {
   const [broken, setBroken] = useState(false);
-  const url = href("files", file.id);
-  if (PICTURE.test(file.content_type) && !broken) {
-    return (
-      <a class="picture" href={url} target="_blank" rel="noopener">
-        <img src={url} alt={file.name} loading="lazy" onError={() => setBroken(true)} />
-      </a>
-    );
-  }
+  if (file.preview && !broken) return <Preview file={file} onFailure={() => setBroken(true)} />;
   return (
-    <a class="file" href={url} download>
+    <a class="file" href={href("files", file.id)} download>
       <span class="file-icon">
         <Icon of={FileText} size={18} />
       </span>

@@ -1,5 +1,6 @@
 import "./person.css";
 import { Bot } from "lucide";
+import { useState } from "preact/hooks";
 import type { Member, UserRef } from "../api/types";
 import { t } from "../lib/i18n";
 import { KOLLEGE, memberOf, nameOf } from "../state/members";
@@ -16,6 +17,8 @@ export function presenceOf(member: Member | undefined): string {
 
 export function Avatar({ user, size = 36, presence }: { user: UserRef; size?: number; presence?: boolean }) {
   const member = memberOf(user);
+  const [failed, setFailed] = useState<string>();
+  const picture = member?.picture === failed ? undefined : member?.picture;
   const words = nameOf(user)
     .split(/\s+/)
     .slice(0, size < 28 ? 1 : 2);
@@ -27,7 +30,13 @@ export function Avatar({ user, size = 36, presence }: { user: UserRef; size?: nu
       title={presence ? presenceOf(member) : undefined}
       aria-hidden="true"
     >
-      {user.is_agent ? <Icon of={Bot} size={Math.round(size * 0.62)} /> : words.map((word) => [...word][0]).join("")}
+      {picture ? (
+        <img loading="lazy" src={picture} alt="" draggable={false} onError={() => setFailed(picture)} />
+      ) : user.is_agent ? (
+        <Icon of={Bot} size={Math.round(size * 0.62)} />
+      ) : (
+        words.map((word) => [...word][0]).join("")
+      )}
       {presence && state && <span class={`presence ${state}`} />}
     </span>
   );

@@ -50,6 +50,16 @@ export function uploadsOf(conversationId: string): Uploads {
   return uploads;
 }
 
+/** For a single file that belongs to no draft. */
+export function uploaded(file: File): Promise<Attachment> {
+  return new Promise((resolve, reject) => {
+    start(file).outcome.subscribe((outcome) => {
+      if (outcome instanceof ApiError) reject(outcome);
+      else if (outcome) resolve(outcome);
+    });
+  });
+}
+
 function start(file: File): Upload {
   // Unlike fetch, it reports progress.
   const request = new XMLHttpRequest();

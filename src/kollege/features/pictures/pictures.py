@@ -11,7 +11,7 @@ from kollege.features.accounts import hooks
 from kollege.features.accounts.members import find_member
 from kollege.features.accounts.tables import users
 from kollege.features.files.attachments import own_upload
-from kollege.features.files.previews import shrink_stored
+from kollege.features.files.previews import may_have_preview, shrink_stored
 from kollege.features.files.tables import files
 from kollege.features.pictures.tables import profile_pictures
 
@@ -31,6 +31,12 @@ def _choose(tx: Transaction, actor: Actor, user_id: int, file_id: str) -> None:
             f"{quoted(file.name)} is no image, is damaged or has too many pixels. Take a JPEG, PNG, WebP or HEIC.",
             de=f"{quoted(file.name)} ist kein Bild, ist beschädigt oder hat zu viele Pixel. Nimm ein JPEG, PNG, WebP "
             "oder HEIC.",
+        )
+    if actor.user.is_agent and not may_have_preview(file):  # An approver would not see what they approve.
+        raise Invalid(
+            "picture_file_id",
+            "must be uploaded with an image's name or content_type, such as me.png.",
+            de="muss mit dem Namen oder content_type eines Bildes hochgeladen sein, etwa ich.png.",
         )
     tx.upsert(profile_pictures, user_id=user_id, webp=b64encode(square.webp).decode())
     tx.update(users, {"id": user_id}, picture_id=new_id("pic"), self_pictured=actor.user.id == user_id)
