@@ -102,6 +102,10 @@ class Actor(Caller):
             raise ModuleOff(
                 f"The module {module} is off in this account. An admin can switch it on.",
                 de=f"Das Modul {module} ist in diesem Konto aus. Ein Admin kann es einschalten.",
+                plain=(
+                    "This module is off in this account. An admin can switch it on.",
+                    "Dieses Modul ist in diesem Konto ausgeschaltet. Ein Admin kann es einschalten.",
+                ),
             )
 
     def require_role(self, role: Role) -> None:
@@ -109,6 +113,10 @@ class Actor(Caller):
             raise Forbidden(
                 f"This needs the role {role} in this account. Ask someone who has it.",
                 de=f"Dafür ist in diesem Konto die Rolle {role} nötig. Bitte jemanden darum, der sie hat.",
+                plain=(
+                    f"Only an {role} can do this. Ask one.",
+                    f"Das darf nur ein {'Admin' if role == 'admin' else 'Arbeitgeber'}.",
+                ),
             )
 
     def require_internal(self) -> None:

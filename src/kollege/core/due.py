@@ -109,6 +109,10 @@ def claim(tx: Transaction, job: str, due_at: int) -> bool:
     return tx.insert_if_new(due_runs, job=job, due_at=due_at)
 
 
+def is_claimed(tx: Transaction, job: str, due_at: int) -> bool:
+    return tx.get(due_runs, job=job, due_at=due_at) is not None
+
+
 class Ticker:
     def __init__(self, site: Site, after_commit: Callable[[], None]) -> None:
         self._site = site

@@ -10,6 +10,7 @@ from zoneinfo import available_timezones
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 from typing_extensions import TypedDict
 
+from kollege.core.errors import Wording
 from kollege.core.text import quoted
 
 MAX_LIST = 200
@@ -24,9 +25,9 @@ MAY_BE_EMPTY = Field(json_schema_extra={"may_be_empty": True})
 class BadValue(ValueError):
     """Raised by a validator. The pipeline adds the field's name."""
 
-    def __init__(self, en: str, *, de: str, too_large: bool = False) -> None:
+    def __init__(self, en: str, *, de: str, too_large: bool = False, hint: Wording = "", plain: Wording = "") -> None:
         super().__init__(en)
-        self.en, self.de, self.too_large = en, de, too_large
+        self.en, self.de, self.too_large, self.hint, self.plain = en, de, too_large, hint, plain
 
 
 class Input(BaseModel):
@@ -94,8 +95,8 @@ def few(entries: int) -> BeforeValidator:
 def _short_list(values: Any, entries: int) -> Any:
     if isinstance(values, list) and len(values) > entries:
         raise BadValue(
-            f"has {len(values)} entries; the limit is {entries} a call.",
-            de=f"hat {len(values)} Einträge; erlaubt sind {entries} je Aufruf.",
+            f"has {len(values)} entries; the limit is {entries} at once.",
+            de=f"hat {len(values)} Einträge; erlaubt sind {entries} auf einmal.",
             too_large=True,
         )
     return values
@@ -110,6 +111,7 @@ def parse_moment(value: Any) -> datetime:
         raise BadValue(
             "must be an RFC 3339 time, such as 2027-03-01T09:30:00+01:00.",
             de="muss eine Zeit nach RFC 3339 sein, etwa 2027-03-01T09:30:00+01:00.",
+            plain=("must be a date and a time.", "muss ein Datum mit Uhrzeit sein."),
         ) from None
 
 
@@ -122,6 +124,7 @@ def parse_date(value: Any) -> date:
         raise BadValue(
             "must be a date from 1970 to 2199 as YYYY-MM-DD, such as 2027-03-01.",
             de="muss ein Datum von 1970 bis 2199 als JJJJ-MM-TT sein, etwa 2027-03-01.",
+            plain=("must be a date from 1970 to 2199.", "muss ein Datum von 1970 bis 2199 sein."),
         ) from None
 
 

@@ -55,6 +55,7 @@ def recall(tx: Transaction, actor: Caller, operation: Operation, args: Input) ->
             "This idempotency_key was already used with other arguments. Use a new key for a new call.",
             de="Dieser idempotency_key wurde schon mit anderen Argumenten benutzt. Nimm einen neuen.",
             field="idempotency_key",
+            plain=("An earlier attempt was saved after all.", "Ein früherer Versuch wurde doch gespeichert."),
         )
     return earlier
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, WithJsonSchema
 
-from kollege.core.errors import Invalid
+from kollege.core.errors import STALE_PAGE, Invalid
 from kollege.core.fields import AccountInput
 from kollege.core.room import RESULT_CHARACTERS, Room
 from kollege.core.site import Transaction
@@ -59,5 +59,6 @@ def position_in(tx: Transaction, purpose: str, cursor: str | None, start: Any) -
             "cursor",
             "is not a next_cursor of this list. Pass it unchanged, or leave it out to start again.",
             de="ist kein next_cursor dieser Liste. Gib ihn unverändert an oder lass ihn weg.",
+            plain=STALE_PAGE,
         )
     return position

@@ -32,4 +32,8 @@ class RateLimit:
                 f"More than {self._per_minute} calls in a minute. Retry in {seconds} seconds.",
                 de=f"Mehr als {self._per_minute} Aufrufe in einer Minute. Versuche es in {seconds} Sekunden wieder.",
                 retry_after_seconds=seconds,
+                plain=(
+                    f"That was too much at once. Try again in {seconds} seconds.",
+                    f"Das war zu viel auf einmal. Versuche es in {seconds} Sekunden wieder.",
+                ),
             )

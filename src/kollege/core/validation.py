@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails, from_json
 
-from kollege.core.errors import Invalid, Refusal, TooLarge
+from kollege.core.errors import STALE_PAGE, Invalid, Refusal, TooLarge, Wording
 from kollege.core.fields import BadValue, Input
 from kollege.core.schemas import Schema, input_schema
 
@@ -126,6 +126,7 @@ def _unknown(prefix: str, name: str, names: list[str]) -> Invalid:
         prefix + shown,
         f"is not a parameter of this tool.{hint_en} {prefix[:-1] or 'It'} takes: {known or 'none'}.",
         de=f"ist kein Parameter dieses Tools.{hint_de} {prefix[:-1] or 'Es'} kennt: {known or 'keine'}.",
+        plain=STALE_PAGE,
     )
 
 
@@ -135,11 +136,30 @@ def _refusal(error: ErrorDetails) -> Refusal:
     if isinstance(problem := context.get("error"), BadValue):
         if problem.too_large:
             return TooLarge(f"{field}: {problem.en}", de=f"{field}: {problem.de}", field=field)
-        return Invalid(field, problem.en, de=problem.de)
+        return Invalid(field, problem.en, de=problem.de, hint=problem.hint, plain=problem.plain)
     if error["type"] not in _PROBLEMS:
         return Invalid(field, f"{error['msg']}.", de=f"ist ungültig ({error['msg']}).")
     en, de = _PROBLEMS[error["type"]]
-    if field == "account_id":
-        en, de = f"{en} Call whoami to learn it.", f"{de} whoami nennt die Konto-ID."
+    hint = ("Call whoami to learn it.", "whoami nennt die Konto-ID.") if field == "account_id" else ""
     choices = str(context.get("expected", "")).replace(" or ", ", ")
-    return Invalid(field, en.format(**context), de=de.format(**context, choices=choices))
+    return Invalid(
+        field, en.format(**context), de=de.format(**context, choices=choices), hint=hint, plain=_plainly(field, error)
+    )
+
+
+def _plainly(field: str, error: ErrorDetails) -> Wording:
+    """A form offers only values of the right type, and takes hours where the API takes minutes."""
+    kind, context = error["type"], error.get("ctx", {})
+    if kind in ("greater_than_equal", "less_than_equal") and "minutes" in field:
+        en, de = _PROBLEMS[kind]
+        hours = {bound: int(minutes / 60) for bound, minutes in context.items()}
+        return en.format(**{bound: f"{n} hours" for bound, n in hours.items()}), de.format(
+            **{bound: f"{n} Stunden" for bound, n in hours.items()}
+        )
+    if kind == "too_short" and context["min_length"] == 1:
+        return "needs at least one.", "braucht mindestens einen Eintrag."
+    if kind == "literal_error":
+        return "choose one of those offered.", "Wähle eine der angebotenen Möglichkeiten."
+    if kind.endswith("_type") and kind not in ("int_type", "float_type"):
+        return STALE_PAGE
+    return ""

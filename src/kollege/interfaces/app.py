@@ -42,6 +42,7 @@ from kollege.interfaces.web.live import LiveEndpoint
 from kollege.interfaces.web.own_data import own_data_route
 from kollege.interfaces.web.pages import page_routes
 from kollege.interfaces.web.unsubscribe import unsubscribe_route
+from kollege.interfaces.web.wording import word_for_people
 
 if TYPE_CHECKING:
     from kollege.interfaces.metrics import Metrics
@@ -169,6 +170,8 @@ def _also_on_signal(number: signal.Signals, callback: Callable[[], None]) -> Non
 
 def _refused(request: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
+    if request.url.path.startswith(("/auth/", "/a/")):
+        word_for_people(refusal)
     return JSONResponse(refusal.as_json(http.language_for(request.scope, None)), refusal.status)
 
 

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from kollege.core.actor import Caller
-from kollege.core.errors import Invalid, RateLimited, Refusal, TooLarge, Unauthorized, Unavailable
+from kollege.core.errors import STALE_PAGE, Invalid, RateLimited, Refusal, TooLarge, Unauthorized, Unavailable
 from kollege.core.language import Language, accepted_language
 from kollege.features.auth.tokens import MCP_ONLY
 
@@ -94,9 +94,11 @@ def json_object(body: bytes) -> dict[str, Any]:
     try:
         arguments = from_json(body.removeprefix(codecs.BOM_UTF8) or b"{}", allow_inf_nan=False, cache_strings="keys")
     except ValueError as error:
-        raise Invalid("arguments", f"not valid JSON ({error}).", de=f"kein gültiges JSON ({error}).") from None
+        raise Invalid(
+            "arguments", f"not valid JSON ({error}).", de=f"kein gültiges JSON ({error}).", plain=STALE_PAGE
+        ) from None
     if not isinstance(arguments, dict):
-        raise Invalid("arguments", "must be a JSON object.", de="muss ein JSON-Objekt sein.")
+        raise Invalid("arguments", "must be a JSON object.", de="muss ein JSON-Objekt sein.", plain=STALE_PAGE)
     return arguments
 
 
@@ -135,4 +137,5 @@ def _too_large() -> TooLarge:
     return TooLarge(
         "The request is larger than 2 MiB. Send less in one call.",
         de="Die Anfrage ist größer als 2 MiB. Sende weniger auf einmal.",
+        plain="This is larger than 2 MiB. Send less at once.",
     )

@@ -40,7 +40,7 @@ def transfer_routes(pipeline: Pipeline) -> list[Route]:
             return Response(status_code=400)
         except Refusal as refusal:
             if actor.token.kind == "session":
-                word_for_people(refusal, pipeline.operations)
+                word_for_people(refusal)
             body, headers = refusal.as_json(http.language_for(request.scope, actor)), http.headers_for(refusal)
             return JSONResponse(body, refusal.status, headers)
         return JSONResponse({"file": stored})

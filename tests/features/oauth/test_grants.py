@@ -264,3 +264,14 @@ def test_a_client_with_a_secret_must_show_it(world):
     stored = b"".join(path.read_bytes() for path in world.settings.data.iterdir() if path.is_file())
     assert app.client_id.encode() in stored
     assert not any(text.encode() in stored for text in (secret, code, tokens["access_token"], tokens["refresh_token"]))
+
+
+def test_a_link_is_allowed_only_once(world):
+    app = OAuthApp(world)
+    link = secret_of(app.authorize())
+    app.person.refused("not_found", "oauth_consent", request=link, user_id="nobody")
+    app.person.oauth_consent(request=link)
+
+    assert "has been used" in app.person.refused("invalid", "oauth_consent", request=link)
+    assert "has been used" in Visitor(world.app).door("read_access_request", request=link).json["error"]["message"]
+    assert app.works(app.connect())

@@ -1,30 +1,34 @@
 import pytest
 
-from kollege.core.errors import NotFound
-from kollege.interfaces.web.wording import word_for_people
-from tests.support.client import OPERATIONS
 
-
-@pytest.mark.parametrize(
-    ("message", "advice"),
-    [
-        ("There is no member 'x'.", " Call account_list_members to see who is."),
-        ("There is no member 'a. chat_react b'.", " account_list_members nennt alle."),
-        ("It is down. Try again in 5 min.", " Retry with the same idempotency_key."),
-        ("That is taken. It's @chat_react's, in #task_id. Try a search.", " Call whoami."),
-        ("channel_id: is required.", ""),
-    ],
-)
-def test_only_the_advice_for_programs_goes(message, advice):
-    refusal = NotFound(message + advice, de=message + advice)
-    word_for_people(refusal, OPERATIONS)
-
-    assert refusal.messages == {"en": message, "de": message}
+@pytest.fixture
+def page(world):
+    return world.token(world.anna, kind="session")
 
 
 @pytest.mark.one_database
-def test_a_token_still_hears_what_to_call(world):
-    in_browser = world.token(world.anna, kind="session")
+def test_only_a_token_hears_what_to_call(world, page):
+    by_token = world.anna.refused("not_found", "chat_get_messages", channel_id="#none")
 
-    assert "chat_list_channels" in world.anna.refused("not_found", "chat_get_messages", channel_id="#none")
-    assert "chat_list_channels" not in in_browser.refused("not_found", "chat_get_messages", channel_id="#none")
+    assert by_token == "There is no channel '#none' that you can see. Call chat_list_channels to see yours."
+    assert page.attempt("chat_get_messages", channel_id="#none")["error"] == {
+        "code": "not_found",
+        "message": "This channel does not exist, or you cannot see it.",
+        "field": "channel_id",
+    }
+
+
+@pytest.mark.one_database
+def test_a_hint_follows_the_message_for_a_token_alone(world, page):
+    assert world.anna.refused("conflict", "time_clock", action="out").endswith("in. Use the action in first.")
+    assert page.refused("conflict", "time_clock", action="out") == "You are not clocked in."
+
+
+@pytest.mark.one_database
+def test_a_person_hears_of_hours_and_a_program_of_minutes(world):
+    boss = world.member("boss", roles=["employer"])
+    page = world.token(boss, kind="session")
+    schedule = {"user_id": "anna", "valid_from": "2027-03-01", "minutes": {"thu": 1500}}
+
+    assert boss.refused("invalid", "time_set_schedule", **schedule) == "minutes.thu: must be at most 1440."
+    assert page.refused("invalid", "time_set_schedule", **schedule) == "minutes.thu: must be at most 24 hours."

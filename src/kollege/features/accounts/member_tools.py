@@ -109,6 +109,7 @@ def _successor(tx: Transaction, actor: Actor, leaver: Row, args: UpdateMember, r
             "reassign_to",
             "goes only with active false or guest true.",
             de="gilt nur zusammen mit active false oder guest true.",
+            plain=("is only for someone who leaves or becomes a guest.", "gilt nur, wenn jemand geht oder Gast wird."),
         )
     if successor.guest or not successor.can_act or leaver.user_id in (successor.user_id, successor.owner_id):
         raise Invalid(

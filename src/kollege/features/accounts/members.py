@@ -69,6 +69,8 @@ def find_member(tx: Transaction, actor: Actor, reference: str) -> Row:
         raise NotFound(
             f"There is no member {quoted(reference)} in this account. Call account_list_members to see who is.",
             de=f"In diesem Konto gibt es kein Mitglied {quoted(reference)}. account_list_members nennt alle.",
+            plain=("There is no such member in this account.", "Dieses Mitglied gibt es in diesem Konto nicht."),
+            subject=reference,
         )
     tx.effects.named(reference, member.user_public_id, f"{member.name} (@{member.handle})")
     return member

@@ -65,11 +65,13 @@ def enter(tx: Transaction, caller: Caller, account_id: str) -> Actor:
         raise NotFound(
             f"You belong to no account {quoted(account_id)}. Call whoami for your accounts.",
             de=f"Du gehörst zu keinem Konto {quoted(account_id)}. whoami nennt deine Konten.",
+            plain=("You are not in this account.", "Du gehörst nicht zu diesem Konto."),
         )
     if caller.token.account_id not in (None, own.account_id):
         raise Forbidden(
-            "This token is limited to another account. Call whoami to see which.",
-            de="Dieses Token gilt nur für ein anderes Konto. whoami nennt es.",
+            "This token is limited to another account.",
+            de="Dieses Token gilt nur für ein anderes Konto.",
+            hint=("Call whoami to see which.", "whoami nennt es."),
         )
     waker = standing_of(tx, own.account_id, caller.token.waker_id) if caller.token.waker_id else own
     if not (own.can_act and waker and waker.can_act):

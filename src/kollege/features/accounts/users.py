@@ -73,6 +73,10 @@ def _handle(text: str) -> str:
         raise BadValue(
             f"{quoted(text)} is reserved: a handle is not all, here or channel, and does not start with user_.",
             de=f"{quoted(text)} ist reserviert: all, here, channel und alles mit user_ am Anfang sind keine Handles.",
+            plain=(
+                f"{quoted(text)} is reserved. Choose another.",
+                f"{quoted(text)} ist reserviert. Wähle ein anderes.",
+            ),
         )
     return handle
 
@@ -93,6 +97,7 @@ def create_user(tx: Transaction, handle: str, name: str, *, email: str | None = 
         raise Conflict(
             f"The handle @{handle} is taken. Choose another.",
             de=f"Das Handle @{handle} ist vergeben. Wähle ein anderes.",
+            field="handle",
         )
     if email:
         require_free_email(tx, email)
@@ -113,7 +118,9 @@ def create_user(tx: Transaction, handle: str, name: str, *, email: str | None = 
 def require_free_email(tx: Transaction, email: str) -> None:
     if tx.get(users, email=email):
         raise Conflict(
-            f"The address {email} belongs to another user.", de=f"Die Adresse {email} gehört zu einem anderen Benutzer."
+            f"The address {email} belongs to another user.",
+            de=f"Die Adresse {email} gehört zu einem anderen Benutzer.",
+            field="email",
         )
 
 

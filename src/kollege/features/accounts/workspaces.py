@@ -59,6 +59,11 @@ def find_workspace(tx: Transaction, actor: Actor, reference: str, *, to_manage: 
         raise NotFound(
             f"There is no workspace {quoted(reference)} that you are in. Call workspace_list to see yours.",
             de=f"Es gibt keinen Arbeitsbereich {quoted(reference)}, in dem du bist. workspace_list nennt deine.",
+            plain=(
+                "This workspace does not exist, or you cannot see it.",
+                "Diesen Arbeitsbereich gibt es nicht, oder du hast keinen Zugang dazu.",
+            ),
+            subject=reference,
         )
     workspace = next((row for row in found if row.public_id == reference), found[0])
     tx.effects.named(reference, workspace.public_id, workspace.name)
@@ -112,12 +117,14 @@ def require_free(
         raise Conflict(
             f"There is already a workspace named {quoted(named.name)}. Choose another name.",
             de=f"Es gibt schon einen Arbeitsbereich namens {quoted(named.name)}. Wähle einen anderen Namen.",
+            field="name",
         )
     keyed = key and _holder_of(tx, account_id, key)
     if keyed and keyed.id != except_for:
         raise Conflict(
             f"The key {key} belongs to the workspace {quoted(keyed.name)}. Choose another key.",
             de=f"Das Kürzel {key} gehört zum Arbeitsbereich {quoted(keyed.name)}. Wähle ein anderes.",
+            field="key",
         )
 
 

@@ -66,7 +66,9 @@ def approval_decide(tx: Transaction, actor: Actor, args: Decide) -> Decided:
                 outcome = _run(tx, request)
         except Refusal as refusal:
             error = {"code": refusal.code, **{str(language): text for language, text in refusal.messages.items()}}
-            settle(tx, request, "failed", by=actor.user.id, note=note, outcome={"error": error})
+            settle(
+                tx, request, "failed", by=actor.user.id, note=note, outcome={"error": error | {"plain": refusal.plain}}
+            )
             tell_outcome(tx, request, actor.user.id, sender_id=request.agent_id)
         else:
             settle(tx, request, "approved", by=actor.user.id, note=note, outcome=outcome)
@@ -80,6 +82,10 @@ def _find_pending(tx: Transaction, actor: Actor, approval_id: str) -> Row:
         raise NotFound(
             f"There is no request {quoted(approval_id)} for you to decide.",
             de=f"Es gibt keine Anfrage {quoted(approval_id)}, über die du entscheiden kannst.",
+            plain=(
+                "This request is gone, or is not yours to decide.",
+                "Diese Anfrage gibt es nicht mehr, oder du kannst nicht darüber entscheiden.",
+            ),
         )
     if request.status != "pending":
         raise Conflict(
@@ -92,7 +98,14 @@ def _find_pending(tx: Transaction, actor: Actor, approval_id: str) -> Row:
 def _run(deciding: Transaction, request: Row) -> dict[str, Any]:
     stored = declared_operations().get(request.tool)
     if stored is None:
-        raise NotFound(f"There is no tool {request.tool} any more.", de=f"Das Tool {request.tool} gibt es nicht mehr.")
+        raise NotFound(
+            f"There is no tool {request.tool} any more.",
+            de=f"Das Tool {request.tool} gibt es nicht mehr.",
+            plain=(
+                "Kollege can no longer do what the agent asked for.",
+                "Was der Agent erbeten hat, kann Kollege nicht mehr.",
+            ),
+        )
     caller, arguments = _caller_of(deciding, request), from_json(request.arguments)
     if refusal := stored.refusal_for(caller.token):
         raise refusal

@@ -91,7 +91,8 @@ def describe_outcome(actor: Actor, request: Row) -> Approval:
     if request.arguments:
         approval["arguments"] = from_json(request.arguments)
     if error := outcome.get("error"):
-        approval["error"] = {"code": error["code"], "message": error[actor.user.language or "en"]}
+        texts = error.get("plain", error) if actor.token.kind == "session" else error
+        approval["error"] = {"code": error["code"], "message": texts[actor.user.language or "en"]}
     # A result can hold a secret, such as an invitation's link, so it is for a token that could have made the call.
     if outcome.get("result") and operation and not operation.refusal_for(actor.token):
         approval["result"] = outcome["result"]

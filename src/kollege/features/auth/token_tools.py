@@ -100,7 +100,11 @@ def token_revoke(tx: Transaction, caller: Caller, args: RevokeToken) -> Done:
     """Revoke a token or a connected app of yours or of your agent, or sign out a device."""
     token = tx.get(tokens, public_id=args.token_id)
     if token is None or caller.user.id not in (token.user_id, tx.get(users, id=token.user_id).owner_id):
-        raise NotFound(f"You have no token {quoted(args.token_id)}.", de=f"Du hast kein Token {quoted(args.token_id)}.")
+        raise NotFound(
+            f"You have no token {quoted(args.token_id)}.",
+            de=f"Du hast kein Token {quoted(args.token_id)}.",
+            plain=("This token no longer exists.", "Dieses Token gibt es nicht mehr."),
+        )
     revoke_token(tx, token)
     return {"ok": True}
 

@@ -99,6 +99,7 @@ def caller_with(tx: Transaction, token_digest: str) -> Caller:
         raise Unauthorized(
             "The token is missing, unknown, expired or revoked. Send a valid one as 'Authorization: Bearer …'.",
             de="Das Token fehlt, ist unbekannt, abgelaufen oder widerrufen. Sende 'Authorization: Bearer …'.",
+            plain=("You are signed out. Sign in again.", "Du bist abgemeldet. Melde dich neu an."),
         )
     if row.kind == "access":
         # So the rate limit, the logs and open waits all know one token, however often the client refreshes.

@@ -40,6 +40,10 @@ def _channel_name(text: str) -> str:
         raise BadValue(
             "must be 1 to 80 letters, digits, spaces or . _ - and not start with chan_.",
             de="muss aus 1 bis 80 Buchstaben, Ziffern, Leerzeichen oder . _ - bestehen, ohne chan_ am Anfang.",
+            plain=(
+                "must be 1 to 80 letters, digits, spaces or . _ - and not start with “chan_”.",
+                "muss aus 1 bis 80 Buchstaben, Ziffern, Leerzeichen oder . _ - bestehen, ohne „chan_“ am Anfang.",
+            ),
         )
     return name
 
@@ -91,6 +95,11 @@ def find_channel(tx: Transaction, actor: Actor, reference: str, *, to_send: bool
         raise NotFound(
             f"There is no channel {quoted(reference)} that you can see. Call chat_list_channels to see yours.",
             de=f"Es gibt keinen Kanal {quoted(reference)}, den du sehen kannst. chat_list_channels nennt alle.",
+            plain=(
+                "This channel does not exist, or you cannot see it.",
+                "Diesen Kanal gibt es nicht, oder du hast keinen Zugang dazu.",
+            ),
+            subject=reference,
         )
     if len(found) > 1:
         listing = ", ".join(f"{row.public_id} ({row.workspace_name})" for row in found)
@@ -99,6 +108,7 @@ def find_channel(tx: Transaction, actor: Actor, reference: str, *, to_send: bool
             f"{quoted(reference)} names several channels. Give one of these ids: {listing}.",
             de=f"{quoted(reference)} passt auf mehrere Kanäle. Gib eine dieser IDs an: {listing}.",
             candidates=[{"id": row.public_id, "workspace": row.workspace_name} for row in found],
+            plain=("several channels have this name.", "Mehrere Kanäle heißen so."),
         )
     report_named(tx, reference, found[0])
     return found[0]
@@ -113,6 +123,7 @@ def _find_dm(tx: Transaction, actor: Actor, reference: str) -> Row:
         raise NotFound(
             f"You have no DM with {quoted(reference)} that you can see, so there are no messages.",
             de=f"Du hast keine Direktnachricht mit {quoted(reference)}, die du sehen kannst, also keine Nachrichten.",
+            plain=("You have no DM with this member.", "Du hast keine Direktnachricht mit diesem Mitglied."),
         )
     report_named(tx, channel.public_id, channel)
     return channel
@@ -130,6 +141,11 @@ def require_free_name(tx: Transaction, actor: Actor, workspace_id: int, name: st
             raise Conflict(
                 f"This workspace already has a channel #{name} ({other.public_id}). Use it, or choose another name.",
                 de=f"In diesem Arbeitsbereich gibt es #{name} schon ({other.public_id}). Wähle einen anderen Namen.",
+                plain=(
+                    f"This workspace already has a channel #{name}. Choose another name.",
+                    f"In diesem Arbeitsbereich gibt es #{name} schon. Wähle einen anderen Namen.",
+                ),
+                field="name",
             )
 
 
@@ -139,6 +155,7 @@ def require_unarchived(channel: Row) -> None:
         raise Conflict(
             f"#{channel.name} is archived. Bring it back with chat_update_channel first.",
             de=f"#{channel.name} ist archiviert. Hole den Kanal zuerst aus dem Archiv.",
+            plain=f"#{channel.name} is archived. Bring it back first.",
         )
 
 

@@ -102,6 +102,7 @@ def chat_start_group(tx: Transaction, actor: Actor, args: StartGroup) -> Channel
             "user_ids",
             "a group has you and 2 to 8 others. For one use chat_start_dm, and for more a private channel.",
             de="Eine Gruppe umfasst dich und 2 bis 8 andere. Für mehr gibt es private Kanäle.",
+            plain="a group has you and 2 to 8 others. For more, make a private channel.",
         )
     for member in others:
         require_reachable(member)

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
 from kollege.core.clock import to_instant
-from kollege.core.errors import Invalid
+from kollege.core.errors import STALE_PAGE, Invalid
 from kollege.core.fields import BadValue, parse_moment
 from kollege.core.operation import operation
 from kollege.core.paging import NEWEST, Page, PagedInput
@@ -65,6 +65,7 @@ def chat_get_messages(tx: Transaction, actor: Actor, args: GetMessages) -> Messa
             "pinned",
             "lists those of a whole channel. Leave out around and thread_id.",
             de="nennt die eines ganzen Kanals. Lass around und thread_id weg.",
+            plain=STALE_PAGE,
         )
     centre = find_in_channel(tx, actor, channel, args.around, "around") if args.around else None
     root = None
@@ -141,6 +142,7 @@ def _start(tx: Transaction, actor: Actor, history: History, after: str | None) -
             "after",
             "must be a message id or an RFC 3339 time.",
             de="muss eine Nachrichten-ID oder eine Zeit nach RFC 3339 sein.",
+            plain=STALE_PAGE,
         ) from None
 
 

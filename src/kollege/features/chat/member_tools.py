@@ -37,6 +37,7 @@ def chat_update_members(tx: Transaction, actor: Actor, args: UpdateMembers) -> D
             "channel_id",
             "the members of a DM or group are fixed. Start another with chat_start_group.",
             de="Die Mitglieder einer Direktnachricht oder Gruppe stehen fest. Beginne eine neue Gruppe.",
+            plain="the members of a DM or group are fixed. Start another group.",
         )
     if args.add or actor.is_run:
         actor.require_internal()

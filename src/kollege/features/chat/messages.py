@@ -90,6 +90,7 @@ def find_in_channel(tx: Transaction, actor: Actor, channel: Row, message_id: str
         field,
         f"that message is in another channel, {elsewhere.public_id}.",
         de=f"Diese Nachricht steht in einem anderen Kanal, {elsewhere.public_id}.",
+        plain=("that message is in another channel.", "Diese Nachricht steht in einem anderen Kanal."),
     )
 
 
@@ -107,6 +108,10 @@ def no_such_message(message_id: str) -> NotFound:
     return NotFound(
         f"There is no message {quoted(message_id)} that you can see.",
         de=f"Es gibt keine Nachricht {quoted(message_id)}, die du sehen kannst.",
+        plain=(
+            "This message was deleted, or you cannot see it.",
+            "Diese Nachricht wurde gelöscht, oder du hast keinen Zugang dazu.",
+        ),
     )
 
 

@@ -4,7 +4,7 @@ from sqlalchemy import ClauseElement, select
 
 from kollege.core import events
 from kollege.core.actor import Actor
-from kollege.core.errors import Invalid
+from kollege.core.errors import STALE_PAGE, Invalid
 from kollege.core.fields import AccountInput, Done
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
@@ -35,7 +35,7 @@ def chat_mark_read(tx: Transaction, actor: Actor, args: MarkRead) -> Done:
         named = find_in_channel(tx, actor, channel, args.thread_id, "thread_id") if args.thread_id else last
         _mark_thread(tx, actor, channel, root_of(tx, named), last, args.follow)
     elif args.follow is not None:
-        raise Invalid("follow", "needs a thread_id.", de="braucht eine thread_id.")
+        raise Invalid("follow", "needs a thread_id.", de="braucht eine thread_id.", plain=STALE_PAGE)
     else:
         move_pointer(tx, channel, actor.user.id, last.id if last else channel.last_post_id)
     return {"ok": True}

@@ -167,7 +167,8 @@ def file_get(tx: Transaction, actor: Actor, args: Get) -> FileResult:
     row = find_file(tx, actor, args.file_id)
     if row.size is None:
         raise Conflict(
-            "This file has no content yet. PUT the bytes to its upload_url first.",
-            de="Diese Datei hat noch keinen Inhalt. Sende die Bytes zuerst mit PUT an die upload_url.",
+            "This file has no content yet.",
+            de="Diese Datei hat noch keinen Inhalt.",
+            hint=("PUT the bytes to its upload_url first.", "Sende die Bytes zuerst mit PUT an die upload_url."),
         )
     return {"file": cast(File, {**describe_attachment(row), "url": link_to(tx, actor, row, "files")})}

@@ -28,8 +28,9 @@ def follow_link(tx: Transaction, direction: Direction, sealed: str) -> tuple[Act
     if grant is None or grant[3] <= tx.now:
         tool = "file_get" if direction == "files" else "file_upload"
         raise NotFound(
-            f"This link is not valid, or has expired. Call {tool} for a new one.",
-            de=f"Dieser Link ist ungültig oder abgelaufen. {tool} gibt dir einen neuen.",
+            "This link is not valid, or has expired.",
+            de="Dieser Link ist ungültig oder abgelaufen.",
+            hint=(f"Call {tool} for a new one.", f"{tool} gibt dir einen neuen."),
         )
     token_digest, account_id, file_id, _ = grant
     actor = enter(tx, caller_with(tx, token_digest), account_id)

@@ -150,6 +150,7 @@ def no_such_item(item_id: str) -> NotFound:
     return NotFound(
         f"There is no item {quoted(item_id)} in your inbox. Call inbox_wait to see yours.",
         de=f"In deinem Eingang gibt es keinen Eintrag {quoted(item_id)}. inbox_wait nennt deine.",
+        plain=("This is no longer in your inbox.", "Das ist nicht mehr in deinem Eingang."),
     )
 
 

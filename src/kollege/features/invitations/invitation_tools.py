@@ -239,6 +239,7 @@ def _find_open(tx: Transaction, actor: Actor, invitation_id: str) -> Row:
     raise NotFound(
         f"There is no open invitation {quoted(invitation_id)}. Call account_list_invitations to see which are.",
         de=f"Es gibt keine offene Einladung {quoted(invitation_id)}. account_list_invitations nennt alle.",
+        plain=("This invitation is no longer open.", "Diese Einladung ist nicht mehr offen."),
     )
 
 

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from kollege.core import events
 from kollege.core.actor import Actor
-from kollege.core.errors import Invalid
+from kollege.core.errors import STALE_PAGE, Invalid
 from kollege.core.fields import AccountInput
 from kollege.core.operation import operation
 from kollege.core.site import Site, Transaction
@@ -40,7 +40,9 @@ def events_list(tx: Transaction, actor: Actor, args: Follow) -> Events:
 def position_of(site: Site, args: Follow) -> int | None:
     position: int | None = site.unseal(_purpose(args.account_id), args.cursor) if args.cursor else None
     if args.cursor and position is None:
-        raise Invalid("cursor", "is not a cursor of this account's events.", de="ist kein Cursor dieses Kontos.")
+        raise Invalid(
+            "cursor", "is not a cursor of this account's events.", de="ist kein Cursor dieses Kontos.", plain=STALE_PAGE
+        )
     return position
 
 

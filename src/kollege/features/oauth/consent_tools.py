@@ -18,7 +18,7 @@ from kollege.features.auth.token_tools import Access, TokenRow, describe_token, 
 from kollege.features.oauth.clients import publisher_of
 from kollege.features.oauth.grants import open_grant
 from kollege.features.oauth.redirects import parse_redirect, shown_host
-from kollege.features.oauth.requests import open_request
+from kollege.features.oauth.requests import open_request, use_request
 from kollege.features.oauth.tables import oauth_grants
 from kollege.features.sign_in.doors import Visit, door
 
@@ -50,7 +50,7 @@ class Asking(TypedDict):
 @door
 async def read_access_request(visit: Visit, args: OfRequest) -> Asking:
     """A door, so that nobody has to sign in only to hear that the request is void."""
-    request, caller = open_request(visit.pipeline.site, args.request), visit.caller
+    request, caller = await visit.read(lambda tx: open_request(tx, args.request)), visit.caller
     redirect = parse_redirect(request.redirect_uri)
     assert redirect
     asking: Asking = {
@@ -77,7 +77,7 @@ class Consented(TypedDict):
 @operation("Connect App", reach="browser", guests=True, writes=True)
 def oauth_consent(tx: Transaction, caller: Caller, args: Consent) -> Consented:
     """Let a client act as you, or as an agent that you own."""
-    request = open_request(tx.site, args.request)
+    request = use_request(tx, args.request)
     return {"redirect_url": request.answer(code=open_grant(tx, caller, request, args))}
 
 

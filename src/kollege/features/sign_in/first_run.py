@@ -5,7 +5,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import ROLES
 from kollege.core.due import claim
-from kollege.core.fields import Name, TimeZone
+from kollege.core.fields import Done, Name, TimeZone
 from kollege.core.hooks import Hook
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
@@ -46,6 +46,13 @@ def create_person(tx: Transaction, visit: Visit, person: NewPerson, password_has
 def setup_link(tx: Transaction) -> str | None:
     """None once anyone exists."""
     return make_link(tx, "setup") if is_empty(tx) else None
+
+
+@door
+async def read_setup_link(visit: Visit, args: OfLink) -> Done:
+    """So that nobody fills in the form only to hear that the link is wrong."""
+    await visit.read(lambda tx: find_link(tx, "setup", args.secret))
+    return {"ok": True}
 
 
 class SetUp(NewPerson):

@@ -247,7 +247,12 @@ def _find_channel(tx: Transaction, actor: Actor, reference: str) -> Row:
 def _complete(tx: Transaction, actor: Actor, args: Create | Update, standup: Row, before: Row) -> StandupResult:
     """Check the standup as it now stands. A refusal takes the whole change back."""
     if standup.ask_at == standup.digest_at:
-        raise Invalid("digest_at", "must differ from ask_at.", de="muss von der Zeit der Frage abweichen.")
+        raise Invalid(
+            "digest_at",
+            "must differ from ask_at.",
+            de="muss von der Zeit der Frage abweichen.",
+            plain="must differ from the time of asking.",
+        )
     add, remove = (args.add_user_ids, args.remove_user_ids) if isinstance(args, Update) else (None, None)
     added = change_participants(tx, actor, standup, args.user_ids, add, remove)
     is_reworded = before and (standup.name, standup.questions) != (before.name, before.questions)

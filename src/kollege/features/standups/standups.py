@@ -61,6 +61,10 @@ def find_standup(tx: Transaction, scope: dict[str, Any], reference: str) -> Row:
         raise NotFound(
             f"There is no standup {quoted(reference)} that you can see. Call standup_list to see yours.",
             de=f"Es gibt kein Standup {quoted(reference)}, das du sehen kannst. standup_list nennt alle.",
+            plain=(
+                "This standup does not exist, or you cannot see it.",
+                "Dieses Standup gibt es nicht, oder du hast keinen Zugang dazu.",
+            ),
         )
     if len(found) > 1:
         listing = ", ".join(row.public_id for row in found[:10])
@@ -69,6 +73,7 @@ def find_standup(tx: Transaction, scope: dict[str, Any], reference: str) -> Row:
             f"{quoted(reference)} names several standups. Give one of these ids: {listing}.",
             de=f"{quoted(reference)} passt auf mehrere Standups. Gib eine dieser IDs an: {listing}.",
             candidates=[{"id": row.public_id, "workspace_id": row.workspace_public_id} for row in found],
+            plain=("several standups have this name.", "Mehrere Standups heißen so."),
         )
     tx.effects.named(reference, found[0].public_id, found[0].name)
     return found[0]

@@ -48,8 +48,9 @@ def _bounded_list(answers: Any) -> Any:
 
 def _too_many(given: int, most: int) -> BadValue:
     return BadValue(
-        f"has {given} entries, but there are no more than {most} questions. standup_get gives them.",
-        de=f"hat {given} Einträge, es gibt aber nicht mehr als {most} Fragen. standup_get nennt sie.",
+        f"has {given} entries, but there are no more than {most} questions.",
+        de=f"hat {given} Einträge, es gibt aber nicht mehr als {most} Fragen.",
+        hint=("standup_get gives them.", "standup_get nennt sie."),
     )
 
 
@@ -128,7 +129,7 @@ def _require_fit(tx: Transaction, actor: Actor, standup: Row, answers: Sequence[
         )
     if len(answers) > (questions := len(from_json(standup.questions))):
         problem = _too_many(len(answers), questions)
-        raise Invalid("answers", problem.en, de=problem.de)
+        raise Invalid("answers", problem.en, de=problem.de, hint=problem.hint)
     if not any(answer.strip() for answer in answers):
         raise Invalid("answers", "answer at least one question.", de="Beantworte mindestens eine Frage.")
     if days_ahead.days > DAYS_AHEAD:

@@ -58,6 +58,10 @@ def find_comment(tx: Transaction, actor: Actor, comment_id: str, *, or_deleted: 
         raise NotFound(
             f"There is no comment {quoted(comment_id)} that you can see.",
             de=f"Es gibt keinen Kommentar {quoted(comment_id)}, den du sehen kannst.",
+            plain=(
+                "This comment was deleted, or you cannot see it.",
+                "Dieser Kommentar wurde gelöscht, oder du hast keinen Zugang dazu.",
+            ),
         )
     tx.effects.named(comment_id, comment_id)
     return comment

@@ -43,6 +43,11 @@ def find_task(tx: Transaction, actor: Actor, reference: str) -> Row:
         raise NotFound(
             f"There is no task {quoted(reference)} that you can see. Call task_list to see yours.",
             de=f"Es gibt keine Aufgabe {quoted(reference)}, die du sehen kannst. task_list nennt alle.",
+            plain=(
+                "This task does not exist, or you cannot see it.",
+                "Diese Aufgabe gibt es nicht, oder du hast keinen Zugang dazu.",
+            ),
+            subject=reference,
         )
     tx.effects.named(reference, task.public_id, f"{key_of(task)} {task.title}")
     return task

@@ -44,8 +44,9 @@ def find_worker(tx: Transaction, actor: Actor, reference: str | None) -> Row:
         require_own_time(actor)
     elif not is_employer(actor):
         raise Forbidden(
-            "Only an employer sees other people's working time. Leave out user_id for your own.",
-            de="Die Arbeitszeit anderer sieht nur ein Arbeitgeber. Lass user_id weg, um deine eigene zu sehen.",
+            "Only an employer sees other people's working time.",
+            de="Die Arbeitszeit anderer sieht nur ein Arbeitgeber.",
+            hint=("Leave out user_id for your own.", "Lass user_id weg, um deine eigene zu sehen."),
         )
     return member
 

@@ -67,6 +67,7 @@ def place_for(tx: Transaction, account_id: int, user_id: int, times: Times, entr
             raise Conflict(
                 f"This overlaps the entry {other.public_id}, begun {began:%Y-%m-%d %H:%M}. Entries may only touch.",
                 de=f"Das überschneidet sich mit dem Eintrag, der am {began:%d.%m.%Y um %H:%M} beginnt.",
+                plain=f"This overlaps the entry that begins on {began:%Y-%m-%d} at {began:%H:%M}.",
             )
     return day, zone
 

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.clock import MINUTE, rfc3339
-from kollege.core.errors import Conflict, Invalid
+from kollege.core.errors import STALE_PAGE, Conflict, Invalid
 from kollege.core.fields import AccountInput, KeyedInput, Timestamp
 from kollege.core.operation import Replay, operation
 from kollege.core.room import Room
@@ -85,6 +85,7 @@ def _clock_in(tx: Transaction, actor: Actor, running: Row, label: Label) -> str:
         raise Conflict(
             f"You are already clocked in, since {rfc3339(running.clock_in)}. Use switch or out.",
             de="Du bist schon eingestempelt. Du kannst wechseln oder ausstempeln.",
+            plain="You are already clocked in. You can switch or clock out.",
         )
     times = Times(tx.now, None)
     day, zone = place_for(tx, actor.account.id, actor.user.id, times)
@@ -111,10 +112,12 @@ def _stamp(tx: Transaction, actor: Actor, running: Row, args: Stamp) -> str:
         stop_asking(tx, running)
     elif args.action == "break_end":
         if not times.on_break:
-            raise Conflict("You are not on a break. Use break_start first.", de="Du bist gerade nicht in der Pause.")
+            raise Conflict(
+                "You are not on a break.", de="Du bist gerade nicht in der Pause.", hint="Use break_start first."
+            )
         times = times.closed(now)._replace(clock_out=None)
     elif times.on_break:
-        raise Conflict("You are already on a break. Use break_end or out.", de="Du bist schon in der Pause.")
+        raise Conflict("You are already on a break.", de="Du bist schon in der Pause.", hint="Use break_end or out.")
     elif len(times.breaks) >= MAX_BREAKS:
         raise Conflict(
             f"An entry holds at most {MAX_BREAKS} breaks. Clock out, and in again after this one.",
@@ -140,8 +143,9 @@ def _not_clocked_in(tx: Transaction, actor: Actor) -> Conflict:
             f"You are not clocked in. The entry {forgotten[-1].public_id} was still open 16 hours after clocking in: "
             "give its end with time_request_correction. You can clock in meanwhile.",
             de="Du bist nicht eingestempelt. Ein Eintrag war nach 16 Stunden noch offen und braucht eine Korrektur.",
+            plain="You are not clocked in. An entry was still open after 16 hours, and needs a correction.",
         )
-    return Conflict("You are not clocked in. Use the action in first.", de="Du bist nicht eingestempelt.")
+    return Conflict("You are not clocked in.", de="Du bist nicht eingestempelt.", hint="Use the action in first.")
 
 
 class Today(TypedDict):
@@ -209,6 +213,7 @@ def _add_away(tx: Transaction, actor: Actor, args: GetStatus, status: Status) ->
             "away_until",
             f"must lie within a year from away_from, {iso(first)}.",
             de=f"muss innerhalb eines Jahres ab away_from ({iso(first)}) liegen.",
+            plain=STALE_PAGE,
         )
     found = team_away(tx, actor.account.id, first, last)
     described = [describe_away(person.ref, stretch) for person, stretch in found[:MAX_LISTED]]

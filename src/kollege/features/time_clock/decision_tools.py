@@ -103,7 +103,12 @@ def time_shorten_absence(tx: Transaction, actor: Actor, args: Shorten) -> Reques
             de="Nur eine genehmigte Abwesenheit lässt sich verkürzen. Einen offenen Antrag ziehst du zurück.",
         )
     if not (args.start_date or args.end_date):
-        raise Invalid("end_date", "or start_date is required.", de="oder start_date muss angegeben sein.")
+        raise Invalid(
+            "end_date",
+            "or start_date is required.",
+            de="oder start_date muss angegeben sein.",
+            plain=("must change, or the first day must.", "muss sich ändern, oder der erste Tag."),
+        )
     first, last = args.start_date or request.first_day, args.end_date or request.last_day
     for field, day in (("start_date", first), ("end_date", last)):
         if not request.first_day <= day <= request.last_day:
@@ -166,6 +171,7 @@ def _require_still_possible(entry: Row, times: Times, now: int) -> None:
         raise Conflict(
             "The entry has been open for more than 16 hours. Give it an end with time_set_entry first.",
             de="Der Eintrag ist seit über 16 Stunden offen. Gib ihm zuerst ein Ende.",
+            plain="The entry has been open for more than 16 hours. Give it an end first.",
         )
     require_possible(times, now)
 

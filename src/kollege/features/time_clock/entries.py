@@ -85,6 +85,7 @@ def find_entry(tx: Transaction, actor: Actor, entry_id: str, *, owner_id: int | 
         raise NotFound(
             f"There is no entry {quoted(entry_id)} in this timesheet. time_report lists them with include_entries.",
             de=f"In diesem Stundenzettel gibt es keinen Eintrag {quoted(entry_id)}.",
+            plain=("This entry is no longer in the timesheet.", "Dieser Eintrag steht nicht mehr im Stundenzettel."),
         )
     tx.effects.named(entry_id, entry_id)
     return entry

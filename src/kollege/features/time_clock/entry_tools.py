@@ -76,11 +76,19 @@ def require_possible(times: Times, now: int) -> None:
                 "clock_in",
                 "must lie in the last 16 hours while the entry has no clock_out.",
                 de="muss in den letzten 16 Stunden liegen, solange der Eintrag kein Ende hat.",
+                plain="must lie in the last 16 hours while the entry has no end.",
             )
     elif end <= start:
-        raise Invalid("clock_out", "must be after clock_in.", de="muss nach dem Beginn liegen.")
+        raise Invalid(
+            "clock_out", "must be after clock_in.", de="muss nach dem Beginn liegen.", plain="must be after the start."
+        )
     elif end - start > DAY:
-        raise Invalid("clock_out", "must be within 24 hours of clock_in.", de="darf höchstens 24 Stunden später sein.")
+        raise Invalid(
+            "clock_out",
+            "must be within 24 hours of clock_in.",
+            de="darf höchstens 24 Stunden später sein.",
+            plain="must be within 24 hours of the start.",
+        )
     elif end > now:
         raise Invalid("clock_out", "must not be in the future.", de="darf nicht in der Zukunft liegen.")
     stamps = [instant // MINUTE for instant in (start, *chain(*times.breaks), end) if instant]
@@ -160,6 +168,7 @@ def time_label_entry(tx: Transaction, actor: Actor, args: LabelEntry) -> EntryRe
         raise Conflict(
             "This entry is still open. Use time_clock with switch, or split it once it has ended.",
             de="Dieser Eintrag ist noch offen. Teile ihn, sobald er ein Ende hat.",
+            plain="This entry is still open. Split it once it has ended.",
         )
     at = exact_instant("split_at", args.split_at, args.time_zone or actor.user.time_zone)
     if not times.clock_in // MINUTE < at // MINUTE < times.clock_out // MINUTE:

@@ -61,6 +61,7 @@ async def follow_export_link(pipeline: Pipeline, sealed: str) -> tuple[str, byte
         raise NotFound(
             "This link is not valid, or has expired. Call time_export for a new one.",
             de="Dieser Link ist ungültig oder abgelaufen. Starte den Export noch einmal.",
+            plain="This link is not valid, or has expired. Start the export again.",
         )
     origin, args = Origin("time_export"), Export.model_construct(**grant[2])
     caller = await pipeline.read(origin, lambda tx: caller_with(tx, grant[0]))

@@ -46,12 +46,21 @@ Reason = Annotated[Note, AfterValidator(_not_blank)]
 
 def require_span(first: Day, last: Day, *, longest: int) -> None:
     if last < first:
-        raise Invalid("end_date", "must not be before start_date.", de="darf nicht vor dem Beginn liegen.")
+        raise Invalid(
+            "end_date",
+            "must not be before start_date.",
+            de="darf nicht vor dem Beginn liegen.",
+            plain="must not be before the first day.",
+        )
     if last - first >= longest:
         raise TooLarge(
             f"end_date: at most {longest} days fit into one call.",
             de=f"end_date: Ein Aufruf umfasst höchstens {longest} Tage.",
             field="end_date",
+            plain=(
+                f"The period can have at most {longest} days.",
+                f"Der Zeitraum darf höchstens {longest} Tage haben.",
+            ),
         )
 
 
@@ -74,5 +83,9 @@ def exact_instant(field: str, moment: datetime, zone: str) -> int:
             f"{typed} happens twice in {zone}. Say which you mean: {earlier} or {later}.",
             de=f"{typed} gibt es in {zone} zweimal. Gib an, was du meinst: {earlier} oder {later}.",
             candidates=[earlier, later],
+            plain=(
+                "this time comes twice, since the clocks go back. Choose which you mean.",
+                "Diese Zeit gibt es wegen der Zeitumstellung zweimal. Wähle, welche du meinst.",
+            ),
         )
     return to_instant(meanings[0], zone)

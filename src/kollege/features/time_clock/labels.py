@@ -83,8 +83,9 @@ def relabelled(tx: Transaction, actor: Actor, label: Label, args: LabelInput) ->
         if args.workspace_id and task.workspace_id != workspace_id:
             raise Invalid(
                 "task_id",
-                "is in another workspace. Leave out workspace_id.",
+                "is in another workspace.",
                 de="gehört zu einem anderen Arbeitsbereich.",
+                hint="Leave out workspace_id.",
             )
         workspace_id, task_id = task.workspace_id, task.id
     elif args.task_id is not None or workspace_id != label.workspace_id:

@@ -84,6 +84,7 @@ def _require_ends(tx: Transaction, actor: Actor, month: Day) -> None:
         raise Conflict(
             f"{iso(month)[:7]} still has open entries, of {named}. They need an end first: see time_set_entry.",
             de=f"{iso(month)[:7]} hat noch offene Einträge, von {named}. Sie brauchen zuerst ein Ende.",
+            plain=f"{iso(month)[:7]} still has open entries, of {named}. They need an end first.",
         )
 
 

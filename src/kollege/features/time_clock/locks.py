@@ -30,6 +30,7 @@ def require_unlocked(tx: Transaction, account_id: int, first: Day, last: Day | N
         raise Conflict(
             f"The month {months[0]} is locked. An employer can reopen it with time_lock_month.",
             de=f"Der Monat {months[0]} ist abgeschlossen. Ein Arbeitgeber kann ihn wieder öffnen.",
+            plain=f"The month {months[0]} is locked. An employer can reopen it.",
         )
 
 
@@ -56,6 +57,8 @@ def keeping_locked_figures(
                 "An employer can reopen it with time_lock_month.",
                 de=f"Der Monat {name} ist abgeschlossen, und das würde seine Zahlen oder sein Zeitkonto ändern. "
                 "Ein Arbeitgeber kann ihn wieder öffnen.",
+                plain=f"The month {name} is locked, and this would change its figures or its closing balance. An "
+                "employer can reopen it.",
             )
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NotRequired, cast
 from pydantic import Field
 
 from kollege.core.actor import Actor
-from kollege.core.errors import Invalid
+from kollege.core.errors import STALE_PAGE, Invalid
 from kollege.core.offload import read_elsewhere
 from kollege.core.operation import operation
 from kollege.core.pipeline import Pipeline
@@ -70,6 +70,7 @@ def time_report(tx: Transaction, actor: Actor, args: GetReport) -> Report:
             "cursor",
             "is not a next_cursor of this report. Pass it unchanged, with the same other arguments.",
             de="ist kein next_cursor dieses Berichts. Gib ihn unverändert an, mit denselben übrigen Argumenten.",
+            plain=STALE_PAGE,
         )
     room = Room(tx.origin, args.max_chars)
     if selection.is_big:

@@ -75,13 +75,19 @@ def time_request_correction(tx: Transaction, actor: Actor, args: RequestCorrecti
         raise Conflict(
             f"The request {earlier} for this entry is still pending. Wait for its decision, or cancel it.",
             de="Für diesen Eintrag ist schon ein Antrag offen. Warte die Entscheidung ab oder zieh ihn zurück.",
+            plain=(
+                "A request for this entry is still pending. Wait for its decision, or cancel it.",
+                "Für diesen Eintrag ist noch ein Antrag offen. Warte die Entscheidung ab oder zieh ihn zurück.",
+            ),
         )
     if not args.delete:
         content = proposed(tx, actor, entry, args)
         after, (day, _) = content.stored(), place_for(tx, account_id, user_id, content.times, entry)
         _require_not_asked_for(tx, actor, content.times, day)
     elif changes := sorted(args.model_fields_set & {"clock_in", "clock_out", "breaks", *Label._fields}):
-        raise Invalid(changes[0], "cannot go with delete. Leave out one of them.", de="passt nicht zum Löschen.")
+        raise Invalid(
+            changes[0], "cannot go with delete.", de="passt nicht zum Löschen.", hint="Leave out one of them."
+        )
     elif entry:
         after, day = None, entry.day
         require_unlocked(tx, account_id, day)
@@ -99,6 +105,7 @@ def _require_not_asked_for(tx: Transaction, actor: Actor, times: Times, day: Day
                 f"The pending request {other.public_id} already asks for some of this time. Wait for its decision, "
                 "or cancel it.",
                 de="Für diese Zeit ist schon ein Antrag offen. Warte die Entscheidung ab oder zieh ihn zurück.",
+                plain="A pending request already asks for some of this time. Wait for its decision, or cancel it.",
             )
 
 
@@ -134,11 +141,13 @@ def add_absence(tx: Transaction, actor: Actor, user_id: int, args: AbsenceInput)
         raise Conflict(
             f"The pending request {same.public_id} already asks for this absence.",
             de="Genau diese Abwesenheit ist schon beantragt und wartet auf eine Entscheidung.",
+            plain="This very absence is already requested, and waits for a decision.",
         )
     if clashes([absence_from(row) for row in others], wanted):
         raise Conflict(
-            "Another absence, approved or pending, already covers some of these days. See time_list_requests.",
+            "Another absence, approved or pending, already covers some of these days.",
             de="Für einen Teil dieser Tage ist schon eine Abwesenheit beantragt oder genehmigt.",
+            hint="See time_list_requests.",
         )
     values = {"type": args.type, "first_day": first, "last_day": last, "half_day": args.half_day}
     return add_request(tx, actor, user_id, args.note, **values)

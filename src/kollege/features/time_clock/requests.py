@@ -105,6 +105,10 @@ def find_request(tx: Transaction, actor: Actor, request_id: str) -> Row:
     raise NotFound(
         f"There is no request {quoted(request_id)} that you can see. Call time_list_requests.",
         de=f"Es gibt keinen Antrag {quoted(request_id)}, den du sehen kannst.",
+        plain=(
+            "This request does not exist, or you cannot see it.",
+            "Diesen Antrag gibt es nicht, oder du hast keinen Zugang dazu.",
+        ),
     )
 
 

@@ -91,6 +91,10 @@ def select_time(tx: Transaction, actor: Actor, args: SelectionInput) -> Selectio
         raise TooLarge(
             f"For {len(rows)} people, one call covers at most {days} days. Shorten the period or name a user_id.",
             de=f"Für {len(rows)} Personen umfasst ein Aufruf höchstens {days} Tage. Wähle einen kürzeren Zeitraum.",
+            plain=(
+                f"For {len(rows)} people, the period can have at most {days} days. Choose a shorter one.",
+                f"Für {len(rows)} Personen darf der Zeitraum höchstens {days} Tage haben. Wähle einen kürzeren.",
+            ),
         )
     return Selection([person_on_record(tx, actor, row) for row in rows], first, last, workspace_id)
 

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from kollege.core.errors import NotFound, Refusal
+from kollege.core.errors import STALE_PAGE, NotFound, Refusal
 from kollege.core.operation import Operation
 from kollege.core.pipeline import Pipeline
 from kollege.core.text import quoted
@@ -24,19 +24,21 @@ class ApiEndpoint:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller, outcome = None, outcome_of(scope)
+        arguments = None
         try:
             body = await http.read_body(scope, receive)
             caller = await self._pipeline.authenticate(http.bearer_token(scope) or self._cookie.read_for_call(scope))
             operation = self._operation(scope["path"].removeprefix(PREFIX))
             outcome.caller, outcome.operation = caller, operation
-            call = self._pipeline.call(caller, operation, http.json_object(body))
+            arguments = http.json_object(body)
+            call = self._pipeline.call(caller, operation, arguments)
             result = await (http.while_connected(receive, call) if operation.wait else call)
             if caller.token.kind == "session":
                 await add_html(result)
         except Refusal as refusal:
             outcome.code = refusal.code
             if caller and caller.token.kind == "session":
-                word_for_people(refusal, self._pipeline.operations)
+                word_for_people(refusal, arguments)
             await http.send_refusal(send, refusal, http.language_for(scope, caller))
         except ClientDisconnect:
             pass
@@ -51,4 +53,5 @@ class ApiEndpoint:
             f"There is no tool {quoted(name)}. " + (f"Did you mean {nearest[0]}?" if nearest else "See /docs/agents."),
             de=f"Es gibt kein Tool {quoted(name)}. "
             + (f"Meintest du {nearest[0]}?" if nearest else "Siehe /docs/agents."),
+            plain=STALE_PAGE,
         )

@@ -3,7 +3,7 @@
 from starlette.requests import cookie_parser
 from starlette.types import Scope
 
-from kollege.core.errors import Forbidden
+from kollege.core.errors import STALE_PAGE, Forbidden
 from kollege.core.settings import Settings
 from kollege.features.sign_in.sessions import LIFETIME
 from kollege.interfaces.http import header, unless_for_mcp
@@ -44,4 +44,5 @@ def require_own_page(scope: Scope) -> None:
         raise Forbidden(
             "A call from a browser must come from Kollege's own pages, as application/json.",
             de="Ein Aufruf aus dem Browser muss von Kolleges eigenen Seiten kommen, als application/json.",
+            plain=STALE_PAGE,
         )
