@@ -72,6 +72,7 @@ def test_the_line_marks_what_is_new_in_a_channel_and_in_a_thread(world, screens)
     expect(sidebar(page).get_by_role("link", name="general")).not_to_contain_text("for you")
     click(page, "Close thread")
     click(page, "To the newest")
+    click(page, "Mark as read")  # Those in between were never in view.
     expect(sidebar(page).get_by_role("link", name="general")).to_have_text("general")
     expect(page.get_by_text("has new replies")).to_be_hidden()
     expect(page).to_have_title("#general – Acme")

@@ -1,10 +1,10 @@
 import { Hash, Plus } from "lucide";
 import { useState } from "preact/hooks";
-import { call, everyPage } from "../api/client";
+import { call } from "../api/client";
 import type { Channel } from "../api/types";
 import { matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { channelHref, channels, isDirect } from "../state/channels";
+import { channelHref, channels, isDirect, loadUnjoined } from "../state/channels";
 import { account, me } from "../state/session";
 import { workspaceName } from "../state/workspaces";
 import { Button } from "../ui/Button";
@@ -20,22 +20,17 @@ export function BrowsePage() {
   const [filter, setFilter] = useState("");
   const [shown, setShown] = useState(AT_ONCE);
   const [archived, setArchived] = useState(false);
-  const listing = useLoad(
-    () =>
-      everyPage(
-        (paging) => call("chat_list_channels", { ...paging, include_archived: archived }),
-        (page) => page.channels.filter((channel) => !isDirect(channel)),
-      ),
-    [archived],
-    ["channel.gone", "workspace."],
-  );
+  const listing = useLoad(() => loadUnjoined().then(() => true), [], "once");
   const create = !account.value.guest && (
     <Button icon={Plus} onClick={() => openDialog(<NewChannel />)}>
       {t("New channel", "Neuer Kanal")}
     </Button>
   );
   const label = t("Filter by name or workspace", "Nach Name oder Arbeitsbereich filtern");
-  const fits = (channel: Channel) => matches(`${channel.name} ${workspaceName(channel.workspace_id)}`, filter);
+  const fitting = [...channels.value.values()]
+    .filter((channel) => !isDirect(channel) && (archived || !channel.is_archived))
+    .filter((channel) => matches(`${channel.name} ${workspaceName(channel.workspace_id)}`, filter))
+    .sort((a, b) => a.name.localeCompare(b.name));
   return (
     <Page title={t("All channels", "Alle Kanäle")} actions={create}>
       <input
@@ -51,23 +46,19 @@ export function BrowsePage() {
         onChange={() => setArchived(!archived)}
       />
       <Loaded from={listing}>
-        {(all) =>
-          all.some(fits) ? (
+        {() =>
+          fitting.length ? (
             <ul class="rows">
-              {all
-                .filter(fits)
-                .sort((a, b) => a.name.localeCompare(b.name))
-                .slice(0, shown)
-                .map((channel) => (
-                  <Row key={channel.id} channel={channels.value.get(channel.id) ?? channel} />
-                ))}
+              {fitting.slice(0, shown).map((channel) => (
+                <Row key={channel.id} channel={channel} />
+              ))}
             </ul>
           ) : (
             <Empty icon={Hash} title={t("No channel matches", "Kein Kanal gefunden")} />
           )
         }
       </Loaded>
-      {(listing.data?.filter(fits).length ?? 0) > shown && <More load={async () => setShown(shown + AT_ONCE)} />}
+      {listing.data && fitting.length > shown && <More load={async () => setShown(shown + AT_ONCE)} />}
     </Page>
   );
 }

@@ -1,4 +1,18 @@
-import { Archive, ArchiveRestore, AtSign, Bell, BellOff, Ellipsis, LogOut, Pencil, Search, Users } from "lucide";
+import {
+  Archive,
+  ArchiveRestore,
+  AtSign,
+  Bell,
+  BellOff,
+  Ellipsis,
+  LogOut,
+  Pencil,
+  Pin,
+  Search,
+  Star,
+  StarOff,
+  Users,
+} from "lucide";
 import { call } from "../api/client";
 import type { Channel, Input } from "../api/types";
 import { t } from "../lib/i18n";
@@ -14,6 +28,7 @@ import { aboutMember, Kind } from "../ui/Person";
 import { EditChannel } from "./ChannelForms";
 import { ChannelMark } from "./ChannelMark";
 import { ChannelMembers } from "./ChannelMembers";
+import { Pins } from "./Pins";
 
 export function ChannelHead({ channel }: { channel: Channel }) {
   const { partner } = channel;
@@ -35,7 +50,12 @@ export function ChannelHead({ channel }: { channel: Channel }) {
         class="wide-only"
         icon={Search}
         label={t("Search here", "Hier suchen")}
-        onClick={() => navigate(`${href("search")}?channel=${channel.id}`)}
+        onClick={() => searchIn(channel)}
+      />
+      <IconButton
+        icon={Pin}
+        label={t("Pinned messages", "Angeheftete Nachrichten")}
+        onClick={() => openDialog(<Pins channel={channel} />)}
       />
       {!partner && (
         <IconButton
@@ -53,6 +73,10 @@ export function ChannelHead({ channel }: { channel: Channel }) {
     </>
   );
   return <PageHead title={labelOf(channel)} heading={heading} actions={actions} />;
+}
+
+function searchIn(channel: Channel): void {
+  navigate(`${href("search")}?channel=${channel.id}`);
 }
 
 export function updateChannel(channel: Channel, change: Partial<Input<"chat_update_channel">>) {
@@ -88,6 +112,18 @@ function ChannelMenu({ channel }: { channel: Channel }) {
     );
   return (
     <Menu>
+      <MenuItem icon={Search} onClick={() => searchIn(channel)}>
+        {t("Search here", "Hier suchen")}
+      </MenuItem>
+      {channel.is_member && (
+        <MenuItem
+          icon={channel.starred ? StarOff : Star}
+          onClick={() => call("chat_star", { channel_id: channel.id, remove: !!channel.starred })}
+        >
+          {channel.starred ? t("Remove star", "Aus den Favoriten nehmen") : t("Star", "Zu den Favoriten")}
+        </MenuItem>
+      )}
+      <hr />
       {levels.map(([notify, icon, label]) => (
         <MenuItem
           key={notify}

@@ -1,5 +1,6 @@
-import { ChevronDown, ChevronRight, Plus } from "lucide";
-import { useState } from "preact/hooks";
+import { ChevronDown, ChevronRight, Plus, Star } from "lucide";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Channel } from "../api/types";
 import { t } from "../lib/i18n";
 import { route } from "../lib/router";
@@ -18,37 +19,53 @@ import { timelineOf } from "./timeline";
 
 /** Older ones stay a search away. */
 const RECENT_DMS = 15;
+/** About so many fit into a low window. Beyond that, the heading counts the unread ones. */
+const ALWAYS_IN_VIEW = 8;
 
 export function ChannelList() {
-  const isGuest = account.value.guest;
-  // A DM that has no message yet was only just opened.
-  const recency = (channel: Channel) => channel.last_message_at ?? (channel.id === route.value[1] ? "9" : "");
-  const dms = joined.value
-    .filter(isDirect)
-    .sort((a, b) => recency(b).localeCompare(recency(a)))
-    .filter((channel, position) => position < RECENT_DMS || isPressing(channel));
+  const named = joined.value.filter((one) => !isDirect(one)).sort((a, b) => a.name.localeCompare(b.name));
+  const starred = named.filter((one) => one.starred);
   return (
     <>
+      {starred.length > 0 && <Group id="starred" title={t("Starred", "Favoriten")} channels={starred} />}
       {workspaces.value.map(({ id, name }) => (
-        <Group
-          key={id}
-          id={id}
-          title={name}
-          channels={joined.value.filter((one) => one.workspace_id === id).sort((a, b) => a.name.localeCompare(b.name))}
-          addLabel={t(`New channel in ${name}`, `Neuer Kanal in ${name}`)}
-          onAdd={isGuest ? undefined : () => openDialog(<NewChannel workspaceId={id} />)}
-        />
+        <Group key={id} id={id} title={name} channels={named.filter((one) => one.workspace_id === id && !one.starred)}>
+          {!account.value.guest && (
+            <IconButton
+              icon={Plus}
+              label={t(`New channel in ${name}`, `Neuer Kanal in ${name}`)}
+              onClick={() => openDialog(<NewChannel workspaceId={id} />)}
+            />
+          )}
+        </Group>
       ))}
-      {!isGuest && (
-        <Group
-          id="dms"
-          title={t("Direct messages", "Direktnachrichten")}
-          channels={dms}
-          addLabel={t("New DM", "Neue Direktnachricht")}
-          onAdd={() => openDialog(<NewDm />)}
-        />
-      )}
     </>
+  );
+}
+
+/** They have a part of the sidebar to themselves, which grows with the unread ones, and those come first. */
+export function DirectList() {
+  // A DM that has no message yet was only just opened.
+  const recency = (channel: Channel) => channel.last_message_at ?? (channel.id === route.value[1] ? "9" : "");
+  const rank = (channel: Channel) => (isUnread(channel) ? 2 : channel.starred ? 1 : 0);
+  const dms = joined.value
+    .filter(isDirect)
+    .sort((a, b) => rank(b) - rank(a) || recency(b).localeCompare(recency(a)))
+    .filter((channel, position) => position < RECENT_DMS || channel.starred || isPressing(channel));
+  const unread = dms.filter(isUnread);
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (unread.length) box.current?.querySelector("ul")?.scrollTo({ top: 0 });
+  }, [unread[0]?.id, unread[0]?.last_message_at]);
+  return (
+    <div ref={box} class="sidebar-dms" style={{ "--unread": unread.length }}>
+      <Group id="dms" title={t("Direct messages", "Direktnachrichten")} channels={dms}>
+        {unread.length > ALWAYS_IN_VIEW && (
+          <span class="badge">{t(`${unread.length} unread`, `${unread.length} ungelesen`)}</span>
+        )}
+        <IconButton icon={Plus} label={t("New DM", "Neue Direktnachricht")} onClick={() => openDialog(<NewDm />)} />
+      </Group>
+    </div>
   );
 }
 
@@ -64,11 +81,11 @@ interface GroupProps {
   id: string;
   title: string;
   channels: Channel[];
-  addLabel: string;
-  onAdd?: () => void;
+  /** Stand beside the title. */
+  children?: ComponentChildren;
 }
 
-function Group({ id, title, channels, addLabel, onAdd }: GroupProps) {
+function Group({ id, title, channels, children }: GroupProps) {
   const [folded, setFolded] = useState(() => recall(ownKey(`folded ${id}`), false));
   const toggle = () => {
     remember(ownKey(`folded ${id}`), !folded || null);
@@ -83,7 +100,7 @@ function Group({ id, title, channels, addLabel, onAdd }: GroupProps) {
             <Icon of={folded ? ChevronRight : ChevronDown} size={12} />
           </button>
         </h2>
-        {onAdd && <IconButton icon={Plus} label={addLabel} onClick={onAdd} />}
+        {children}
       </div>
       {/* The messages are on their way once the pointer rests on a channel, or a finger touches it. */}
       <ul class="nav-list" onPointerDown={prefetch} onPointerOver={prefetchAtRest} onPointerLeave={stopResting}>
@@ -119,6 +136,7 @@ function Item({ channel, current }: { channel: Channel; current: boolean }) {
     <NavItem href={channelHref(channel.id)} current={current} unread={isUnread(channel)}>
       <ChannelMark channel={channel} />
       <span class="grow clip">{titleOf(channel)}</span>
+      {channel.starred && isDirect(channel) && <Icon of={Star} size={12} />}
       {unread > 0 && channel.notify !== "none" && (
         <span class={isDirect(channel) ? "badge" : "badge quiet"}>
           {capped(unread)}

@@ -3,7 +3,7 @@ import { Bell, BellOff, Lock, MessagesSquare, X } from "lucide";
 import { useEffect, useMemo } from "preact/hooks";
 import { call } from "../api/client";
 import { viewing } from "../api/live";
-import type { Channel, Output } from "../api/types";
+import type { Channel } from "../api/types";
 import { count, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { href, navigate, query, route } from "../lib/router";
@@ -21,8 +21,9 @@ import { ChannelMark } from "./ChannelMark";
 import { Composer } from "./Composer";
 import { MessageList } from "./MessageList";
 import { MessageRow } from "./MessageRow";
+import type { Reading } from "./reading";
 import { timelineOf } from "./timeline";
-import { useOpened } from "./useOpened";
+import { useReading } from "./useReading";
 import { Welcome } from "./Welcome";
 
 export function ChannelPage() {
@@ -31,7 +32,7 @@ export function ChannelPage() {
 }
 
 function OpenChannel({ channelId, threadId }: { channelId: string; threadId?: string }) {
-  const { channel, opened, error, reload } = useOpened(channelId, null, threadId);
+  const { channel, reading, error, reload } = useReading(channelId, null, threadId);
   useEffect(() => {
     viewing.value = channelId;
     remember(ownKey("channel"), channelId);
@@ -53,7 +54,7 @@ function OpenChannel({ channelId, threadId }: { channelId: string; threadId?: st
       <Conversation
         channel={channel}
         target={threadId ? target && threadId : target}
-        opened={opened}
+        reading={reading}
         covered={!!threadId}
       />
       {threadId && <Thread key={threadId} channel={channel} threadId={threadId} target={target} />}
@@ -80,11 +81,11 @@ export function Unavailable() {
 interface ConversationProps {
   channel: Channel;
   target?: string;
-  opened?: Output<"chat_get_channel">;
+  reading: Reading;
   covered: boolean;
 }
 
-function Conversation({ channel, target, opened, covered }: ConversationProps) {
+function Conversation({ channel, target, reading, covered }: ConversationProps) {
   const timeline = useMemo(() => timelineOf(channel.id, null), [channel.id]);
   const uploads = uploadsOf(channel.id);
   const join = () => call("chat_update_members", { channel_id: channel.id, add: [me.value.id] });
@@ -102,7 +103,7 @@ function Conversation({ channel, target, opened, covered }: ConversationProps) {
       {channel.name === "general" && hasRole("admin") && <Welcome />}
     </div>
   );
-  const unreadThreads = opened?.unread_threads?.filter(({ id }) => id !== route.value[3]) ?? [];
+  const unreadThreads = reading.opened.value?.unread_threads?.filter(({ id }) => id !== route.value[3]) ?? [];
   const [nextThread] = unreadThreads;
   return (
     <div class={covered ? "pane covered" : "pane"} {...useDropZone(uploads)}>
@@ -117,7 +118,7 @@ function Conversation({ channel, target, opened, covered }: ConversationProps) {
           )}
         </a>
       )}
-      <MessageList {...{ channel, timeline, target, unreadThreads, beginning }} firstUnread={opened?.first_unread_id} />
+      <MessageList {...{ channel, timeline, reading, target, unreadThreads, beginning }} />
       {!channel.is_member && !channel.is_archived && (
         <div class="note not-joined">
           <span class="grow">{t("You are not in this channel.", "Du bist nicht in diesem Kanal.")}</span>
@@ -134,7 +135,7 @@ function Thread({ channel, threadId, target }: { channel: Channel; threadId: str
   const uploads = uploadsOf(threadId);
   const root = timeline.root.value;
   const place = { channel_id: channel.id, thread_id: threadId };
-  const { opened, reload } = useOpened(channel.id, threadId, root?.reply_count);
+  const { reading, reload } = useReading(channel.id, threadId, root?.reply_count);
   // A page of replies brings only the start of a long root.
   useLoad(
     async () => {
@@ -143,7 +144,7 @@ function Thread({ channel, threadId, target }: { channel: Channel; threadId: str
     [root?.truncated],
     "once",
   );
-  const following = opened?.following;
+  const following = reading.opened.value?.following;
   const close = () => {
     navigate(channelHref(channel.id));
     // Once the channel shows again, which on a narrow screen it does not yet.
@@ -172,7 +173,7 @@ function Thread({ channel, threadId, target }: { channel: Channel; threadId: str
         />
         <IconButton icon={X} label={t("Close thread", "Thread schließen")} onClick={close} />
       </div>
-      <MessageList {...{ channel, timeline, target, beginning }} firstUnread={opened?.first_unread_id} />
+      <MessageList {...{ channel, timeline, reading, target, beginning }} />
       <Composer {...{ channel, timeline, uploads }} />
     </aside>
   );

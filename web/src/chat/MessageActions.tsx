@@ -1,5 +1,18 @@
 import { signal } from "@preact/signals";
-import { Copy, Ellipsis, Link, MessageSquare, MessagesSquare, Pencil, SmilePlus, SquareKanban, Trash2 } from "lucide";
+import {
+  Copy,
+  Ellipsis,
+  Link,
+  MessageSquare,
+  MessageSquareDot,
+  MessagesSquare,
+  Pencil,
+  Pin,
+  PinOff,
+  SmilePlus,
+  SquareKanban,
+  Trash2,
+} from "lucide";
 import { call } from "../api/client";
 import type { Message } from "../api/types";
 import { t } from "../lib/i18n";
@@ -13,6 +26,7 @@ import { confirm } from "../ui/Dialog";
 import { Menu, MenuItem, openPopover } from "../ui/Menu";
 import { toast } from "../ui/Toasts";
 import { canDm, openDm } from "./NewDm";
+import { mayPin, togglePin } from "./Pins";
 import { EmojiPicker } from "./Reactions";
 
 /** Which row shows an editor. */
@@ -74,6 +88,16 @@ function MessageMenu({ message, channelId, editKey }: Props) {
       <MenuItem icon={Copy} onClick={() => take(message.body)}>
         {t("Copy text", "Text kopieren")}
       </MenuItem>
+      {!isOwn && channel?.is_member && (
+        <MenuItem icon={MessageSquareDot} onClick={() => call("chat_mark_unread", { message_id: message.id })}>
+          {t("Mark as unread", "Als ungelesen markieren")}
+        </MenuItem>
+      )}
+      {channel && mayPin(channel) && (
+        <MenuItem icon={message.pinned ? PinOff : Pin} onClick={() => togglePin(message)}>
+          {message.pinned ? t("Unpin", "Lösen") : t("Pin for everyone", "Für alle anheften")}
+        </MenuItem>
+      )}
       {placesForTasks().length > 0 && (
         <MenuItem icon={SquareKanban} onClick={() => makeTaskFrom(message, channel?.workspace_id)}>
           {t("Make a task", "Aufgabe daraus machen")}

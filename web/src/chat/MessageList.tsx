@@ -1,16 +1,18 @@
-import { ArrowDown, ArrowUp } from "lucide";
+import { effect } from "@preact/signals";
+import { ArrowDown, ArrowUp, Check } from "lucide";
 import { type ComponentChildren, Fragment } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { call } from "../api/client";
-import { connected, inView, persistently } from "../api/live";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { connected } from "../api/live";
 import type { Channel, Message } from "../api/types";
 import { t } from "../lib/i18n";
 import { dayName, dayOf } from "../lib/time";
 import { me } from "../state/session";
+import { inSight } from "../state/sight";
 import { Button } from "../ui/Button";
 import { Failed, Spinner } from "../ui/Page";
 import { MessageRow, OutgoingRow } from "./MessageRow";
 import { outbox } from "./outbox";
+import type { Reading } from "./reading";
 import type { Timeline } from "./timeline";
 import { useScroll } from "./useScroll";
 
@@ -20,18 +22,19 @@ const USUAL_ROW_HEIGHT = 48;
 interface Props {
   channel: Channel;
   timeline: Timeline;
+  reading: Reading;
   /** A message to scroll to and mark. */
   target?: string;
-  firstUnread?: string;
   unreadThreads?: { id: string; unread_count: number }[];
   /** Stands above the first message. */
   beginning: ComponentChildren;
 }
 
-export function MessageList({ channel, timeline, target, firstUnread, unreadThreads, beginning }: Props) {
+export function MessageList({ channel, timeline, reading, target, unreadThreads, beginning }: Props) {
   const messages = timeline.messages.value;
   const skipped = useFirstPaint(timeline, !target);
-  const { scroller, onScroll, atEnd, jumpTo } = useScroll(timeline, skipped > 0);
+  const { scroller, onScroll, atEnd, jumpTo, rowOf } = useScroll(timeline, skipped > 0);
+  const hasOlder = !!timeline.olderCursor.value;
   const error = timeline.error.value;
   const outgoing = outbox.value.filter(
     (one) => one.channelId === channel.id && one.threadId === timeline.threadId && !one.arrived,
@@ -44,16 +47,20 @@ export function MessageList({ channel, timeline, target, firstUnread, unreadThre
   useEffect(() => {
     if (connected.value && timeline.error.value?.passing) void timeline.reload();
   }, [connected.value]);
-  useMarkSeen(channel, timeline, atEnd && inView.value ? messages?.at(-1) : undefined, scroller);
+  useEffect(
+    () => effect(() => reading.see(timeline.messages.value ?? [], inSight.value, channel.unread_count)),
+    [timeline, reading, channel.unread_count],
+  );
 
-  const [lineSeen, setLineSeen] = useState<string>();
-  const lookForLine = () => {
-    const line = scroller.current?.querySelector<HTMLElement>(".divider.unread");
-    if (line && line.offsetTop >= (scroller.current?.scrollTop ?? 0)) setLineSeen(firstUnread);
+  const firstUnread = reading.firstUnread.value;
+  const [unreadIsAbove, setUnreadIsAbove] = useState(false);
+  const lookForUnread = () => {
+    const row = firstUnread && rowOf(firstUnread);
+    const isAbove = row ? row.offsetTop + row.offsetHeight / 2 < (scroller.current?.scrollTop ?? 0) : hasOlder;
+    setUnreadIsAbove(isAbove);
   };
-  useLayoutEffect(lookForLine);
-  const hasAnswered = messages?.at(-1)?.user.id === me.value.id;
-  const unreadIsAbove = firstUnread && firstUnread !== lineSeen && messages && atEnd && !hasAnswered;
+  useLayoutEffect(lookForUnread);
+  const newest = timeline.hasNewer.value ? undefined : messages?.at(-1);
   return (
     <div class="timeline">
       <div
@@ -66,18 +73,18 @@ export function MessageList({ channel, timeline, target, firstUnread, unreadThre
         tabIndex={0}
         onScroll={() => {
           onScroll();
-          lookForLine();
+          lookForUnread();
         }}
         onKeyDown={moveFocus}
       >
         <div class="timeline-content">
           {error && <Failed error={error} retry={() => timeline.reload()} />}
-          {!error && !skipped && (!messages || timeline.olderCursor.value ? <Spinner /> : beginning)}
+          {!error && !skipped && (!messages || hasOlder ? <Spinner /> : beginning)}
           {messages?.map((message, position) => {
             if (position < skipped) return null;
             const before = messages[position - 1];
             const newDay = !timeline.threadId && (!before || dayOf(before.created_at) !== dayOf(message.created_at));
-            const isFirstUnread = message.id === firstUnread;
+            const isFirstUnread = message.id === reading.line.value;
             return (
               <Fragment key={message.id}>
                 {newDay && <p class="divider">{dayName(message.created_at)}</p>}
@@ -85,7 +92,7 @@ export function MessageList({ channel, timeline, target, firstUnread, unreadThre
                 <MessageRow
                   message={message}
                   channelId={channel.id}
-                  continues={!newDay && !isFirstUnread && continues(before, message)}
+                  continues={!newDay && !isFirstUnread && !message.pinned && continues(before, message)}
                   marked={message.id === target}
                   unreadReplies={unreadThreads?.find(({ id }) => id === message.id)?.unread_count}
                 />
@@ -102,10 +109,17 @@ export function MessageList({ channel, timeline, target, firstUnread, unreadThre
             ))}
         </div>
       </div>
-      {unreadIsAbove && (
-        <Button class="jump up" icon={ArrowUp} onClick={() => jumpTo(firstUnread)}>
-          {t("To the first unread", "Zur ersten ungelesenen")}
-        </Button>
+      {firstUnread && newest && (unreadIsAbove || reading.held.value) && (
+        <div class="row jump up">
+          {unreadIsAbove && (
+            <Button icon={ArrowUp} onClick={() => jumpTo(firstUnread)}>
+              {t("To the first unread", "Zur ersten ungelesenen")}
+            </Button>
+          )}
+          <Button icon={Check} onClick={() => reading.mark(newest.id)}>
+            {t("Mark as read", "Gelesen")}
+          </Button>
+        </div>
       )}
       {messages && !atEnd && (
         <Button class="jump down" icon={ArrowDown} onClick={() => jumpTo(null)}>
@@ -129,29 +143,6 @@ function useFirstPaint(timeline: Timeline, opensAtEnd: boolean): number {
 function continues(before: Message | undefined, message: Pick<Message, "user" | "created_at">): boolean {
   if (!before || before.deleted || before.reply_count || before.user.id !== message.user.id) return false;
   return Date.parse(message.created_at) - Date.parse(before.created_at) < SAME_BREATH;
-}
-
-/** `last` is the newest message, while the reader has it before them. */
-function useMarkSeen(
-  channel: Channel,
-  timeline: Timeline,
-  last: Message | undefined,
-  box: { current: Element | null },
-) {
-  const marked = useRef("");
-  const waiting = `${last?.id} ${channel.unread_count} ${channel.inbox_count}`;
-  useEffect(() => {
-    const isDue = channel.inbox_count || (timeline.threadId ? marked.current !== last?.id : channel.unread_count);
-    if (!last || !isDue) return;
-    const timer = setTimeout(() => {
-      if (!box.current?.clientHeight) return; // On a phone, a thread covers its channel.
-      marked.current = last.id;
-      void persistently(() =>
-        call("chat_mark_seen", { channel_id: channel.id, thread_id: timeline.threadId, message_id: last.id }),
-      );
-    }, 300);
-    return () => clearTimeout(timer);
-  }, [waiting]);
 }
 
 function moveFocus(event: KeyboardEvent): void {

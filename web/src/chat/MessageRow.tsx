@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import { MessagesSquare } from "lucide";
+import { MessagesSquare, Pin } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
@@ -9,6 +9,7 @@ import { clockTime, fullTime, shortTime } from "../lib/time";
 import { channelHref } from "../state/channels";
 import { memberOf, nameOf } from "../state/members";
 import { me } from "../state/session";
+import { useSight } from "../state/sight";
 import { TaskLink } from "../tasks/marks";
 import { Button } from "../ui/Button";
 import { EditActions, Editor } from "../ui/Editor";
@@ -47,6 +48,7 @@ export function MessageRow({ message, channelId, continues, marked, unreadReplie
   );
   return (
     <article
+      ref={useSight(message.id)}
       class={`message ${continues ? "continues" : ""} ${marked ? "marked" : ""}`}
       data-message={message.id}
       tabIndex={-1}
@@ -54,6 +56,12 @@ export function MessageRow({ message, channelId, continues, marked, unreadReplie
       onFocusIn={() => setInUse(true)}
     >
       <Author user={message.user} continues={continues} time={time}>
+        {message.pinned && (
+          <span class="pinned">
+            <Icon of={Pin} size={12} />
+            {t("Pinned", "Angeheftet")}
+          </span>
+        )}
         {message.deleted ? (
           <p class="muted deleted">{t("This message was deleted.", "Diese Nachricht wurde gelöscht.")}</p>
         ) : isEditing ? (

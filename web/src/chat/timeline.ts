@@ -77,7 +77,7 @@ export class Timeline {
     if (message.deleted && !message.reply_count) this.messages.value = known.filter(({ id }) => id !== message.id);
     else if (known.some(({ id }) => id === message.id)) {
       this.messages.value = known.map((other) => (other.id === message.id ? message : other));
-    } else if (kind === "message.posted") this.add(message);
+    } else if (kind !== "message.changed") this.add(message);
   };
 
   /** For a new message, which may come twice: as an event, and as the reply to sending it. */

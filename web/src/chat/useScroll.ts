@@ -66,5 +66,5 @@ export function useScroll(timeline: Timeline, isPartial: boolean) {
     } else timeline.toEnd();
     restore();
   };
-  return { scroller, onScroll, atEnd, jumpTo };
+  return { scroller, onScroll, atEnd, jumpTo, rowOf };
 }

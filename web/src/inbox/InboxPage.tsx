@@ -1,7 +1,7 @@
 import "./inbox.css";
 import { BellRing, Check, CheckCheck, Inbox } from "lucide";
 import { call } from "../api/client";
-import type { InboxItem } from "../api/types";
+import type { InboxItem, LiveEvent } from "../api/types";
 import { Request } from "../approvals/Request";
 import { t } from "../lib/i18n";
 import { usePages } from "../lib/load";
@@ -16,12 +16,16 @@ import { Empty, Loaded, More, Page } from "../ui/Page";
 import { Avatar, Kind } from "../ui/Person";
 import { summaryOf } from "./summary";
 
-const AT_ONCE = 200;
+function acknowledge(item: InboxItem): Promise<unknown> {
+  return call("inbox_ack", { item_ids: [item.id] });
+}
 
-async function acknowledge(items: InboxItem[]): Promise<void> {
-  for (let start = 0; start < items.length; start += AT_ONCE) {
-    await call("inbox_ack", { item_ids: items.slice(start, start + AT_ONCE).map((item) => item.id) });
-  }
+/** Whether the event changes something that the item shows. */
+function concerns({ message, card, task_id, standup_id, channel }: LiveEvent, item: InboxItem): boolean {
+  const isRenamed =
+    item.channel_name && channel?.id === item.message?.channel_id && channel?.name !== item.channel_name;
+  const subjectId = (item.message ?? item.task ?? item.standup)?.id;
+  return !!(isRenamed || (subjectId && subjectId === (message?.id ?? card?.id ?? task_id ?? standup_id)));
 }
 
 /** It stays until it is decided. */
@@ -30,11 +34,15 @@ function isRequest(item: InboxItem): boolean {
 }
 
 export function InboxPage() {
-  const pages = usePages((cursor) => call("inbox_list", { cursor }), [], ["inbox.", "channel.gone", "message.changed"]);
-  const items = pages.data?.flatMap((page) => page.items) ?? [];
-  const plain = items.filter((item) => !isRequest(item));
-  const clear = plain.length > 0 && (
-    <Button look="quiet" icon={CheckCheck} onClick={() => acknowledge(plain)}>
+  const pages = usePages(
+    (cursor) => call("inbox_list", { cursor }),
+    [],
+    ["inbox.", "channel.gone", "workspace.", (event) => items.some((item) => concerns(event, item))],
+  );
+  const items: InboxItem[] = pages.data?.flatMap((page) => page.items) ?? [];
+  const [newest] = items;
+  const clear = newest && (pages.more || !items.every(isRequest)) && (
+    <Button look="quiet" icon={CheckCheck} onClick={() => call("inbox_ack_all", { item_id: newest.id })}>
       {t("Mark all done", "Alle erledigen")}
     </Button>
   );
@@ -85,7 +93,7 @@ function Row({ item }: { item: InboxItem }) {
             <a
               class="row-link"
               href={link}
-              onClick={() => (item.message || item.task) && void acknowledge([item]).catch(() => {})}
+              onClick={() => (item.message || item.task) && void acknowledge(item).catch(() => {})}
             >
               {who}
             </a>
@@ -103,7 +111,7 @@ function Row({ item }: { item: InboxItem }) {
         )}
       </div>
       {!isRequest(item) && (
-        <IconButton icon={Check} label={t("Mark done", "Erledigen")} onClick={() => acknowledge([item])} />
+        <IconButton icon={Check} label={t("Mark done", "Erledigen")} onClick={() => acknowledge(item)} />
       )}
     </li>
   );

@@ -21,4 +21,5 @@ addEventListener("blur", rest);
 for (const kind of ["focus", "keydown", "pointerdown", "pointermove", "wheel"]) {
   addEventListener(kind, stir, { passive: true });
 }
+document.addEventListener("visibilitychange", stir);
 stir();

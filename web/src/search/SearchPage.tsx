@@ -3,9 +3,9 @@ import "./search.css";
 import { Search, SearchX, UserRound, X } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import { call } from "../api/client";
-import type { Channel, Output } from "../api/types";
+import type { Channel, LiveEvent, Output } from "../api/types";
 import { matches, t } from "../lib/i18n";
-import { useDebounced, useLoad, usePages } from "../lib/load";
+import { type Shelf, useDebounced, useLoad, usePages } from "../lib/load";
 import { query, setQuery } from "../lib/router";
 import { fullTime, shortTime } from "../lib/time";
 import { channels, isDirect, labelOf, loadUnjoined } from "../state/channels";
@@ -20,6 +20,10 @@ import { Avatar, Kind } from "../ui/Person";
 
 type Hit = Output<"search">["results"][number];
 
+/** Back from a hit finds the list as it was left. */
+const shelf: Shelf<Output<"search">> = {};
+let followed: string | undefined;
+
 export function SearchPage() {
   const typed = query.value.get("q") ?? "";
   const words = useDebounced(typed, 180).trim();
@@ -32,12 +36,18 @@ export function SearchPage() {
         ? call("search", { query: words, channel_id, workspace_id, user_id, after, cursor })
         : { results: [], next_cursor: null },
     [words, channel_id, workspace_id, user_id, after],
-    ["channel.gone", "message.deleted"],
+    ["channel.gone", "task.gone", "workspace.", (event) => hits.some((hit) => concerns(event, hit))],
+    shelf,
   );
-  useLoad(loadUnjoined, [], ["account."]); // For the names of their hits' channels.
+  useLoad(loadUnjoined, [], "once"); // For the names of their hits' channels.
   const field = useRef<HTMLInputElement>(null);
-  useEffect(() => field.current?.focus(), []);
-  const hits = pages.data?.flatMap((page) => page.results) ?? [];
+  useEffect(() => {
+    const link = document.getElementById(`hit-${followed}`);
+    followed = undefined;
+    link?.scrollIntoView({ block: "center" });
+    (link ?? field.current)?.focus();
+  }, []);
+  const hits: Hit[] = pages.data?.flatMap((page) => page.results) ?? [];
   return (
     <Page title={t("Search", "Suche")}>
       <div class="picker-input">
@@ -86,9 +96,14 @@ export function SearchPage() {
   );
 }
 
+function concerns({ message, card }: LiveEvent, hit: Hit): boolean {
+  return message ? message.id === hit.id : !!card && (card.id === hit.id || card.id === hit.task?.id);
+}
+
 function placeOf(channel: Channel): string {
   const label = labelOf(channel);
-  return isDirect(channel) ? t(`in your conversation with ${label}`, `im Gespräch mit ${label}`) : `in ${label}`;
+  if (isDirect(channel)) return t(`in your conversation with ${label}`, `im Gespräch mit ${label}`);
+  return channel.is_archived ? t(`in ${label} (archived)`, `in ${label} (archiviert)`) : `in ${label}`;
 }
 
 function Filters() {
@@ -99,6 +114,7 @@ function Filters() {
       <Dialog title={t("Written by", "Geschrieben von")}>
         <MemberPicker
           label={t("Name or handle", "Name oder Handle")}
+          orInactive
           onPick={({ handle }) => {
             closeDialog();
             setQuery("from", handle);
@@ -144,6 +160,9 @@ function Filters() {
 
 function Row({ hit, words }: { hit: Hit; words: string }) {
   const channel = channels.value.get(hit.channel_id ?? "");
+  const follow = () => {
+    followed = hit.id;
+  };
   const sought = words.match(/[\p{L}\p{N}]+/gu) ?? [];
   const isSought = (word: string) => sought.some((part) => matches(`\0${word}`, `\0${part}`));
   return (
@@ -151,7 +170,7 @@ function Row({ hit, words }: { hit: Hit; words: string }) {
       <Avatar user={hit.user} size={32} />
       <div class="grow">
         <div class="feed-head">
-          <a class="row-link" href={new URL(hit.url).pathname}>
+          <a id={`hit-${hit.id}`} class="row-link" href={new URL(hit.url).pathname} onClick={follow}>
             <bdi class="feed-name">{nameOf(hit.user)}</bdi> <Kind user={hit.user} />{" "}
             {channel && <span class="muted">{placeOf(channel)}</span>}
             {hit.task && <span class="muted">in {hit.task.key}</span>}

@@ -1,5 +1,5 @@
 import { ChevronsUpDown, Command, LogOut, Settings } from "lucide";
-import { ChannelList } from "../chat/ChannelList";
+import { ChannelList, DirectList } from "../chat/ChannelList";
 import { t } from "../lib/i18n";
 import { href, navigate, route } from "../lib/router";
 import { memberOf } from "../state/members";
@@ -53,6 +53,7 @@ export function Sidebar() {
         </ul>
         {hasModule("chat") && <ChannelList />}
       </div>
+      {hasModule("chat") && !account.value.guest && <DirectList />}
       {hasClock() && <SidebarClock />}
       <button
         type="button"

@@ -5,7 +5,7 @@ import { canDm, openDm } from "../chat/NewDm";
 import { matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { href, navigate } from "../lib/router";
-import { channelHref, channels, loadUnjoined, titleOf } from "../state/channels";
+import { channelHref, channels, joined, loadUnjoined, titleOf } from "../state/channels";
 import { findMembers } from "../state/members";
 import { account, hasModule } from "../state/session";
 import { isTaskKey, workspaceName } from "../state/workspaces";
@@ -24,15 +24,18 @@ export function Switcher() {
   const word = filter.trim().toLowerCase().replace(/^[#@]/, "");
   const hasDms = hasModule("chat") && !account.value.guest;
   const members = useLoad(async () => (word && hasDms ? findMembers(word) : []), [word], "once");
-  const others = useLoad(loadUnjoined, [], ["account."]);
+  const others = useLoad(loadUnjoined, [], "once");
   const go = (to: string) => () => {
     closeDialog();
     navigate(to);
   };
 
   const rank = (title: string) => Number(title === word) + Number(title.startsWith(word));
+  const listed = new Set(joined.value);
   const found = [...channels.value.values()]
-    .filter((channel) => !channel.is_archived && (word ? matches(titleOf(channel), word) : channel.is_member))
+    .filter((channel) =>
+      word ? (!channel.is_archived || listed.has(channel)) && matches(titleOf(channel), word) : listed.has(channel),
+    )
     .sort(
       (a, b) =>
         rank(titleOf(b)) - rank(titleOf(a)) ||

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { t } from "../lib/i18n";
 import { clockTime, dayOf, fullTime, shortTime } from "../lib/time";
+import { useSight } from "../state/sight";
 import { Markdown } from "../ui/Markdown";
 import type { Entry } from "./names";
 
@@ -11,9 +12,9 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function AnswerCard({ entry: { date, parts, created_at, edited_at }, action, children }: Props) {
+export function AnswerCard({ entry: { id, date, parts, created_at, edited_at }, action, children }: Props) {
   return (
-    <article class="card standup-answer">
+    <article ref={useSight(id)} class="card standup-answer">
       <header class="row wrap">
         {children}
         <time class="hint grow" dateTime={created_at} title={fullTime(edited_at ?? created_at)}>

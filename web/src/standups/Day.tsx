@@ -1,7 +1,6 @@
 import { ChevronLeft, ChevronRight, Coffee, OctagonAlert, Pencil, TriangleAlert } from "lucide";
 import { useState } from "preact/hooks";
 import type { UserRef } from "../api/types";
-import { useSeen } from "../inbox/useSeen";
 import { t } from "../lib/i18n";
 import { navigate } from "../lib/router";
 import { nameOf } from "../state/members";
@@ -24,8 +23,6 @@ interface Props {
 export function Day({ overview, entries, reload }: Props) {
   const { standup, date, current_date, missing, away, form } = overview;
   const [editingOn, setEditingOn] = useState<string>();
-  // A prompt stays until it is answered.
-  useSeen(date, (item) => item.kind === "mention" && item.standup?.id === standup.id && item.standup.date === date);
   const isDue = date === current_date && missing.some(({ id }) => id === me.value.id);
   const isWriting = form && (editingOn === date || isDue);
   const close = () => setEditingOn(undefined);

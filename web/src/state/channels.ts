@@ -8,41 +8,46 @@ import { hasModule } from "./session";
 /** The joined channels, and any other that has come into view. */
 export const channels = signal<ReadonlyMap<string, Channel>>(new Map());
 
+/** An archived DM stays until it is read. */
 export const joined = computed(() =>
-  [...channels.value.values()].filter((channel) => channel.is_member && !channel.is_archived),
+  [...channels.value.values()].filter(
+    (channel) => channel.is_member && (!channel.is_archived || (isDirect(channel) && channel.unread_count > 0)),
+  ),
 );
 
-let unjoined: Promise<unknown> | undefined;
+let wantsAll = false;
+let allLoaded: Promise<void> | undefined;
+const loads = { begun: 0, stored: 0 };
 
 export async function loadChannels(): Promise<void> {
-  const listing = hasModule("chat") ? call("chat_list_joined", {}) : Promise.resolve({ channels: [] });
-  await consistently(
-    listing,
-    (listed) => {
-      // The open one stays, joined or not, so that its reader keeps their place. Its page finds out if it is gone.
-      const open = channels.value.get(viewing.value ?? "");
-      channels.value = new Map([...(open ? [open] : []), ...listed.channels].map((channel) => [channel.id, channel]));
-      unjoined = undefined;
-    },
-    applyToChannels,
+  const turn = ++loads.begun;
+  const store = (listed: Channel[]) => {
+    if (turn < loads.stored) return;
+    loads.stored = turn;
+    // The open one stays, joined or not, so that its reader keeps their place. Its page finds out if it is gone.
+    const open = channels.value.get(viewing.value ?? "");
+    channels.value = new Map([...(open ? [open] : []), ...listed].map((channel) => [channel.id, channel]));
+  };
+  await consistently(listChannels(), store, applyToChannels);
+}
+
+async function listChannels(): Promise<Channel[]> {
+  if (!hasModule("chat")) return [];
+  if (!wantsAll) return (await call("chat_list_joined", {})).channels;
+  return everyPage(
+    (paging) => call("chat_list_channels", { ...paging, include_archived: true }),
+    (page) => page.channels,
   );
 }
 
-/** Also know the channels that one could join. Once is enough, since events keep them current. */
-export function loadUnjoined(): Promise<unknown> {
-  if (!hasModule("chat")) return Promise.resolve();
-  unjoined ??= consistently(
-    everyPage(
-      (paging) => call("chat_list_channels", paging),
-      (page) => page.channels,
-    ),
-    (all) => noteChannels(all.filter((channel) => !channels.value.has(channel.id))),
-    applyToChannels,
-  ).catch((error) => {
-    unjoined = undefined;
+/** From now on, also know the channels that one could join and the archived ones. Events keep them current. */
+export function loadUnjoined(): Promise<void> {
+  wantsAll = true;
+  allLoaded ??= loadChannels().catch((error) => {
+    allLoaded = undefined;
     throw error;
   });
-  return unjoined;
+  return allLoaded;
 }
 
 export function noteChannels(fresh: Channel[]): Channel[] {

@@ -1,12 +1,18 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { call, callAsUser } from "../api/client";
-import type { InboxItem } from "../api/types";
+import { persistently } from "../api/live";
+import type { InboxItem, Output } from "../api/types";
 import { summaryOf } from "../inbox/summary";
+import { coalesced } from "../lib/load";
 import { navigate } from "../lib/router";
 import { nameOf } from "./members";
+import { inSight } from "./sight";
+
+const AT_ONCE = 200;
 
 export const inboxCount = signal(0);
 
+const unseen = signal<Output<"inbox_list_unseen">["items"]>([]);
 let newest: string | undefined;
 
 export async function loadInbox(): Promise<void> {
@@ -15,7 +21,25 @@ export async function loadInbox(): Promise<void> {
   const since = newest;
   newest = [newest ?? "", items[0]?.created_at ?? ""].sort().at(-1);
   if (since !== undefined) items.filter((item) => item.created_at > since).forEach(announce);
+  refreshUnseen();
 }
+
+const refreshUnseen = coalesced(() =>
+  persistently(async () => {
+    unseen.value = inboxCount.value ? (await call("inbox_list_unseen", {})).items : [];
+  }),
+);
+
+// An item is dealt with once the person has seen what it is about. Then no mail or push follows.
+effect(() => {
+  const seen = unseen.value.filter((item) => inSight.value.has(item.subject_id));
+  if (!seen.length) return;
+  unseen.value = unseen.value.filter((item) => !seen.includes(item));
+  for (let start = 0; start < seen.length; start += AT_ONCE) {
+    const item_ids = seen.slice(start, start + AT_ONCE).map(({ id }) => id);
+    void persistently(() => call("inbox_ack", { item_ids }));
+  }
+});
 
 async function announce(item: InboxItem): Promise<void> {
   if (!("Notification" in window) || Notification.permission !== "granted" || document.hasFocus()) return;

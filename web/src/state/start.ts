@@ -15,7 +15,7 @@ export async function enterAccount(): Promise<void> {
   const reloadSession = coalesced(() => persistently(loadSession));
   onEvent(({ kind, member }) => {
     if (kind === "account.changed" || kind === "workspace.changed") reload();
-    if (kind === "inbox.changed" || kind === "channel.gone") reloadInbox();
+    if (kind === "inbox.changed" || kind.endsWith(".gone")) reloadInbox();
     if (member?.id === me.value.id) reloadSession();
   });
   await everything();

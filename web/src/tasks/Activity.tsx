@@ -6,6 +6,7 @@ import { t } from "../lib/i18n";
 import { fullTime, shortTime } from "../lib/time";
 import { nameOf } from "../state/members";
 import { account, hasRole, me } from "../state/session";
+import { useSight } from "../state/sight";
 import { Button, IconButton } from "../ui/Button";
 import { confirm } from "../ui/Dialog";
 import { Attachments } from "../ui/Files";
@@ -78,7 +79,7 @@ function Said({ comment }: { comment: Comment }) {
   );
   const isMarked = comment.to_guests && !account.value.guest;
   return (
-    <article class={isMarked ? "comment to-guests" : "comment"}>
+    <article ref={useSight(comment.id)} class={isMarked ? "comment to-guests" : "comment"}>
       <header class="row">
         <Avatar user={comment.user} size={20} />
         <span class="row wrap grow comment-by">

@@ -3,10 +3,10 @@ import { Bell, BellOff, Link, X } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import { call } from "../api/client";
 import { onEvent } from "../api/live";
-import { useSeen } from "../inbox/useSeen";
 import { t } from "../lib/i18n";
 import { coalesced, usePages } from "../lib/load";
 import { href, navigate } from "../lib/router";
+import { useSight } from "../state/sight";
 import { workspaceName } from "../state/workspaces";
 import { copy, IconButton } from "../ui/Button";
 import { Loaded } from "../ui/Page";
@@ -29,7 +29,6 @@ export function Panel({ reference }: { reference: string }) {
   const stored = pages.data?.[0]?.task;
   const task = stored && asHoped(stored);
   useRefresh(stored, pages.reload);
-  useSeen(stored?.id, (item) => item.task?.id === stored?.id);
   const panel = useRef<HTMLElement>(null);
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
@@ -40,7 +39,7 @@ export function Panel({ reference }: { reference: string }) {
     (await copy(location.origin + href("tasks", task?.key ?? reference))) && toast(t("Copied.", "Kopiert."));
   return (
     <aside ref={panel} class="pane task-panel" aria-label={t("Task", "Aufgabe")} tabIndex={-1}>
-      <header class="bar">
+      <header ref={useSight(stored?.id)} class="bar">
         <div class="row grow">
           <h2>{task?.key ?? reference}</h2>
           <bdi class="clip muted small">{workspaceName(task?.workspace_id)}</bdi>

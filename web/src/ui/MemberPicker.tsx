@@ -11,17 +11,19 @@ import { attempt } from "./Toasts";
 interface Props {
   label: string;
   workspaceId?: string | null;
+  /** Also offer those who were deactivated. */
+  orInactive?: boolean;
   /** Beyond being active. */
   offers?: (member: Member) => boolean;
   onPick: (member: Member) => unknown;
   children?: ComponentChildren;
 }
 
-export function MemberPicker({ label, workspaceId, offers = () => true, onPick, children }: Props) {
+export function MemberPicker({ label, workspaceId, orInactive, offers = () => true, onPick, children }: Props) {
   const [filter, setFilter] = useState("");
   const { data, error, stale } = useLoad(() => findMembers(filter, workspaceId), [filter, workspaceId], "once");
   const choices = (data ?? [])
-    .filter((member) => member.active && offers(member))
+    .filter((member) => (member.active || orInactive) && offers(member))
     .map((member) => ({
       key: member.id,
       content: <Person user={member} />,
