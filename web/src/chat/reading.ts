@@ -29,6 +29,7 @@ export class Reading {
     const first = fresh.first_unread_id;
     batch(() => {
       if (first && (!this.opened.peek() || isAway || this.held.peek())) this.line.value = first;
+      if (!first && this.firstUnread.peek()) this.held.value = false;
       this.opened.value = fresh;
       this.firstUnread.value = first;
     });
