@@ -14,7 +14,7 @@ from benchmarks.cache import progress
 from benchmarks.cases import Case
 from benchmarks.data.size import Size
 from benchmarks.installation import Backend, Installation, installation
-from benchmarks.interfaces import INTERFACES
+from benchmarks.interfaces import INTERFACES, JSON_API
 from benchmarks.process import PATIENCE_SECONDS, serving_kollege
 from benchmarks.trial import Trial
 from kollege.core.operation import Operation
@@ -46,7 +46,8 @@ async def _time_all(accounts: Sequence[Installation], chosen: Chosen, calls: int
             served.append((installed, await stack.enter_async_context(http.connect(server.port))))
         rows = []
         for operation, case in chosen:
-            by_interface = [[Trial(*each, operation, interface) for each in served] for interface in INTERFACES]
+            interfaces = INTERFACES if operation.reach == "tool" else [JSON_API]
+            by_interface = [[Trial(*each, operation, interface) for each in served] for interface in interfaces]
             trials = [trial for by_size in by_interface for trial in by_size]
             for trial in trials:
                 await run_case(case, trial)  # The first call compiles the tool's statements.
@@ -65,6 +66,7 @@ def _cells(by_interface: list[list[Trial]]) -> list[str]:
     lengths = [median(trial.reply_bytes) for trial in by_interface[0]]
     return [
         *(" / ".join(map(report.milliseconds, by_size)) for by_size in seconds),
+        *[""] * (len(INTERFACES) - len(seconds)),
         f"{max(max(by_size) / by_size[0] for by_size in seconds):.1f}×",
         f"{max(lengths) / lengths[0]:.1f}×",
     ]

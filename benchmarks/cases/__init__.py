@@ -42,7 +42,7 @@ def load(only: Collection[str] = ()) -> list[tuple[Operation, Case]]:
         importlib.import_module(module.name)
     operations = features.load()
     tools = {name for name, operation in operations.items() if operation.reach == "tool"}
-    if unknown := set(only) - tools:
+    if unknown := set(only) - tools - {each.tool for each in _declared}:
         raise SystemExit(f"There is no tool {', '.join(sorted(unknown))}.")
     if missing := (set(only) or tools) - {each.tool for each in _declared}:
         raise SystemExit(f"benchmarks/cases/ has no case for {', '.join(sorted(missing))}.")

@@ -80,6 +80,21 @@ async def update_task(trial: Trial) -> None:
     assert changed["task"]["status"] == status
 
 
+@case("task_update", "placed by hand")
+async def place_task(trial: Trial) -> None:
+    person, column = trial.person(), {"workspace_id": "General", "status": ["backlog"]}
+    listed = (await trial.call(person, "task_list", **column))["tasks"]
+    await trial.timed(person, task_id=listed[-1]["id"], before=listed[0]["id"])
+    assert (await trial.call(person, "task_list", **column, limit=1))["tasks"][0]["id"] == listed[-1]["id"]
+
+
+@case("task_update_many", "20 tasks")
+async def update_tasks(trial: Trial) -> None:
+    keys, label = [f"GEN-{number}" for number in trial.random.sample(range(1, 100), 20)], trial.new_name()
+    cards = (await trial.timed(trial.person(), task_ids=keys, labels=[label]))["cards"]
+    assert [(card["key"], card["labels"]) for card in cards] == [(key, [label]) for key in keys]
+
+
 @case("task_comment")
 async def comment_on_task(trial: Trial) -> None:
     body = trial.prose.message()

@@ -109,7 +109,7 @@ class _Backlog:
             "status": status,
             "priority": priority,
             "due_on": due_on,
-            "rank": rank_of(status, priority, due_on, at),
+            **dict.fromkeys(("rank", "shown_rank"), rank_of(status, priority, due_on, at)),
             "blocked": False,
             "parent_id": None,
             "assignee_id": None if is_free else random.choice(draft.workspaces[place]),

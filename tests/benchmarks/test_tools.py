@@ -13,7 +13,8 @@ def test_every_tool_is_timed_and_passes_its_checks(tmp_path):
     *_, table = time_tools(tmp_path, [Backend.sqlite], [TINY], only=[], calls=1)
 
     timed = {line.split("`")[1] for line in table.splitlines()[2:]}
-    assert timed == {name for name, operation in features.load().items() if operation.reach == "tool"}
+    tools = {name for name, operation in features.load().items() if operation.reach == "tool"}
+    assert timed == tools | {"task_update_many"}
 
 
 def test_a_tool_without_a_case_is_an_error(monkeypatch):

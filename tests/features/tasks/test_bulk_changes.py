@@ -15,6 +15,7 @@ CHANGES = {
     "reassign": ("account_update_member", {"user_id": "ben", "active": False, "reassign_to": "cleo"}),
     "restrict": ("workspace_update", {"workspace_id": "General", "restricted": True}),
     "unblock": ("task_update", {"task_id": "GEN-1", "status": "done"}),
+    "several": ("task_update_many", {"assignee": "cleo", "priority": "high"}),
 }
 
 
@@ -24,9 +25,10 @@ def cost_of(world, monkeypatch, change, count):
     for handle in ("ben", "cleo"):
         world.member(handle, account_id=admin.account_id)
     blocker, parent = new_task(admin), new_task(admin)
-    for _ in range(count):
-        new_task(admin, assignee="ben", parent_id=parent, blocked_by=[blocker])
+    keys = [new_task(admin, assignee="ben", parent_id=parent, blocked_by=[blocker]) for _ in range(count)]
     (tool, arguments), cost = CHANGES[change], Counter()
+    if change == "several":
+        arguments = {**arguments, "task_ids": keys}
 
     def counting(method):
         def counted(tx, statement, /, **parameters):

@@ -188,6 +188,23 @@ def test_a_task_that_is_due_in_an_absence_says_so(world):
     assert marked(anna) == []
 
 
+def test_an_absence_is_news_for_the_tasks_that_are_due_in_it(world):
+    boss, anna, ben = employer(world), world.browser(world.anna), world.ben
+    schedule(boss, ben)
+    for day in ("2030-05-06", "2030-09-02"):
+        anna.task_create(workspace_id="General", title=day, assignee="ben", due_on=day)
+
+    def cards_after(change):
+        cursor = anna.events_list()["cursor"]
+        change()
+        cards = [event["card"] for event in anna.events_list(cursor=cursor)["events"] if "card" in event]
+        return [(card["title"], "assignee_away" in card) for card in cards]
+
+    assert cards_after(lambda: absent(boss, ben, "vacation", "2030-05-06")) == [("2030-05-06", True)]
+    (request,) = ben.time_list_requests(status="approved")["requests"]
+    assert cards_after(lambda: ben.time_cancel_request(request_id=request["id"])) == [("2030-05-06", False)]
+
+
 @pytest.mark.one_database
 def test_absences_are_found_by_person_and_day(world):
     for statement in (away._absences, due_tasks._absences_near, employer_notices._paid_leave):

@@ -36,6 +36,18 @@ def task_update(world):
     return world.anna, {"task_id": _task(world), "comment": "Changed", **_fields(world)}
 
 
+def task_update__placed(world):
+    return world.ben, {"before": _task(world), "task_id": _task(world)}
+
+
+def task_update__placed_below(world):
+    return world.ben, {"task_id": _task(world), "after": _task(world)}
+
+
+def task_update_many(world):
+    return world.anna, {"task_ids": [_task(world), _task(world)], "status": "done", "assignee": world.ben.id}
+
+
 def task_get(world):
     return world.anna, {"task_id": _task(world), "include_history": True}
 

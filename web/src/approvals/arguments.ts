@@ -51,7 +51,11 @@ export function parameterName(name: string): string {
     assignee: t("Assignee", "Zuständig"),
     priority: t("Priority", "Priorität"),
     due_on: t("Due", "Fällig"),
+    task_ids: t("Tasks", "Aufgaben"),
+    before: t("Goes above", "Kommt vor"),
+    after: t("Goes below", "Kommt hinter"),
     labels: "Labels",
+    lists: t("These labels, blockers and guests", "Diese Labels, Blocker und Gäste"),
     parent_id: t("Part of", "Teil von"),
     blocked_by: t("Blocked by", "Blockiert durch"),
     from_message: t("Made from", "Entstanden aus"),
@@ -179,6 +183,11 @@ function choicesOf(tool: string, name: string): Map<string, string> {
   const choices: Record<string, Record<string, string>> = {
     status: tool.startsWith("task_") ? worded(STATUSES, statusName) : {},
     priority: worded(PRIORITIES, priorityName),
+    lists: {
+      replace: t("replace the others", "ersetzen die bisherigen"),
+      add: t("are added", "kommen hinzu"),
+      remove: t("are removed", "werden entfernt"),
+    },
     weekdays: worded(WEEKDAYS, weekdayName),
     type: worded(ABSENCE_TYPES, term),
     kind: tool === "time_adjust_vacation" ? adjustmentNames() : {},

@@ -23,6 +23,7 @@ export function deedOf(tool: string): string {
     user_update: t("change its profile", "sein Profil ändern"),
     task_create: t("create a task", "eine Aufgabe anlegen"),
     task_update: t("change a task", "eine Aufgabe ändern"),
+    task_update_many: t("change several tasks", "mehrere Aufgaben ändern"),
     task_claim: t("take on a task", "eine Aufgabe übernehmen"),
     task_comment: t("comment on a task", "eine Aufgabe kommentieren"),
     task_edit_comment: t("edit a comment", "einen Kommentar ändern"),

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from typing import NotRequired
+from typing import Any, NotRequired
 
 from sqlalchemy import ClauseElement, ColumnElement, and_, or_, select
 from typing_extensions import TypedDict
@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 from kollege.core.actor import ACCOUNT, VIEWER, WAKER, Actor, Module
 from kollege.core.errors import Invalid, NotFound, TooLarge
 from kollege.core.hooks import Hook
+from kollege.core.ids import new_id
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
 from kollege.db.query import Row, query
@@ -71,15 +72,40 @@ def find_file(tx: Transaction, actor: Actor, file_id: str) -> Row:
     return file
 
 
-def attach(tx: Transaction, actor: Actor, file_ids: Collection[str], target: Target, target_id: int) -> None:
+def attach(
+    tx: Transaction,
+    actor: Actor,
+    file_ids: Collection[str],
+    target: Target,
+    target_id: int,
+    *,
+    copying: tuple[Target, int] | None = None,
+) -> list[str]:
+    """Takes the actor's uploads, and copies of the files of the row `copying`. Gives the ids that they have here."""
     if len(file_ids) > MAX_ATTACHMENTS:
         raise TooLarge(
             f"file_ids: at most {MAX_ATTACHMENTS} files at once.",
             de=f"file_ids: höchstens {MAX_ATTACHMENTS} Dateien auf einmal.",
         )
+    copiable = tx.rows(_attached(), target=copying[0].name, ids=[copying[1]]) if copying else []
+    originals = {file.public_id: file for file in copiable}
+    place = {"target": target.name, "target_id": target_id, "discard_at": None}
+    attached = []
     for file_id in dict.fromkeys(file_ids):
-        file = own_upload(tx, actor, file_id, "file_ids")
-        tx.update(files, {"id": file.id}, target=target.name, target_id=target_id, discard_at=None)
+        if (file := originals.get(file_id)) is None:
+            tx.update(files, {"id": own_upload(tx, actor, file_id, "file_ids").id}, **place)
+            attached.append(file_id)
+        else:
+            tx.effects.named(file_id, file_id, find_file(tx, actor, file_id).name)
+            attached.append(new_id("file"))
+            tx.insert(files, **_copy_of(tx, actor, file) | place, public_id=attached[-1])
+    return attached
+
+
+def _copy_of(tx: Transaction, actor: Actor, file: Row) -> dict[str, Any]:
+    """It shares the bytes. Its uploader stays, so that erasing them takes the copy too."""
+    same = {column.key: getattr(file, column.key) for column in files.c if column.key not in ("id", "public_id")}
+    return same | {"copy_of": file.copy_of or file.public_id, "uploaded_for": actor.acts_for, "created_at": tx.now}
 
 
 def own_upload(tx: Transaction, actor: Actor, file_id: str, field: str) -> Row:

@@ -55,7 +55,7 @@ async def shrink_stored(
 
 
 async def _make(pipeline: Pipeline, file: Row) -> bytes | None:
-    store, key = store_for(pipeline.site.settings), new_storage_key(file.public_id)
+    store, key = store_for(pipeline.site.settings), new_storage_key(file.copy_of or file.public_id)
     shrunk = await shrink_stored(pipeline.site, file.storage_key, file.size, BOX, "fit")
     width, height, webp = shrunk or (None, None, b"")
 

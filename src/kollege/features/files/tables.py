@@ -1,6 +1,8 @@
-from sqlalchemy import BigInteger, Column, Index, Table, Text
+from sqlalchemy import BigInteger, Column, Index, Table, Text, text
 
 from kollege.db.schema import Id, Instant, Key, metadata, public_id, reference, row_id
+
+_IS_COPY = text("copy_of IS NOT NULL")
 
 files = Table(
     "files",
@@ -16,6 +18,8 @@ files = Table(
     # Both are null until the bytes have arrived.
     Column("size", BigInteger),
     Column("storage_key", Key),
+    # For a copy: the public id of the file under which the bytes are stored. That file may be gone.
+    Column("copy_of", Key),
     # Null until a preview has been tried, and 0 if there can be none.
     Column("preview_size", BigInteger),
     Column("preview_key", Key),
@@ -28,6 +32,7 @@ files = Table(
     # From then on the file is gone for everyone, and its bytes may be removed. Null while it is attached.
     Column("discard_at", Instant, index=True),
     Index(None, "target", "target_id"),
+    Index("files_copies_ix", "copy_of", sqlite_where=_IS_COPY, postgresql_where=_IS_COPY),
     # All that the quotas add up.
     Index("files_stored_ix", "account_id", "uploaded_for", "discard_at", "size"),
 )

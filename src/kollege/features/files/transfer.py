@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, exists, func, or_, select, true
 
 from kollege.core import events
 from kollege.core.actor import Actor
@@ -78,16 +78,21 @@ async def remove_discarded_files(site: Site) -> None:
     """Bytes first and rows after, so that a crash in between leaves no bytes that nothing names."""
     # A minute late, so that no write that found the file still there is under way.
     before = site.clock() - MINUTE
-    file_ids = await site.database.read(lambda connection: Session(connection).values(_discarded(), before=before))
-    for file_id in file_ids:
-        await store_for(site.settings).remove_under(folder_of(file_id))
-    if file_ids:
+    gone = await site.database.read(lambda connection: Session(connection).rows(_discarded(), before=before))
+    for original in {file.original for file in gone if not file.is_shared}:
+        await store_for(site.settings).remove_under(folder_of(original))
+    if file_ids := [file.public_id for file in gone]:
         await site.database.write(lambda connection: Session(connection).run(_delete(), ids=file_ids), lane="files")
 
 
 @query
 def _discarded() -> ClauseElement:
-    return select(files.c.public_id).where(files.c.discard_at <= integer("before")).limit(1000)
+    """A file and its copies share their bytes, which go with the last of them."""
+    original, other = func.coalesce(files.c.copy_of, files.c.public_id), files.alias()
+    stays = func.coalesce(other.c.discard_at > integer("before"), true())
+    is_shared = or_(*(exists().where(other.c[name] == original, stays) for name in ("public_id", "copy_of")))
+    gone = select(files.c.public_id, original.label("original"), is_shared.label("is_shared"))
+    return gone.where(files.c.discard_at <= integer("before")).limit(1000)
 
 
 @query

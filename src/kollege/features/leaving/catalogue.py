@@ -94,7 +94,7 @@ _is_attached = and_(files.c.storage_key.is_not(None), files.c.discard_at.is_(Non
 FILES = Sheet(
     files,
     "public_id account_id uploader_id name content_type size target target_id created_at",
-    omitted="uploaded_for storage_key discard_at preview_size preview_key preview_width preview_height",
+    omitted="uploaded_for storage_key copy_of discard_at preview_size preview_key preview_width preview_height",
     account=and_(_here(files), _is_attached),
     person=and_(files.c.uploader_id == PERSON, _is_attached),
     converted={"target_id": file_target},
@@ -215,7 +215,7 @@ _TASKS = (
         tasks,
         f"public_id account_id title description creator_id assignee_id created_at {_TASK_STATE}",
         omitted="rank blocked assigned_by remind_at leased_until lease_minutes note_id version shown_version "
-        "shown_updated_at",
+        "shown_updated_at shown_rank",
         account=_here(tasks),
         person=or_(tasks.c.creator_id == PERSON, tasks.c.assignee_id == PERSON),
         own_if={

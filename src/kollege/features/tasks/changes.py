@@ -75,7 +75,9 @@ class Change:
         if self.changes("status"):
             self.set(status_since=self.tx.now)
         task = self.task
-        self.set(rank=rank_of(task.status, task.priority, task.due_on, task.status_since))
+        since = task.status_since if task.status in CLOSED else task.created_at
+        if (rank := rank_of(task.status, task.priority, task.due_on, since)) != task.shown_rank:
+            self.set(rank=rank, shown_rank=rank)
         if task.status != "in_progress" or (self.changes("assignee_id") and not self.changes("leased_until")):
             self.set(leased_until=None, lease_minutes=None)
         if task.status in CLOSED or task.due_on is None:

@@ -51,8 +51,8 @@ def _restore(tx: Transaction, actor: Actor, args: Claim, task_id: str | None) ->
     "Claim Task", module="tasks", writes=True, replay=Replay(lambda got: got["task"] and got["task"]["id"], _restore)
 )
 def task_claim(tx: Transaction, actor: Actor, args: Claim) -> Claimed:
-    """Take a task, by default the most urgent ready one: assigns you, sets in_progress. An
-    agent's claim lapses unless it updates or comments within lease_minutes."""
+    """Take a task, by default the first ready one: assigns you, sets in_progress. An
+    agent must write on it within lease_minutes."""
     if args.lease_minutes and not actor.user.is_agent:
         raise Invalid(
             "lease_minutes",

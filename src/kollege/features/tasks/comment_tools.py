@@ -54,7 +54,7 @@ def _restore(tx: Transaction, actor: Actor, args: AddComment, kept: dict[str, An
 
 @operation("Comment on Task", module="tasks", guests=True, writes=True, replay=Replay(_keep, _restore))
 def task_comment(tx: Transaction, actor: Actor, args: AddComment) -> Commented:
-    """Comment on a task. Notifies its followers and each @handle."""
+    """Comment on a task. Notifies followers and each @handle."""
     task = renew_lease(tx, actor, find_task(tx, actor, args.task_id))
     if actor.is_guest and args.to_guests is False:
         raise Forbidden(

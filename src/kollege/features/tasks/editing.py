@@ -7,12 +7,13 @@ from kollege.core.markdown import mentions_in
 from kollege.features.accounts.members import find_member
 from kollege.features.accounts.standing import standing_of
 from kollege.features.accounts.workspaces import find_workspace
+from kollege.features.chat.messages import FILES as MESSAGE_FILES
 from kollege.features.files import attachments
 from kollege.features.inbox import loop_breaker
 from kollege.features.inbox.mentions import Mentions, newly_mentioned, revise_mentions
 from kollege.features.tasks import details, people, relations, search_kinds
 from kollege.features.tasks.changes import Change
-from kollege.features.tasks.fields import Create, Update
+from kollege.features.tasks.fields import Create, Lists, Update
 from kollege.features.tasks.inbox_sources import (
     CHANGES,
     conversation_of,
@@ -33,8 +34,9 @@ def edit(change: Change, actor: Actor, args: Create | Update) -> Notifier:
     given = {name for name, value in args if value is not None} | set(args.cleared)
     before = "" if change.is_new else change.before.description
     handles = newly_mentioned(change.tx, args.description or "", before=before)
-    _set_fields(change, actor, args, given)
-    new_guests = people.set_guests(change, actor, args.shared_with or ()) if "shared_with" in given else []
+    how = (args.lists if isinstance(args, Update) else None) or "replace"
+    _set_fields(change, actor, args, given, how)
+    new_guests = people.set_guests(change, actor, args.shared_with or (), how) if "shared_with" in given else []
     if isinstance(args, Update) and args.show_comments_to:
         people.show_earlier_comments(change, actor, args.show_comments_to)
     _check_people(change, has_new_guests=bool(new_guests))
@@ -60,7 +62,7 @@ def release(change: Change) -> None:
         change.set(status="todo")
 
 
-def _set_fields(change: Change, actor: Actor, args: Create | Update, given: set[str]) -> None:
+def _set_fields(change: Change, actor: Actor, args: Create | Update, given: set[str], how: Lists) -> None:
     tx = change.tx
     if args.workspace_id is not None and not change.is_new:
         _move(change, find_workspace(tx, actor, args.workspace_id).id)
@@ -78,11 +80,11 @@ def _set_fields(change: Change, actor: Actor, args: Create | Update, given: set[
     if change.task.assignee_id and change.changes("due_on"):
         change.set(assigned_by=actor.acts_for)
     if "labels" in given:
-        relations.set_labels(change, actor, args.labels or ())
+        relations.set_labels(change, actor, args.labels or (), how)
     if "parent_id" in given:
         relations.set_parent(change, actor, args.parent_id)
     if "blocked_by" in given:
-        relations.set_blockers(change, actor, args.blocked_by or ())
+        relations.set_blockers(change, actor, args.blocked_by or (), how)
     if "from_message" in given:
         set_message(change, actor, args.from_message)
     if args.file_ids:
@@ -100,7 +102,8 @@ def _move(change: Change, workspace_id: int) -> None:
 
 def _attach(change: Change, actor: Actor, file_ids: list[str]) -> None:
     tx, task = change.tx, change.task
-    attachments.attach(tx, actor, file_ids, details.FILES, task.id)
+    message = (MESSAGE_FILES, task.message_id) if task.message_id else None
+    added = attachments.attach(tx, actor, file_ids, details.FILES, task.id, copying=message)
     files = attachments.attached_to(tx, details.FILES, [task.id])[task.id]
     if len(files) > MAX_FILES:
         raise TooLarge(
@@ -108,7 +111,7 @@ def _attach(change: Change, actor: Actor, file_ids: list[str]) -> None:
             de=f"file_ids: Eine Aufgabe nimmt höchstens {MAX_FILES} Dateien. Hänge weitere an Kommentare.",
         )
     for file in files:
-        if file["id"] in file_ids:
+        if file["id"] in added:
             change.note("file", new=file["name"])
 
 

@@ -1,6 +1,6 @@
 """The arguments that describe a task."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from kollege.core.fields import CLEARABLE, Date, KeyedInput, References, few, one_line
 from kollege.core.markdown import Body
@@ -13,6 +13,7 @@ MAX_LINKS = 50
 
 Labels = Annotated[list[Label], few(MAX_LABELS)]
 Links = Annotated[list[str], few(MAX_LINKS)]
+Lists = Literal["replace", "add", "remove"]
 
 
 class Create(KeyedInput):
@@ -27,7 +28,7 @@ class Create(KeyedInput):
     assignee: str | None = None
     """User."""
     due_on: Date | None = None
-    """YYYY-MM-DD."""
+    """Date."""
     priority: Priority | None = None
     """Default normal."""
     labels: Labels | None = None
@@ -39,7 +40,7 @@ class Create(KeyedInput):
     shared_with: Links | None = None
     """Guests."""
     from_message: str | None = None
-    """Message id."""
+    """Its id."""
     file_ids: References | None = None
     """Uploads."""
 
@@ -58,21 +59,27 @@ class Update(KeyedInput):
     assignee: Annotated[str | None, CLEARABLE] = None
     """User."""
     due_on: Annotated[Date | None, CLEARABLE] = None
-    """YYYY-MM-DD."""
+    """Date."""
     priority: Annotated[Priority | None, CLEARABLE] = None
     """New."""
-    labels: Annotated[Labels | None, CLEARABLE] = None
-    """Names."""
+    before: str | None = None
+    """Task to go above."""
+    after: str | None = None
+    """Or below."""
     parent_id: Annotated[str | None, CLEARABLE] = None
     """Task."""
+    labels: Annotated[Labels | None, CLEARABLE] = None
+    """Names."""
     blocked_by: Annotated[Links | None, CLEARABLE] = None
     """Tasks."""
     shared_with: Annotated[Links | None, CLEARABLE] = None
     """Guests."""
+    lists: Lists | None = None
+    """Default replace."""
     show_comments_to: Links | None = None
     """Guests to read earlier to_guests comments."""
     from_message: Annotated[str | None, CLEARABLE] = None
-    """Message id."""
+    """Its id."""
     file_ids: References | None = None
     """Uploads to add."""
     comment: Body | None = None

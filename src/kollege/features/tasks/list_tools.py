@@ -58,7 +58,7 @@ class Tasks(TypedDict):
 
 @operation("List Tasks", module="tasks", guests=True, slow="at times")
 def task_list(tx: Transaction, actor: Actor, args: ListTasks) -> Tasks:
-    """List tasks: open ones first, by status and urgency."""
+    """List tasks by status, in board order."""
     listed, cursor = _page(tx, actor, args, _filter(tx, actor, args), describe_tasks)
     return {"tasks": listed, "next_cursor": cursor}
 
@@ -101,8 +101,9 @@ def task_list_cards(tx: Transaction, actor: Actor, args: ListCards) -> Cards:
 def describe_cards(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[Card]:
     cards = cast(list[Card], describe_tasks(tx, actor, rows, cut_at=0))
     for row, card in zip(rows, cards, strict=True):
+        rank = row.shown_rank if actor.is_guest else row.rank
         # The row id would tell how many tasks others have.
-        card["order"] = f"{row.rank % PER_STATUS:012x}{row.created_at:012x}{row.number:08x}"
+        card["order"] = f"{rank % PER_STATUS:015x}{row.created_at:012x}{row.number:08x}"
     return cards
 
 
@@ -122,7 +123,7 @@ def _filter(tx: Transaction, actor: Actor, args: ListTasks) -> Filter:
 def _page(
     tx: Transaction, actor: Actor, args: ListTasks, wanted: Filter, describe: Callable[..., list[T]]
 ) -> tuple[list[T], str | None]:
-    page = Page(tx, args, "tasks by change" if args.updated_after else "tasks", start=START)
+    page = Page(tx, args, "tasks by change" if args.updated_after else "tasks by rank", start=START)
     found = find_tasks(tx, actor, wanted, page.position, page.fetch)
     rows = visible_tasks(tx, actor, (task_id for _, task_id in found))
     return page.close(found, lambda found: describe(tx, actor, [rows[task_id] for _, task_id in found]), list)

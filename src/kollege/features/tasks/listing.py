@@ -100,7 +100,7 @@ def _listing(given: frozenset[str]) -> ClauseElement:
         "ready": ~_waits_visibly(task.c.id) if index == "guest" else ~task.c.blocked,
     }
     where = [condition for name, condition in conditions.items() if name in given]
-    rank, task_id = column(task.c.rank, *INDEXES[1:], None), task.c.id
+    rank, task_id = task.c.shown_rank if index == "guest" else task.c.rank, task.c.id
     if "label" in given:
         label = task_labels.c
         labelled = (label.task_id == task.c.id, label.name_key == string("label"))

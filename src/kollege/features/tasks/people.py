@@ -15,6 +15,8 @@ from kollege.features.accounts.standing import can_act, standing_of, standings, 
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.workspaces import is_in_workspace
 from kollege.features.tasks.changes import Change, guests_of, record_event
+from kollege.features.tasks.fields import MAX_LINKS, Lists
+from kollege.features.tasks.list_changes import to_remove_and_add
 from kollege.features.tasks.tables import task_comments, task_followers, task_shares, tasks
 from kollege.features.tasks.visibility import comment_open_to, task_open_to
 
@@ -34,14 +36,14 @@ def require_fit_assignee(tx: Transaction, task: Row) -> None:
         )
 
 
-def set_guests(change: Change, actor: Actor, references: Sequence[str]) -> list[int]:
+def set_guests(change: Change, actor: Actor, references: Sequence[str], how: Lists) -> list[int]:
     """Gives those who are new."""
     tx, task = change.tx, change.task
     wanted = {member.user_id: member for member in find_members(tx, actor, references)}
-    for user_id in guests_of(tx, task):
-        if not wanted.pop(user_id, None):
-            unshare(change, user_id)
-    for member in wanted.values():
+    gone, new = to_remove_and_add("shared_with", how, guests_of(tx, task), wanted, limit=MAX_LINKS)
+    for user_id in gone:
+        unshare(change, user_id)
+    for member in (wanted[user_id] for user_id in new):
         if not member.guest:
             raise Invalid(
                 "shared_with",
@@ -50,7 +52,7 @@ def set_guests(change: Change, actor: Actor, references: Sequence[str]) -> list[
             )
         require_active(member)
         share(change, member.user_id, by=actor.user.id)
-    return list(wanted)
+    return new
 
 
 def require_guests_in_workspace(tx: Transaction, task: Row) -> None:

@@ -11,23 +11,26 @@ from kollege.core.text import name_key
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
 from kollege.features.tasks.changes import Change, add_history, is_blocked, record_event
+from kollege.features.tasks.fields import MAX_LABELS, MAX_LINKS, Lists
+from kollege.features.tasks.list_changes import to_remove_and_add
 from kollege.features.tasks.notifying import tell_unblocked
 from kollege.features.tasks.ranks import OPEN
 from kollege.features.tasks.tables import task_blockers, task_labels, tasks
 from kollege.features.tasks.tasks import find_task, key_of, task_rows, visible_tasks
 
 
-def set_labels(change: Change, actor: Actor, names: Sequence[str]) -> None:
-    """Two spellings that differ only in case are one label."""
+def set_labels(change: Change, actor: Actor, names: Sequence[str], how: Lists) -> None:
+    """Two spellings that differ only in case are one label. Only replacing changes its spelling."""
     tx, task = change.tx, change.before
     wanted = {name_key(name): name for name in reversed(names)}
-    for label in tx.rows(_labels(), task=task.id):
-        if wanted.get(label.name_key) == label.name:
-            del wanted[label.name_key]
-        else:
-            tx.delete(task_labels, task_id=task.id, name_key=label.name_key)
-            change.note("label", old=label.name)
-    for key, name in wanted.items():
+    present = {label.name_key: label.name for label in tx.rows(_labels(), task=task.id)}
+    gone, new = to_remove_and_add("labels", how, present, wanted, limit=MAX_LABELS)
+    respelled = [key for key, name in wanted.items() if how == "replace" and present.get(key, name) != name]
+    for key in gone + respelled:
+        tx.delete(task_labels, task_id=task.id, name_key=key)
+        change.note("label", old=present[key])
+    for key in new + respelled:
+        name = wanted[key]
         copied = {column: getattr(task, column) for column in ("account_id", "workspace_id", "rank")}
         tx.insert(task_labels, task_id=task.id, name_key=key, name=name, by_agent=actor.user.is_agent, **copied)
         change.note("label", new=name)
@@ -50,15 +53,16 @@ def set_parent(change: Change, actor: Actor, reference: str | None) -> None:
         record_event(tx, parent, "task.changed_inside")
 
 
-def set_blockers(change: Change, actor: Actor, references: Sequence[str]) -> None:
+def set_blockers(change: Change, actor: Actor, references: Sequence[str], how: Lists) -> None:
     """Blockers that the actor cannot see stay."""
     tx, task = change.tx, change.task
     wanted = {blocker.id: blocker for blocker in (find_task(tx, actor, reference) for reference in references)}
-    for blocker_id in visible_tasks(tx, actor, tx.values(_blocker_ids(), task=task.id)):
-        if not wanted.pop(blocker_id, None):
-            tx.delete(task_blockers, task_id=task.id, blocker_id=blocker_id)
-            change.note("blocker", old=blocker_id)
-    for blocker in wanted.values():
+    present = visible_tasks(tx, actor, tx.values(_blocker_ids(), task=task.id))
+    gone, new = to_remove_and_add("blocked_by", how, present, wanted, limit=MAX_LINKS)
+    for blocker_id in gone:
+        tx.delete(task_blockers, task_id=task.id, blocker_id=blocker_id)
+        change.note("blocker", old=blocker_id)
+    for blocker in (wanted[blocker_id] for blocker_id in new):
         if tx.value(_leads_to(task_blockers.c.task_id, task_blockers.c.blocker_id), start=blocker.id, goal=task.id):
             raise Invalid(
                 "blocked_by",

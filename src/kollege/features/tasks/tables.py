@@ -18,8 +18,10 @@ tasks = Table(
     counter("number"),
     Column("status", Key, nullable=False),
     Column("priority", Key, nullable=False),
-    # Its place in every list, derived from status, priority and due date. See `ranks`.
+    # Its place in the team's lists: `shown_rank`, until it is placed by hand.
     counter("rank"),
+    # Its place in guests' lists, derived from status, priority and due date. See `ranks`.
+    counter("shown_rank"),
     # One of its blockers is open.
     flag("blocked"),
     reference("assignee_id", "users", nullable=True),

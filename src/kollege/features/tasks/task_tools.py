@@ -3,7 +3,7 @@
 from typing import Any, NotRequired, cast
 
 from kollege.core.actor import Actor
-from kollege.core.errors import Conflict, Forbidden
+from kollege.core.errors import Conflict, Forbidden, Invalid
 from kollege.core.ids import new_id
 from kollege.core.operation import Replay, operation
 from kollege.core.site import Transaction
@@ -17,6 +17,7 @@ from kollege.features.tasks.editing import edit
 from kollege.features.tasks.fields import Create, Update
 from kollege.features.tasks.keys import next_number
 from kollege.features.tasks.leases import renew_lease
+from kollege.features.tasks.ordering import place
 from kollege.features.tasks.ranks import Status, rank_of
 from kollege.features.tasks.tables import task_numbers, tasks
 from kollege.features.tasks.tasks import find_task, key_of, task_by_id
@@ -59,7 +60,9 @@ def task_create(tx: Transaction, actor: Actor, args: Create) -> Saved:
 # Slow, because the old description's words leave the search index.
 @operation("Update Task", module="tasks", writes=True, destructive=True, slow=True, replay=Replay(_keep, _restore))
 def task_update(tx: Transaction, actor: Actor, args: Update) -> Updated:
-    """Change a task, and comment in the same call. Omitted fields stay, null or "" clears, lists replace."""
+    """Change a task, and comment. Omitted fields stay, null or "" clears."""
+    if args.before and args.after:
+        raise Invalid("after", "cannot go with before. Give one of them.", de="geht nicht zusammen mit before.")
     task = find_task(tx, actor, args.task_id)
     if args.version not in (None, task.version):
         raise Conflict(
@@ -69,6 +72,8 @@ def task_update(tx: Transaction, actor: Actor, args: Update) -> Updated:
         )
     change = Change(tx, renew_lease(tx, actor, task))
     notifier = edit(change, actor, args)
+    if neighbour := args.before or args.after:
+        place(tx, actor, change.task, "before" if args.before else "after", neighbour)
     comment_id = (
         None if args.comment is None else add_comment(tx, actor, change.task, notifier, args.comment, field="comment")
     )
@@ -107,7 +112,7 @@ def _insert(tx: Transaction, actor: Actor, workspace: Row, title: str) -> Row:
         description="",
         status=status,
         priority="normal",
-        rank=rank_of(status, "normal", None, tx.now),
+        **dict.fromkeys(("rank", "shown_rank"), rank_of(status, "normal", None, tx.now)),
         creator_id=actor.user.id,
         **dict.fromkeys(("created_at", "status_since", "updated_at", "shown_updated_at"), tx.now),
     )

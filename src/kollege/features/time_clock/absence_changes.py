@@ -11,6 +11,7 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.time_clock.access import is_employer
 from kollege.features.time_clock.calculation.days import Day, iso
+from kollege.features.time_clock.due_tasks import announce_tasks_near
 from kollege.features.time_clock.employer_notices import report_work_on_leave, tell_employers
 from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.locks import keeping_locked_figures, require_unlocked
@@ -25,6 +26,7 @@ def grant(tx: Transaction, actor: Actor, request: Row, note: str | None) -> None
     _update(tx, request, status="approved")
     after, reason = _stored(request, first, last), note or request.reason
     keep_change(tx, actor, request.user_id, "absence_added", request.public_id, after=after, reason=reason)
+    announce_tasks_near(tx, request)
     report_work_on_leave(tx, actor.account.id, request.user_id, first, last)
 
 
@@ -34,6 +36,7 @@ def take_back(tx: Transaction, actor: Actor, request: Row, note: str | None) -> 
     _update(tx, request, status="cancelled")
     before = _stored(request, first, last)
     keep_change(tx, actor, request.user_id, "absence_cancelled", request.public_id, before=before, reason=note)
+    announce_tasks_near(tx, request)
     en, de = _in_words(first, last)
     whose = f"@{request.handle}"
     en, de = f"The absence of {whose} {en} was cancelled.", f"Die Abwesenheit von {whose} {de} wurde storniert."
@@ -48,6 +51,7 @@ def shorten(tx: Transaction, actor: Actor, request: Row, first: Day, last: Day, 
     _update(tx, request, first_day=first, last_day=last)
     values = {"before": _stored(request, request.first_day, request.last_day), "after": _stored(request, first, last)}
     keep_change(tx, actor, request.user_id, "absence_shortened", request.public_id, **values, reason=note)
+    announce_tasks_near(tx, request)
     (old_en, old_de), (new_en, new_de) = _in_words(request.first_day, request.last_day), _in_words(first, last)
     en, de = f"{old_en} was shortened, and is now {new_en}.", f"{old_de} wurde verkürzt und gilt jetzt {new_de}."
     tell(tx, actor, request.user_id, "time_changed", f"Your absence {en}", de=f"Deine Abwesenheit {de}")

@@ -8,19 +8,22 @@ from typing import Any, NotRequired
 from sqlalchemy import ClauseElement, exists, select
 from typing_extensions import TypedDict
 
+from kollege.core import events
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
-from kollege.db.sql import integer_rows
+from kollege.db.sql import integer, integer_rows, string, unindexed
 from kollege.features.accounts.tables import memberships
+from kollege.features.tasks.changes import record_event
 from kollege.features.tasks.details import WholeTask
 from kollege.features.tasks.list_tools import Card
-from kollege.features.tasks.ranks import OPEN
+from kollege.features.tasks.ranks import FIRST_CLOSED, OPEN
+from kollege.features.tasks.tables import tasks
 from kollege.features.tasks.views import Task, describing_tasks
 from kollege.features.time_clock.calculation.absences import Absence, within
 from kollege.features.time_clock.calculation.calendar import LONGEST_BRIDGE, is_away
-from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.calculation.days import Day, iso
 from kollege.features.time_clock.plans import absence_from, plans_of
 from kollege.features.time_clock.tables import time_requests
 
@@ -52,8 +55,24 @@ def _mark(tx: Transaction, actor: Actor, rows: Sequence[Row], described: Mapping
                 described[task_id]["assignee_away"] = True
 
 
+def announce_tasks_near(tx: Transaction, absence: Row) -> None:
+    """After it was granted or taken back, so that open boards follow. Call it after the call's own event."""
+    first, last = iso(absence.first_day - LONGEST_BRIDGE), iso(absence.last_day + LONGEST_BRIDGE)
+    with events.in_bulk(tx, absence.account_id):
+        for task in tx.rows(_due_between(), account=absence.account_id, user=absence.user_id, first=first, last=last):
+            record_event(tx, task, "task.changed_inside")
+
+
 def _surround(absences: Sequence[Absence], day: Day) -> bool:
     return bool(within(absences, 0, day)) and any(absence.last >= day for absence in absences)
+
+
+@query
+def _due_between() -> ClauseElement:
+    task = tasks.c
+    theirs = (task.assignee_id == integer("user"), task.rank < FIRST_CLOSED, unindexed(task.account_id) == ACCOUNT)
+    is_due = unindexed(task.due_on).between(string("first"), string("last"))
+    return select(*task["id", "public_id", "account_id"]).where(*theirs, is_due)
 
 
 @query

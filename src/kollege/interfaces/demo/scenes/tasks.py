@@ -33,8 +33,8 @@ def play(stage: Stage) -> Scene:
     )
     links = add("anna", "Website", "Weiterleitungen einrichten", labels=["Technik"], parent_id=launch, priority="high")
     form = add("jonas", "Website", "Kontaktformular mit der Tastatur bedienbar machen", labels=["Technik", "Design"])
-    add("mira", "Website", "Teamfotos auswählen", labels=["Design"], priority="low")
-    add("mira", "Website", "Englische Fassung", status="backlog", labels=["Text"])
+    photos = add("mira", "Website", "Teamfotos auswählen", labels=["Design"], priority="low")
+    english = add("mira", "Website", "Englische Fassung", status="backlog", labels=["Text"])
     stage.call("anna", "task_update", task_id=launch, blocked_by=[texts, links])
     add("tobias", "General", "Offene Rechnungen anmahnen", assignee="tobias", priority="urgent", due_in=-1)
 
@@ -57,6 +57,8 @@ def play(stage: Stage) -> Scene:
 
     yield stage.workdays_ago(1, "14:20")
     take("jonas", links)
+    stage.call("anna", "task_update", task_id=photos, before=launch)
+    stage.call("anna", "task_update_many", task_ids=[photos, english], labels=["Über uns"], lists="add")
     stage.call("mira", "task_comment", task_id=branches, body="Der Mehraufwand kommt in den Nachtrag.")
     stage.call(
         "mira", "task_comment", task_id=branches, body="Die Auswahl steht auf der Testseite bereit.", to_guests=True
