@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from icalendar import Calendar
 
-from kollege.features.time_clock import away, calendar_links, due_tasks, employer_notices, sheets
+from kollege.features.time_clock import away, due_tasks, employer_notices, sheets, team
 from kollege.features.time_clock.calculation.absences import PRECEDENCE, Absence, taken_on
 from kollege.features.time_clock.calculation.calendar import as_counted, away_between, is_away
 from kollege.features.time_clock.calculation.plan import Plan, Schedule
@@ -125,7 +125,7 @@ def test_the_subscription(world, caplog, monkeypatch):
     assert event["summary"] == "Cleo; Müller, BEGIN:VEVENT: abwesend"
     assert (event.start, event.end) == (date(2027, 1, 11), date(2027, 1, 16))
     assert "subscribed_at" in boss.time_get_calendar(month="2027-01")
-    monkeypatch.setattr(calendar_links, "SMALL_TEAM", 0)
+    monkeypatch.setattr(team, "SMALL_TEAM", 0)
     assert fetch(boss, url).body == reply.body
 
     renewed = subscribe(world, boss)

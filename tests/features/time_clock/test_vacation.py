@@ -7,9 +7,10 @@ from zipfile import ZipFile
 import pytest
 
 from kollege.core.clock import HOUR
+from kollege.features.time_clock import team, vacation_notices
 from tests.support.command import Command
 from tests.support.mail import give_confirmed_address, send_due
-from tests.support.time_clock import at, employer, entry, export, report, schedule
+from tests.support.time_clock import absent, at, employer, entry, export, report, schedule
 
 CASES = json.loads(Path(__file__).with_name("vacation_cases.json").read_text("utf-8"))
 WEEKS = {"five weekdays": ["mon", "tue", "wed", "thu", "fri"], "two weekdays": ["mon", "tue"]}
@@ -19,11 +20,6 @@ WEEKS = {"five weekdays": ["mon", "tue", "wed", "thu", "fri"], "two weekdays": [
 def boss(world):
     world.clock.set(at("2026-09-01T12:00"))
     return employer(world)
-
-
-def absent(boss, member, start_date, end_date=None, type="vacation", **more):
-    dates = {"start_date": start_date, "end_date": end_date or start_date}
-    return boss.time_set_absence(user_id=member.id, type=type, **dates, **more)["request"]
 
 
 def tick_on(world, date):
@@ -47,7 +43,7 @@ def causes(member, year):
 
 def leave_ten_days(boss, member, **terms):
     schedule(boss, member, vacation_days=30, **terms)
-    absent(boss, member, "2026-07-06", "2026-07-31")
+    absent(boss, member, "vacation", "2026-07-06", "2026-07-31")
 
 
 def test_the_worked_allowances(world, boss):
@@ -70,11 +66,11 @@ def test_the_worked_carry_overs(world, boss, case):
     ben = world.ben
     schedule(boss, ben, case["first_schedule"], vacation_days=30)
     if case["taken_2026"]:
-        assert absent(boss, ben, "2026-07-06", "2026-07-31")["days"] == case["taken_2026"]
+        assert absent(boss, ben, "vacation", "2026-07-06", "2026-07-31")["days"] == case["taken_2026"]
     if case["told"]:
         tick_on(world, "2026-10-01")
     if case["taken_in_february_2027"]:
-        assert absent(boss, ben, "2027-02-01", "2027-02-04")["days"] == case["taken_in_february_2027"]
+        assert absent(boss, ben, "vacation", "2027-02-01", "2027-02-04")["days"] == case["taken_in_february_2027"]
     tick_on(world, case["on"])
     expected = case["carried_days"], case["lapsed_days"], case["left_days"]
     assert figures(ben, 2027, "carried", "lapsed", "left") == expected
@@ -88,8 +84,8 @@ def test_each_line_says_why(world, boss):
     ben = world.ben
     schedule(boss, ben, "2026-08-01", vacation_days=30)
     boss.time_set_employment(user_id="ben", employed_from="2026-08-01")
-    absent(boss, ben, "2026-08-31", "2026-09-04")
-    absent(boss, ben, "2026-09-04", type="sick")
+    absent(boss, ben, "vacation", "2026-08-31", "2026-09-04")
+    absent(boss, ben, "sick", "2026-09-04")
     once = {"user_id": "ben", "year": 2026, "days": 1.5, "reason": "Moved house", "idempotency_key": "a"}
     assert boss.time_adjust_vacation(**once) == boss.time_adjust_vacation(**once)
     lines = ben.time_get_vacation(year=2026, language="de")["lines"]
@@ -109,14 +105,14 @@ def test_each_line_says_why(world, boss):
 
 def test_fractions_are_exact(world, boss):
     schedule(boss, world.ben, vacation_days=16.8)
-    absent(boss, world.ben, "2026-07-06", "2026-07-24")
+    absent(boss, world.ben, "vacation", "2026-07-06", "2026-07-24")
     assert world.ben.time_status()["vacation"]["left_days"] == 1.8
     assert figures(world.ben, 2027, "carried", "left") == (1.8, 18.6)
 
 
 def test_a_request_across_two_years_shows_each(world, boss):
     schedule(boss, world.ben, vacation_days=30)
-    absent(boss, world.ben, "2026-07-06", "2026-08-10")
+    absent(boss, world.ben, "vacation", "2026-07-06", "2026-08-10")
     request = world.ben.time_request_absence(type="vacation", start_date="2026-12-29", end_date="2027-01-14")["request"]
     assert (request["days"], request["vacation"]["left_days"]) == (12, 4)
     assert request["vacation_years"] == [
@@ -129,8 +125,8 @@ def test_the_notice_is_given_once_and_also_late(world, boss):
     ben, cleo = world.ben, world.cleo
     leave_ten_days(boss, ben)
     leave_ten_days(boss, cleo)
-    absent(boss, cleo, "2026-12-07", "2026-12-18")
-    absent(boss, ben, "2027-02-01", "2027-02-04")
+    absent(boss, cleo, "vacation", "2026-12-07", "2026-12-18")
+    absent(boss, ben, "vacation", "2027-02-01", "2027-02-04")
     tick_on(world, "2026-09-30")
     world.anna.account_update(modules=["chat"])
     tick_on(world, "2026-10-01")
@@ -149,6 +145,21 @@ def test_the_notice_is_given_once_and_also_late(world, boss):
     )
     june = ben.time_request_absence(type="vacation", start_date="2027-06-01")["request"]
     assert june["vacation_years"][0]["left_after_days"] == 29
+
+
+def test_a_big_team_is_told_in_batches_and_read_in_another_process(world, boss, monkeypatch):
+    people = world.ben, world.cleo, world.anna
+    for member in people:
+        leave_ten_days(boss, member)
+    monkeypatch.setattr(vacation_notices, "BATCH", 2)
+    tick_on(world, "2026-10-01")
+    assert [len(notices(member, "time_vacation_lapsing")) for member in people] == [1, 1, 1]
+    everyones = boss.time_get_team_vacation(year=2027)
+    monkeypatch.setattr(team, "SMALL_TEAM", 0)
+    assert boss.time_get_team_vacation(year=2027) == everyones
+
+    monkeypatch.setattr(vacation_notices, "_under_lock", lambda *_: pytest.fail("Nobody is due"))
+    tick_on(world, "2026-10-02")
 
 
 def test_the_notice_is_mailed_and_its_record_is_exported(world, boss, mail, tmp_path):
@@ -180,7 +191,7 @@ def test_the_employer_restores_lapsed_days(world, boss):
     assert boss.time_adjust_vacation(**restore, days=7)["lapsed_days"] == 3
     assert "3 days" in boss.refused("invalid", "time_adjust_vacation", **restore, days=4)
     assert causes(world.ben, 2027) == [("allowance", 30), ("carried", 10), ("lapsed", -10), ("restored", 7)]
-    absent(boss, world.ben, "2027-03-01", "2027-03-05")
+    absent(boss, world.ben, "vacation", "2027-03-01", "2027-03-05")
     assert figures(world.ben, 2027, "lapsed", "left") == (0, 35)
 
 

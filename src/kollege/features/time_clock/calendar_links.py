@@ -23,11 +23,10 @@ from kollege.features.time_clock.away import has_time_clock, team_away
 from kollege.features.time_clock.calculation.days import day_at, month_span
 from kollege.features.time_clock.history import announce
 from kollege.features.time_clock.tables import time_calendar_links
+from kollege.features.time_clock.team import is_big_team
 from kollege.features.time_clock.wording import speaking
 
 DAYS_BACK, DAYS_AHEAD = 31, 2 * 366
-# The calendar of a larger team takes long enough to hold up writes.
-SMALL_TEAM = 50
 
 
 class CalendarLink(TypedDict):
@@ -82,7 +81,7 @@ def _admit(tx: Transaction, secret: str) -> tuple[int, int, bool]:
             "This calendar address is not valid. Make a new one under Time, Absences.",
             de="Diese Kalenderadresse ist ungültig. Erstelle eine neue unter Arbeitszeit, Abwesenheiten.",
         )
-    return link.account_id, link.user_id, tx.value(_beyond_a_small_team(), account=link.account_id) is not None
+    return link.account_id, link.user_id, is_big_team(tx, link.account_id)
 
 
 def _as_ics(tx: Transaction, account_id: int, user_id: int) -> bytes:
@@ -114,9 +113,3 @@ def _deactivated() -> ClauseElement:
     link, member = time_calendar_links.c, memberships.c
     is_theirs = (member.account_id == link.account_id) & (member.user_id == link.user_id)
     return select(link.user_id).join(memberships, is_theirs).where(link.account_id == ACCOUNT, ~member.active)
-
-
-@query
-def _beyond_a_small_team() -> ClauseElement:
-    member = memberships.c
-    return select(member.user_id).where(member.account_id == ACCOUNT, ~member.guest).offset(SMALL_TEAM).limit(1)

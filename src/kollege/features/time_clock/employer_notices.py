@@ -1,6 +1,5 @@
-"""What employers are told of absences that they have approved."""
+"""What employers are told, beyond requests."""
 
-from datetime import date
 from typing import Any
 
 from pydantic_core import from_json
@@ -12,16 +11,17 @@ from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
 from kollege.features.accounts.tables import users
-from kollege.features.inbox.items import add_item, withdraw
+from kollege.features.inbox.items import withdraw
 from kollege.features.inbox.notices import NOTICES
 from kollege.features.inbox.sources import Source, Summary, register
 from kollege.features.inbox.tables import inbox_items
 from kollege.features.time_clock.calculation.absences import PAID_LEAVE
-from kollege.features.time_clock.calculation.days import Day, iso
+from kollege.features.time_clock.calculation.days import Day
+from kollege.features.time_clock.notices import send, tell
 from kollege.features.time_clock.requests import deciders, employers_of, viewer_is_employer
 from kollege.features.time_clock.sheets import Sheets
 from kollege.features.time_clock.tables import time_requests
-from kollege.features.time_clock.wording import TERMS
+from kollege.features.time_clock.wording import TERMS, date_text
 
 
 def _summarize(item: Any, language: Language) -> Summary:
@@ -36,25 +36,14 @@ def _summarize(item: Any, language: Language) -> Summary:
 
 
 FOR_EMPLOYERS = register(
-    Source("time_absence", "time_clock", viewer_is_employer, NOTICES.describe, summarize=_summarize)
+    Source("time_for_employers", "time_clock", viewer_is_employer, NOTICES.describe, summarize=_summarize)
 )
 
 
 def tell_employers(tx: Transaction, actor: Actor, request: Row, en: str, *, de: str) -> None:
     """Of a change to this approved absence. Its owner is told in other words."""
-    for user_id in employers_of(tx, actor.account.id).keys() - {actor.user.id, request.user_id}:
-        add_item(
-            tx,
-            actor.account.id,
-            user_id,
-            "time_absence_changed",
-            source=FOR_EMPLOYERS,
-            source_id=None,
-            conversation=f"time:{request.user_id}/0",
-            sender_id=actor.user.id,
-            waker_id=actor.acts_for,
-            details={"en": en, "de": de},
-        )
+    for user_id in employers_of(tx, actor.account.id).keys() - {request.user_id}:
+        tell(tx, actor, user_id, "time_absence_changed", en, de=de, source=FOR_EMPLOYERS)
 
 
 def report_work_on_leave(tx: Transaction, account_id: int, user_id: int, first: Day, last: Day) -> None:
@@ -67,30 +56,17 @@ def report_work_on_leave(tx: Transaction, account_id: int, user_id: int, first: 
 
 def _report(tx: Transaction, leave: Row, days: list[Day]) -> None:
     handle, (kind, german_kind) = tx.get(users, id=leave.user_id).handle, TERMS[leave.type]
-    german_days = ", ".join(f"{date.fromordinal(day):%d.%m.%Y}" for day in days)
-    details = {
-        "en": f"@{handle} worked on {', '.join(map(iso, days))}, during {kind.lower()}. "
-        "Both count, until the absence is shortened or the work is corrected.",
-        "de": f"@{handle} hat am {german_days} trotz {german_kind} gearbeitet. Ohne Korrektur zählt beides.",
-    }
-    about = {"source": FOR_EMPLOYERS.name, "source_id": leave.id}
-    if (earlier := tx.get(inbox_items, **about)) and earlier.details and from_json(earlier.details) == details:
+    dates, german_dates = (", ".join(date_text(day, language) for day in days) for language in ("en", "de"))
+    en = f"@{handle} worked on {dates}, during {kind.lower()}. "
+    en += "Both count, until the absence is shortened or the work is corrected."
+    de = f"@{handle} hat am {german_dates} trotz {german_kind} gearbeitet. Ohne Korrektur zählt beides."
+    about, account_id = {"source": FOR_EMPLOYERS.name, "source_id": leave.id}, leave.account_id
+    if (earlier := tx.get(inbox_items, **about)) and earlier.details and from_json(earlier.details)["en"] == en:
         return
-    withdraw(tx, leave.account_id, FOR_EMPLOYERS, leave.id)
+    withdraw(tx, account_id, FOR_EMPLOYERS, leave.id)
     tx.update(inbox_items, about, source_id=None)  # To make room under the unique key.
-    for user_id in deciders(employers_of(tx, leave.account_id), leave):
-        add_item(
-            tx,
-            leave.account_id,
-            user_id,
-            "time_work_on_leave",
-            source=FOR_EMPLOYERS,
-            source_id=leave.id,
-            conversation=f"time:{leave.user_id}/0",
-            sender_id=leave.user_id,
-            waker_id=leave.user_id,
-            details=details,
-        )
+    for user_id in deciders(employers_of(tx, account_id), leave):
+        send(tx, account_id, user_id, FOR_EMPLOYERS, "time_work_on_leave", leave.user_id, en, de=de, source_id=leave.id)
 
 
 @query

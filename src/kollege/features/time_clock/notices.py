@@ -33,24 +33,44 @@ def _summarize(item: Any, language: Language) -> Summary:
 TIME_NOTICES = register(Source("time_notice", "time_clock", lambda _: true(), NOTICES.describe, summarize=_summarize))
 
 
-def tell(tx: Transaction, actor: Actor, user_id: int, kind: str, en: str, *, de: str) -> None:
-    """Of what an employer has done to this user's time."""
+def tell(
+    tx: Transaction, actor: Actor, user_id: int, kind: str, en: str, *, de: str, source: Source = TIME_NOTICES
+) -> None:
+    """Of what the actor has done. They need no telling themselves."""
     if user_id != actor.user.id:
-        origin = {"sender_id": actor.user.id, "waker_id": actor.acts_for}
-        _add(tx, actor.account.id, user_id, kind, TIME_NOTICES, None, en, de, **origin)
+        send(tx, actor.account.id, user_id, source, kind, actor.user.id, en, de=de, waker_id=actor.acts_for)
 
 
 def tell_about_entry(tx: Transaction, entry: Row, kind: str, en: str, *, de: str) -> None:
     """Tell its owner. An entry has one such item at a time."""
-    origin = {"sender_id": entry.user_id, "waker_id": entry.user_id}
-    _add(tx, entry.account_id, entry.user_id, kind, TIME_NOTICES, entry.id, en, de, **origin)
+    send(tx, entry.account_id, entry.user_id, TIME_NOTICES, kind, entry.user_id, en, de=de, source_id=entry.id)
 
 
 def send(
-    tx: Transaction, account_id: int, user_id: int, source: Source, kind: str, sender_id: int, en: str, *, de: str
+    tx: Transaction,
+    account_id: int,
+    user_id: int,
+    source: Source,
+    kind: str,
+    sender_id: int,
+    en: str,
+    *,
+    de: str,
+    source_id: int | None = None,
+    waker_id: int | None = None,
 ) -> None:
-    """A notice that no call is the cause of."""
-    _add(tx, account_id, user_id, kind, source, None, en, de, sender_id=sender_id, waker_id=user_id)
+    add_item(
+        tx,
+        account_id,
+        user_id,
+        kind,
+        source=source,
+        source_id=source_id,
+        conversation=f"time:{user_id}/0",
+        sender_id=sender_id,
+        waker_id=waker_id or user_id,
+        details={"en": en, "de": de},
+    )
 
 
 def record_once(
@@ -71,36 +91,7 @@ def _announce_employer(tx: Transaction, account_id: int, user_id: int, role: Rol
     de = f"@{handle} hat jetzt die Rolle Arbeitgeber und kann deine Arbeitszeit und Abwesenheiten sehen."
     for member_id in tx.values(_with_time_on_record(), account=account_id):
         if member_id != user_id:
-            _add(
-                tx, account_id, member_id, "employer_added", NOTICES, None, en, de, sender_id=user_id, waker_id=user_id
-            )
-
-
-def _add(
-    tx: Transaction,
-    account_id: int,
-    user_id: int,
-    kind: str,
-    source: Source,
-    source_id: int | None,
-    en: str,
-    de: str,
-    *,
-    sender_id: int,
-    waker_id: int,
-) -> None:
-    add_item(
-        tx,
-        account_id,
-        user_id,
-        kind,
-        source=source,
-        source_id=source_id,
-        conversation=f"time:{user_id}/0",
-        sender_id=sender_id,
-        waker_id=waker_id,
-        details={"en": en, "de": de},
-    )
+            send(tx, account_id, member_id, NOTICES, "employer_added", user_id, en, de=de, waker_id=user_id)
 
 
 @query

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,15 @@ from kollege.db.query import Row
 from kollege.features.time_clock.calculation.days import Day, local_time, weekday
 from kollege.features.time_clock.figures import Figures
 from kollege.features.time_clock.locks import locked_months
-from kollege.features.time_clock.wording import BOOKING, kind_of_day, speaking, terms
+from kollege.features.time_clock.wording import (
+    BOOKING,
+    date_text,
+    hours_text,
+    kind_of_day,
+    number_text,
+    speaking,
+    terms,
+)
 
 TEMPLATE = Path(__file__).with_name("sheet.html.jinja")
 STYLESHEET = Path(__file__).with_name("sheet.css")
@@ -34,10 +41,10 @@ def as_html(figures: Figures) -> bytes:
         locked=locked_months(figures.tx, figures.actor.account.id, chosen.first, chosen.last),
         pages=sorted(_pages(figures), key=lambda page: fold(page["person"].name)),
         booking=BOOKING[language],
-        date=lambda day: date.fromordinal(day).strftime(say("%Y-%m-%d", "%d.%m.%Y")),
+        date=lambda day: date_text(day, language),
         weekday=lambda day: weekdays[weekday(day)],
-        number=lambda value: f"{value:g}".replace(".", say(".", ",")),
-        hours=_hours,
+        number=lambda value: number_text(value, language),
+        hours=hours_text,
         kind_of_day=lambda row: kind_of_day(row, say),
         terms=lambda names: terms(names, say),
     )
@@ -64,8 +71,3 @@ def _start_and_end(day: Day, entries: list[Row]) -> tuple[str, str]:
         return start, "?"
     end = local_time(last.clock_out // MINUTE, last.zone)
     return start, f"{end:%H:%M}" + (f" +{end.toordinal() - day}" if end.toordinal() > day else "")
-
-
-def _hours(minutes: int, signed: bool = False) -> str:
-    sign = "\N{MINUS SIGN}" if minutes < 0 else "+" if signed and minutes else ""
-    return f"{sign}{abs(minutes) // 60}:{abs(minutes) % 60:02}"

@@ -13,6 +13,7 @@ from kollege.features.time_clock.notices import TIME_NOTICES, record_once, send
 from kollege.features.time_clock.plans import plan_of
 from kollege.features.time_clock.requests import employers_of
 from kollege.features.time_clock.tables import time_employments
+from kollege.features.time_clock.wording import hours_text
 
 
 def check_student_hours(tx: Transaction, account_id: int, user_id: int, day: Day) -> None:
@@ -28,7 +29,7 @@ def check_student_hours(tx: Transaction, account_id: int, user_id: int, day: Day
 
 
 def _tell(tx: Transaction, account_id: int, user_id: int, monday: date, minutes: int) -> None:
-    hours = f"{minutes // 60}:{minutes % 60:02}"
+    hours = hours_text(minutes)
     en = f"worked {hours} hours in the week from {monday}. The limit for a working student is usually 20."
     de = f"{hours} Stunden in der Woche ab {monday:%d.%m.%Y} gearbeitet. Im Werkstudium sind meist 20 die Grenze."
     send(tx, account_id, user_id, TIME_NOTICES, "time_student_hours", user_id, f"You have {en}", de=f"Du hast {de}")

@@ -1,7 +1,7 @@
 """Loading vacation accounts, and the figures that other results show of them. It checks nobody's permission."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NotRequired
 
@@ -26,6 +26,7 @@ from kollege.features.time_clock.calculation.vacation import (
     VacationYear,
     vacation_year,
 )
+from kollege.features.time_clock.plans import absences_of, plans_of
 from kollege.features.time_clock.tables import time_adjustments, time_notices, time_settings
 
 LAPSE_NOTICE = "vacation_lapse"
@@ -51,6 +52,10 @@ class RequestedYear(TypedDict):
     """What the request takes of this year."""
     left_after_days: float
     """What is left of it if the request is approved."""
+
+
+def load_records(tx: Transaction, account_id: int, user_ids: Collection[int]) -> dict[int, VacationRecords]:
+    return records_of(tx, account_id, plans_of(tx, account_id, user_ids), absences_of(tx, account_id, user_ids))
 
 
 def records_of(

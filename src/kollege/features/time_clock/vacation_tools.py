@@ -1,6 +1,6 @@
 """Reading and adjusting vacation accounts."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, NotRequired, cast
 
 from pydantic import Field
 from pydantic_core import to_json
@@ -10,7 +10,9 @@ from kollege.core.actor import Actor
 from kollege.core.errors import Invalid
 from kollege.core.fields import AccountInput, KeyedInput
 from kollege.core.language import Language
+from kollege.core.offload import read_elsewhere
 from kollege.core.operation import Replay, operation
+from kollege.core.pipeline import Pipeline
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.accounts.users import UserRef, user_ref
@@ -28,10 +30,10 @@ from kollege.features.time_clock.calculation.vacation import (
 from kollege.features.time_clock.fields import Reason
 from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.notices import tell
-from kollege.features.time_clock.plans import absences_of, plans_of
 from kollege.features.time_clock.selection import people_with_time
 from kollege.features.time_clock.tables import time_adjustments
-from kollege.features.time_clock.vacation_accounts import Lapsing, add_lapsing, records_of, today_of
+from kollege.features.time_clock.team import is_big_team
+from kollege.features.time_clock.vacation_accounts import Lapsing, add_lapsing, load_records, today_of
 from kollege.features.time_clock.vacation_wording import days_text, line_text
 
 Year = Annotated[int, Field(ge=1970, le=2199)]
@@ -97,15 +99,22 @@ class TeamVacation(TypedDict):
     accounts: list[VacationFigures]
 
 
-@operation("Get Team Vacation", module="time_clock", reach="api", role="employer", slow=True)
+async def _complete(pipeline: Pipeline, actor: Actor, args: OfYear, result: TeamVacation | None) -> TeamVacation:
+    return result or await read_elsewhere(pipeline.site, _team, actor.account.id, args.year)
+
+
+@operation("Get Team Vacation", module="time_clock", reach="api", role="employer", slow=True, then=_complete)
 def time_get_team_vacation(tx: Transaction, actor: Actor, args: OfYear) -> TeamVacation:
     """Get the vacation of everyone who has working time in a year."""
-    members = people_with_time(tx, actor.account.id, *year_span(args.year))
-    everyones = _records(tx, actor, [member.user_id for member in members])
-    accounts = []
+    return cast(TeamVacation, None if is_big_team(tx, actor.account.id) else _team(tx, actor.account.id, args.year))
+
+
+def _team(tx: Transaction, account_id: int, year: int) -> TeamVacation:
+    members = people_with_time(tx, account_id, *year_span(year))
+    everyones, accounts = load_records(tx, account_id, [member.user_id for member in members]), []
     for member in members:
         records = everyones[member.user_id]
-        accounts.append(_figures(member, records, vacation_year(records, args.year, today_of(tx, records))))
+        accounts.append(_figures(member, records, vacation_year(records, year, today_of(tx, records))))
     return {"accounts": accounts}
 
 
@@ -134,7 +143,7 @@ def time_adjust_vacation(tx: Transaction, actor: Actor, args: AdjustVacation) ->
     """Add days to someone's vacation in a year or take some away, enter the days carried into it, or restore lapsed
     ones. They are told."""
     member = find_employee(tx, actor, args.user_id)
-    _require_possible(tx, _records(tx, actor, [member.user_id])[member.user_id], args)
+    _require_possible(tx, load_records(tx, actor.account.id, [member.user_id])[member.user_id], args)
     entered = {"year": args.year, "kind": args.kind, "days": args.days}
     owner = {"account_id": actor.account.id, "user_id": member.user_id}
     tx.insert(time_adjustments, **owner, **entered, reason=args.reason, made_by=actor.user.id, at=tx.now)
@@ -163,15 +172,10 @@ def _require_possible(tx: Transaction, records: VacationRecords, args: AdjustVac
             )
 
 
-def _records(tx: Transaction, actor: Actor, user_ids: list[int]) -> dict[int, VacationRecords]:
-    account_id = actor.account.id
-    return records_of(tx, account_id, plans_of(tx, account_id, user_ids), absences_of(tx, account_id, user_ids))
-
-
 def _account(
     tx: Transaction, actor: Actor, member: Row, year: int, language: Language | None = None
 ) -> VacationAccount:
-    records = _records(tx, actor, [member.user_id])[member.user_id]
+    records = load_records(tx, actor.account.id, [member.user_id])[member.user_id]
     account, language = vacation_year(records, year, today_of(tx, records)), language or actor.user.language or "en"
     lines = [_line(line, line_text(line, account, records, language)) for line in account.lines]
     return {**_figures(member, records, account), "lines": lines}

@@ -1,13 +1,12 @@
 """What the lines of a vacation account and its notices say."""
 
-from datetime import date
 from fractions import Fraction
 
 from kollege.core.language import Language, pick
 from kollege.features.time_clock.calculation.allowance import Allowance
-from kollege.features.time_clock.calculation.days import Day
 from kollege.features.time_clock.calculation.lapse import deadline_in
 from kollege.features.time_clock.calculation.vacation import Cause, Line, VacationRecords, VacationYear
+from kollege.features.time_clock.wording import date_text, number_text
 
 _PLAIN: dict[Cause, tuple[str, str]] = {
     "adjusted": ("Adjusted", "Angepasst"),
@@ -40,7 +39,7 @@ def line_text(line: Line, account: VacationYear, records: VacationRecords, langu
             return pick(language, f"Taken in advance in {before}", de=f"{before} im Voraus genommen")
         return pick(language, f"Carried over from {before}", de=f"Übertrag aus {before}")
     if line.cause == "lapsed":
-        told_on = _date(records.notices[before].told_on, language)
+        told_on = date_text(records.notices[before].told_on, language)
         return pick(language, f"Lapsed, after the notice of {told_on}", de=f"Verfallen, nach dem Hinweis vom {told_on}")
     en, de = _PLAIN[line.cause]
     return pick(language, en, de=de)
@@ -48,7 +47,7 @@ def line_text(line: Line, account: VacationYear, records: VacationRecords, langu
 
 def lapse_notice(year: int, left: Fraction, lapsing: Fraction, language: Language) -> str:
     """It names the days, asks for them to be taken and says what happens otherwise, as BAG 9 AZR 541/15 demands."""
-    have, lose, by = days_text(left, language), days_text(lapsing, language), _date(deadline_in(year + 1), language)
+    have, lose, by = days_text(left, language), days_text(lapsing, language), date_text(deadline_in(year + 1), language)
     return pick(
         language,
         f"Your vacation left for {year}: {have}. Please request it in time, so that you can take it this year. "
@@ -60,7 +59,7 @@ def lapse_notice(year: int, left: Fraction, lapsing: Fraction, language: Languag
 
 def days_text(days: Fraction, language: Language) -> str:
     unit = pick(language, "day", de="Tag") if days == 1 else pick(language, "days", de="Tage")
-    return f"{_number(days, language)} {unit}"
+    return f"{number_text(days, language)} {unit}"
 
 
 def _allowance_text(allowance: Allowance, language: Language) -> str:
@@ -68,27 +67,18 @@ def _allowance_text(allowance: Allowance, language: Language) -> str:
         return pick(language, "Allowance for a whole year", de="Anspruch für ein ganzes Jahr")
     since = pick(language, "from", de="ab")
     rates = ", ".join(
-        f"{days_text(each.days, language)} {since} {_date(each.first, language)}" for each in allowance.rates
+        f"{days_text(each.days, language)} {since} {date_text(each.first, language)}" for each in allowance.rates
     )
     return pick(language, f"Allowance, weighted by months: {rates}", de=f"Anspruch, nach Monaten gewichtet: {rates}")
 
 
 def _part_year_text(allowance: Allowance, language: Language) -> str:
-    months, days = _number(round(allowance.months, 2), language), days_text(allowance.days, language)
+    months, days = number_text(round(allowance.months, 2), language), days_text(allowance.days, language)
     employed = pick(language, f"Employed for {months} of 12 months", de=f"{months} von 12 Monaten beschäftigt")
     if allowance.basis == "legal_minimum":
         return pick(
             language, f"{employed}: the legal minimum of {days}", de=f"{employed}: gesetzlich mindestens {days}"
         )
-    is_rounded_up = allowance.basis == "twelfths" and allowance.days > round(
-        allowance.whole_year * allowance.months / 12, 2
-    )
+    unrounded = round(allowance.whole_year * allowance.months / 12, 2)
+    is_rounded_up = allowance.basis == "twelfths" and allowance.days > unrounded
     return f"{employed}: {days}" + (pick(language, ", rounded up", de=", aufgerundet") if is_rounded_up else "")
-
-
-def _number(value: Fraction, language: Language) -> str:
-    return f"{float(value):g}".replace(".", pick(language, ".", de=","))
-
-
-def _date(day: Day, language: Language) -> str:
-    return date.fromordinal(day).strftime(pick(language, "%Y-%m-%d", de="%d.%m.%Y"))

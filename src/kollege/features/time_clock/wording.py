@@ -1,10 +1,13 @@
-"""The words of reports, exports and the printed sheet."""
+"""The words and numbers of reports, exports, the printed sheet and notices."""
 
 from collections.abc import Callable, Iterable
+from datetime import date
+from fractions import Fraction
 from typing import get_args
 
-from kollege.core.language import Language
+from kollege.core.language import Language, pick
 from kollege.features.time_clock.calculation.absences import LeaveNotice
+from kollege.features.time_clock.calculation.days import Day
 from kollege.features.time_clock.calculation.students import StudentNotice
 from kollege.features.time_clock.figures import DayRow
 from kollege.features.time_clock.labels import LabelFields
@@ -37,12 +40,31 @@ TERMS = {
     "average_over_8h": ("Over 8 hours on the 24-week average", "Über 8 Stunden im 24-Wochen-Schnitt"),
 }
 
+MAX_NAMED = 20
 
 _REMARKED = (*get_args(LeaveNotice), *get_args(StudentNotice))
 
 
 def speaking(language: Language) -> Say:
-    return lambda en, de: de if language == "de" else en
+    return lambda en, de: pick(language, en, de=de)
+
+
+def date_text(day: Day, language: Language) -> str:
+    return date.fromordinal(day).strftime(pick(language, "%Y-%m-%d", de="%d.%m.%Y"))
+
+
+def number_text(value: float | Fraction, language: Language) -> str:
+    return f"{float(value):g}".replace(".", pick(language, ".", de=","))
+
+
+def hours_text(minutes: int, signed: bool = False) -> str:
+    sign = "\N{MINUS SIGN}" if minutes < 0 else "+" if signed and minutes else ""
+    return f"{sign}{abs(minutes) // 60}:{abs(minutes) % 60:02}"
+
+
+def mentions(handles: Iterable[str]) -> str:
+    named = sorted({f"@{handle}" for handle in handles})
+    return ", ".join(named[:MAX_NAMED]) + (", …" if named[MAX_NAMED:] else "")
 
 
 def kind_of_day(day: DayRow, say: Say) -> str:

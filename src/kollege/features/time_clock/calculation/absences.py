@@ -93,15 +93,15 @@ def days_taken(plan: Plan, absences: Sequence[Absence], kind: AbsenceType, first
 def days_by_type(plan: Plan, absences: Sequence[Absence], first: Day, last: Day) -> dict[AbsenceType, float]:
     found: dict[AbsenceType, float] = {}
     for start, end, cluster in clusters(within(absences, first, last)):
-        days = range(max(start, first), min(end, last) + 1)
-        if len(cluster) == 1:  # The usual case needs no sharing, and a vacation account counts years of it.
-            kind, most = cluster[0].type, cluster[0].halves
-            shares = [(kind, sum([min(most, plan.owed(day)[1]) for day in days]))]
+        start, end = max(start, first), min(end, last)
+        if len(cluster) == 1 and not cluster[0].half_day:  # The usual case, and a vacation account counts years of it.
+            shares = [(cluster[0].type, plan.working_days_between(start, end))]
         else:
-            shares = [share for day in days for share in taken_on(plan, cluster, day).items()]
-        for kind, halves in shares:
-            if halves:
-                found[kind] = found.get(kind, 0) + halves / WHOLE
+            taken = (share for day in range(start, end + 1) for share in taken_on(plan, cluster, day).items())
+            shares = [(kind, halves / WHOLE) for kind, halves in taken]
+        for kind, days in shares:
+            if days:
+                found[kind] = found.get(kind, 0) + days
     return found
 
 

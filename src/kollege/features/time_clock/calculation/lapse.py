@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
 
-from kollege.features.time_clock.calculation.absences import Absence, AbsenceType, taken_on, within
+from kollege.features.time_clock.calculation.absences import (
+    Absence,
+    AbsenceType,
+    days_by_type,
+    days_taken,
+    taken_on,
+    within,
+)
 from kollege.features.time_clock.calculation.days import Day, year_of, year_span
-from kollege.features.time_clock.calculation.plan import WHOLE, Plan
+from kollege.features.time_clock.calculation.plan import Plan
 from kollege.features.time_clock.calculation.regions import is_german
 
 # Any other absence keeps someone from taking vacation.
@@ -44,16 +51,17 @@ def kept_by_absence(plan: Plan, absences: Sequence[Absence], year: int, due: Fra
     """
     first, last = year_span(year)[0], deadline_in(year)
     absences = within(absences, first, last)
-    if all(absence.type in CHOSEN for absence in absences) and plan.target_between(first, last):
+    owed = plan.working_days_between(first, last)
+    hindering = [absence for absence in absences if absence.type not in CHOSEN]
+    if owed and not hindering:
         return Fraction(0)
-    owed = hindered = free_since = 0
-    for day in range(first, last + 1):
-        halves, taken = plan.owed(day)[1], taken_on(plan, absences, day)
-        lost = sum(part for kind, part in taken.items() if kind not in CHOSEN)
-        owed, hindered = owed + halves, hindered + lost
-        free_since = 0 if lost else free_since + halves - taken.get("vacation", 0)
-    without_room = max(due - Fraction(free_since, WHOLE), Fraction(0))
-    return without_room if 2 * hindered >= owed else min(without_room, Fraction(hindered, WHOLE))
+    lost = sum(days for kind, days in days_by_type(plan, absences, first, last).items() if kind not in CHOSEN)
+    touched = {day for each in hindering for day in range(max(each.first, first), min(each.last, last) + 1)}
+    lost_days = (day for day in sorted(touched, reverse=True) if taken_on(plan, absences, day).keys() - CHOSEN)
+    back = next(lost_days, first - 1) + 1
+    room = plan.working_days_between(back, last) - days_taken(plan, absences, "vacation", back, last)
+    without_room = max(due - Fraction(room), Fraction(0))
+    return without_room if 2 * lost >= owed else min(without_room, Fraction(lost))
 
 
 def is_outlasted_by_sickness(plan: Plan, absences: Sequence[Absence], year: int, told_on: Day | None) -> bool:
@@ -64,6 +72,6 @@ def is_outlasted_by_sickness(plan: Plan, absences: Sequence[Absence], year: int,
     new_year, year_end = year_span(year)
     sick = [absence for absence in absences if absence.type == "sick"]
     forewarned = told_on is not None and not within(sick, told_on, told_on)
-    days = range(year_end + 1 if forewarned else new_year, deadline_in(year + 2) + 1)
-    working_days = [day for day in days if plan.owed(day)[1]]
-    return bool(working_days) and all(within(sick, day, day) for day in working_days)
+    first, last = year_end + 1 if forewarned else new_year, deadline_in(year + 2)
+    working_days = (day for day in range(first, last + 1) if plan.owed(day)[1])
+    return all(within(sick, day, day) for day in working_days) and plan.working_days_between(first, last) > 0

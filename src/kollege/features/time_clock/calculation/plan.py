@@ -1,7 +1,7 @@
 """What one person owes on each day, by their schedules."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
@@ -12,12 +12,14 @@ from kollege.features.time_clock.calculation.regions import holidays_in, is_holi
 # Days are counted in halves, so that all arithmetic is on whole numbers.
 WHOLE, HALF = 2, 1
 
+# From Monday to Sunday.
+Week = tuple[int, ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
     valid_from: Day
-    # From Monday to Sunday.
-    minutes: tuple[int, ...]
+    minutes: Week
     region: str
     zone: str
     vacation_days: float | None = None
@@ -93,13 +95,19 @@ class Plan:
         return minutes * halves // WHOLE
 
     def target_between(self, first: Day, last: Day) -> int:
+        return self._sum_between(first, last, lambda week: week)
+
+    def working_days_between(self, first: Day, last: Day) -> float:
+        return self._sum_between(first, last, _in_halves) / WHOLE
+
+    def _sum_between(self, first: Day, last: Day, worth: Callable[[Week], Week]) -> int:
         """Takes a step for each year, not for each day."""
         total = 0
         for start, end, schedule in self._terms:
             day, end = max(start, first), min(end, last)
             while day <= end:
                 new_year, sums = _running_targets(
-                    schedule.minutes, schedule.region, self.half_days, self.days_off, year_of(day)
+                    worth(schedule.minutes), schedule.region, self.half_days, self.days_off, year_of(day)
                 )
                 stop = min(end - new_year + 1, len(sums) - 1)
                 total += sums[stop] - sums[day - new_year]
@@ -119,9 +127,12 @@ class Plan:
         return (begun[0].valid_from, 0) if begun else None
 
 
-def _owed(
-    week: tuple[int, ...], region: str, half_days: frozenset[Day], days_off: frozenset[Day], day: Day
-) -> tuple[int, int]:
+@lru_cache(maxsize=1024)
+def _in_halves(week: Week) -> Week:
+    return tuple(WHOLE if minutes else 0 for minutes in week)
+
+
+def _owed(week: Week, region: str, half_days: frozenset[Day], days_off: frozenset[Day], day: Day) -> tuple[int, int]:
     minutes = week[weekday(day)]
     if not minutes or day in days_off or is_holiday(region, day):
         return 0, 0
@@ -130,7 +141,7 @@ def _owed(
 
 @lru_cache(maxsize=1024)
 def _running_targets(
-    week: tuple[int, ...], region: str, half_days: frozenset[Day], days_off: frozenset[Day], year: int
+    week: Week, region: str, half_days: frozenset[Day], days_off: frozenset[Day], year: int
 ) -> tuple[Day, list[int]]:
     """The year's first day, and the sum of the targets before each of its days and after the last."""
     first, last = year_span(year)
