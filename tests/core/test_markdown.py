@@ -44,6 +44,9 @@ ATTRIBUTES = {
     ("span", "class"): r"mention|c-\w+",
     ("code", "class"): r"language-\S*",
     ("ol", "start"): r"\d+",
+    ("ol", "class"): "bracket",
+    ("ul", "class"): "plus|star",
+    ("li", "value"): r"\d+",
     ("th", "align"): r"\w+",
     ("td", "align"): r"\w+",
 }
@@ -75,7 +78,10 @@ class Inspector(HTMLParser):
         ("`@aa` ``@aa``\n\n```\n@aa\n```\n\n    @aa", ""),
         ("x@aa.de müller@aa.de x_@aa @aa@bb.de", ""),
         ("https://example.com/@aa https://example.com/?u=@aa example.com/@aa /@aa", ""),
-        (r"[@aa](https://example.com) \@aa &#64;aa @a @annä", ""),
+        (r"[@aa](https://example.com) \@aa &#64;aa @a", ""),
+        ("@Jörg, @Özlem und @annä", "jörg özlem annä"),
+        ("    @aa\n\t@bb", "aa bb"),
+        (r"\\nas\fotos\@eaDir", ""),
     ],
 )
 def test_what_is_a_mention(text, handles):
@@ -199,7 +205,9 @@ def test_the_densest_texts_that_people_write_are_not_too_costly(text):
 
 
 @settings(max_examples=60)
-@given(repetitions([*PIECES, "|a", "|-", "\n|-|\n", "```js\n", "a@a.de", "[a]: /b\n", "[a]"]))
+@given(
+    repetitions([*PIECES, "|a", "|-", "\n|-|\n", "```js\n", "a@a.de", "[a]: /b\n", "[a]", ":a:", "\\_", "> 1", "2. "])
+)
 def test_steps_and_output_are_in_proportion_to_the_text(grow):
     render("a@a.de https://example.com\n```js\n```")  # Patterns are compiled at their first use.
     require_proportion(grow(1_500))

@@ -10,6 +10,7 @@ from pydantic import AfterValidator
 
 from kollege.core.fields import at_most
 from kollege.core.highlighting import highlight
+from kollege.core.text import LATIN
 from kollege.core.words import Words
 
 if TYPE_CHECKING:
@@ -21,13 +22,13 @@ if TYPE_CHECKING:
 MAX_BODY_CHARACTERS = 40_000
 EXCERPT_CHARACTERS = 1_000
 
-# Latin letters only: Chinese and Japanese put no space around a mention.
-_WORD = r"A-Za-z0-9\u00c0-\u024f"
-_MENTION = re.compile(rf"(?<![{_WORD}_@])@((?>[A-Za-z0-9][A-Za-z0-9._-]{{0,62}}[A-Za-z0-9]))(?![{_WORD}@])")
+_MENTION = re.compile(rf"(?<![{LATIN}_@])@((?>[{LATIN}][{LATIN}._-]{{0,62}}[{LATIN}]))(?![{LATIN}@])")
 # Other schemes start programs on the reader's machine.
 _SAFE_LINK = re.compile(r"(https?|mailto|tel):|[^:/?#]*([/?#]|$)", re.IGNORECASE)
 # Each match ends just before a character that could be markup.
-_BEFORE_MARKUP = re.compile(r"^\d+(?=[.)])|^(?=[-+=#>])|(?=[\\`*\[<~|@]|&#?\w+;)|(?<![^\W_])(?=_)")
+_BEFORE_MARKUP = re.compile(
+    r"^\d+(?=[.)])|^(?=[-+=#>])|(?=[\\`*\[<~|@]|&#?\w+;|:[_*])|(?<![^\W_])(?=_)|(?<![A-Za-z0-9])(?=:[\w+-]++:)"
+)
 
 _per_thread = threading.local()
 
@@ -59,15 +60,18 @@ def escape(line: str) -> str:
 
 def excerpt(text: str) -> str:
     """How a text begins, without its markup, for a place that shows none."""
-    blocks = _parser().parse(text[:EXCERPT_CHARACTERS])
-    words = (
-        "".join(" " if token.type.endswith("break") else _shown(token) for token in block.children or [block])
-        for block in blocks
-    )
-    return " ".join(" ".join(words).split()) + "…" * (len(text) > EXCERPT_CHARACTERS)
+    return " ".join(_plain(text[:EXCERPT_CHARACTERS]).split()) + "…" * (len(text) > EXCERPT_CHARACTERS)
+
+
+def _plain(text: str) -> str:
+    return "\n".join("".join(map(_shown, block.children or [block])) for block in _parser().parse(text))
 
 
 def _shown(token: "Token") -> str:
+    if token.type == "list_item_open":
+        return token.info + token.markup
+    if token.type.endswith("break"):
+        return "\n"
     return f"@{token.content}" if token.type == "mention" else token.content
 
 
@@ -86,6 +90,8 @@ def _parser() -> "MarkdownIt":
 
 
 def _build_parser() -> "MarkdownIt":
+    from kollege.core.markdown_blocks import keep_ordinary_lines
+    from kollege.core.markdown_inline import keep_ordinary_signs
     from kollege.core.metered_parser import MeteredParser
 
     parser = MeteredParser({"html": False, "breaks": True, "linkify": True, "xhtmlOut": False})
@@ -95,6 +101,8 @@ def _build_parser() -> "MarkdownIt":
     # A line such as `[todo]: call` would vanish as a link definition, for people but not for agents.
     parser.disable(["image", "reference"])
     parser.validateLink = lambda url: bool(_SAFE_LINK.match(url))  # type: ignore[method-assign]
+    keep_ordinary_lines(parser)
+    keep_ordinary_signs(parser)
     parser.block.ruler.before("blockquote", "too_deep", _stop_nesting)
     parser.core.ruler.before("text_join", "escaped_at", _set_escaped_at_apart)
     parser.core.ruler.after("text_join", "mentions", _mark_mentions)

@@ -4,6 +4,10 @@ import re
 import unicodedata
 from typing import Literal
 
+# For a pattern's class: digits, and Latin letters with their accents. Chinese and Japanese put no space around a word.
+LATIN = r"A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0300-\u036f\u1e00-\u1eff"
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 # Only the Latin, Greek and Cyrillic accents: in other scripts a combining mark makes another letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # No script piles up so many marks. The last two count as letters, and decompose into marks.
@@ -16,6 +20,11 @@ def fold(text: str) -> str:
         return text.lower()
     decomposed = normalized("NFKD", normalized("NFKD", text).casefold())
     return normalized("NFC", _ACCENTS.sub("", decomposed))
+
+
+def spelled_out(name: str) -> str:
+    """As German does without umlauts: `Müller` gives `mueller`."""
+    return fold(normalized("NFC", name).lower().translate(_UMLAUTS))
 
 
 def name_key(name: str) -> str:

@@ -11,6 +11,13 @@ def test_the_mentions_of_one_message(world):
     assert [waiting(member) for member in four] == [[("mention", body)]] * 4
 
 
+def test_a_name_with_accents_reaches_the_one_handle_that_it_can_mean(world):
+    for handle in ("joerg", "rene", "mueller", "muller"):
+        world.member(handle)
+    sent = send(world.anna, "#general", "@Jörg @joerg @Rene\u0301, @Müller @Özlem")
+    assert (sent["notified"], sent["unresolved_mentions"]) == (["joerg", "rene"], ["müller", "özlem"])
+
+
 def test_a_mention_of_someone_who_cannot_see_it_says_so(world):
     channel = world.anna.channel("secret", world.cleo, private=True)
     world.anna.account_update_member(user_id="cleo", active=False)

@@ -83,3 +83,17 @@ def test_steps_and_output_are_in_proportion_to_the_text(grow):
     converted, calls = calls_in(markdown, text)
     assert len(converted) <= 6 * len(text)
     assert calls <= 20 * len(text)
+
+
+@pytest.mark.parametrize(
+    ("stored", "shown"),
+    [
+        (r"\\\\server\\freigabe\\\_alt C:\\Daten\\\*.xlsx \\n", r"\\server\freigabe\_alt C:\Daten\*.xlsx \n"),
+        (r"¯\\\_(ツ)\_/¯ Kund\*innen 2\*3\*4 geht\`s", r"¯\_(ツ)_/¯ Kund*innen 2*3*4 geht`s"),
+        (r"`C:\a`\* Kund\*in", r"<code>C:\a</code>* Kund*in"),
+        ("Gruß\n\\--\nAnna \\\\\nB", "Gruß<br>\n--<br>\nAnna \\<br>\nB"),
+        ('(**(a)**)/**b** -_"c"_', "(<strong>(a)</strong>)/<strong>b</strong> -<em>&quot;c&quot;</em>"),
+    ],
+)
+def test_what_the_first_release_stored_is_shown_as_in_slack(stored, shown):
+    assert render(stored) == f"<p>{shown}</p>\n"

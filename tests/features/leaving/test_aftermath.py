@@ -62,6 +62,13 @@ def test_old_mentions_name_nobody_once_the_handle_is_taken(world):
     assert world.zoe.read("#general") == ["Another @ida"]
 
 
+def test_a_mention_with_an_umlaut_is_replaced_too(world):
+    oezlem = world.member("oezlem")
+    world.anna.say("#general", "Ask @Özlem, not `@Özlem` or @Özlems")
+    erase(world, oezlem)
+    assert world.anna.read("#general") == [f"Ask @_erased{oezlem.user.id}, not `@Özlem` or @Özlems"]
+
+
 def test_an_erasure_by_the_first_release_is_finished_as_far_as_the_data_tells(world, monkeypatch):
     anna, ida, max_, _ = world.anna, world.member("ida"), world.member("max"), world.ben
     before = ["@ida @ben @typo", "@here @max", "@max or @other", "@ida, again"]

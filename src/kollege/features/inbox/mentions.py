@@ -9,6 +9,7 @@ from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.markdown import mentions_in
 from kollege.core.site import Transaction
+from kollege.core.text import fold, spelled_out
 from kollege.db.query import Row
 from kollege.features.accounts.members import members_by_handle
 from kollege.features.accounts.users import RESERVED_HANDLES
@@ -46,6 +47,19 @@ def revise_mentions(
                 events.record(tx, item.account_id, "inbox.revised", item.public_id, user_id=item.user_id)
 
 
+def spellings(mention: str) -> set[str]:
+    """The handles that it may mean. They have no accents, so `jörg` is `joerg` or `jorg`."""
+    return {spelled_out(mention), fold(mention)}
+
+
+def _members_named(tx: Transaction, author: Actor, mentions: Sequence[str]) -> dict[str, Row]:
+    """By mention, where it can mean only one."""
+    meant = {mention: spellings(mention) for mention in mentions}
+    known = members_by_handle(tx, author, list(set().union(*meant.values())))
+    found = {mention: [known[each] for each in handles if each in known] for mention, handles in meant.items()}
+    return {mention: members[0] for mention, members in found.items() if len(members) == 1}
+
+
 @dataclass
 class Mentions:
     handles: Sequence[str] = ()
@@ -59,7 +73,7 @@ class Mentions:
             return cls()
         everyone = not author.is_guest and any(handle in RESERVED_HANDLES for handle in handles)
         named = [handle for handle in handles if not (everyone and handle in RESERVED_HANDLES)]
-        return cls(named, members_by_handle(tx, author, named), everyone)
+        return cls(named, _members_named(tx, author, named), everyone)
 
     @cached_property
     def user_ids(self) -> list[int]:

@@ -9,12 +9,14 @@ from sqlalchemy import ClauseElement, select, union_all
 from kollege.core import events
 from kollege.core.markdown import mentions_in
 from kollege.core.site import Transaction
+from kollege.core.text import LATIN
 from kollege.db.query import Row, query
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import RESERVED_HANDLES, erased_handle
 from kollege.features.chat import hooks
 from kollege.features.chat.inbox_source import MESSAGES
 from kollege.features.chat.tables import channels, messages
+from kollege.features.inbox.mentions import spellings
 from kollege.features.inbox.tables import inbox_items
 from kollege.features.leaving.sheets import PERSON
 from kollege.features.search.indexing import reindex
@@ -30,7 +32,9 @@ from kollege.features.tasks.tasks import task_by_id
 
 def without_mentions(text: str, user: Row) -> str:
     """The parser says which places are mentions, and which are code or part of a link. Each gets a mark to ask it."""
-    spelled = re.compile("@" + r"\\?".join(map(re.escape, user.handle)) + r"(?![\\._-]*[a-z0-9])", re.I | re.ASCII)
+    names = {user.handle, *(name for name in mentions_in(text) if user.handle in spellings(name))}
+    escaped_or_not = "|".join(r"\\?".join(map(re.escape, name)) for name in names)
+    spelled = re.compile(rf"@(?:{escaped_or_not})(?![\\._-]*[{LATIN}])", re.IGNORECASE)
     mark = secrets.token_hex(6)
     mentioned = set(mentions_in(spelled.sub(lambda found: f"@{mark}{found.start()}", text)))
     # Its underscore must not pair with another into emphasis.

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Table, and_, exists, func, or_, select
 from kollege.core.events import events
 from kollege.core.idempotency import idempotency_keys
 from kollege.core.site import Transaction
+from kollege.core.text import fold, spelled_out
 from kollege.db.query import Row
 from kollege.db.sql import Condition, contains, integer, string
 from kollege.features.accounts.tables import accounts, memberships, users, workspace_members
@@ -85,7 +86,17 @@ def _is_about_their_text() -> Condition:
 
 
 def _may_name(text: ColumnElement[str]) -> Condition:
-    return contains(func.lower(func.replace(text, "\\", "")), _HANDLE)
+    """`@Jörg` names `joerg` and `jorg`. Neither database drops accents by itself, so the usual ones are listed."""
+    bare = func.replace(text, "\\", "")
+
+    def holds_handle(spell: Callable[[str], str]) -> Condition:
+        spelled = bare
+        for letter in "äöüßÄÖÜáçéèëíñó":
+            spelled = func.replace(spelled, letter, spell(letter))
+        return contains(func.lower(spelled), _HANDLE)
+
+    is_accented = and_(contains(text, "@"), or_(holds_handle(spelled_out), holds_handle(fold)))
+    return or_(contains(func.lower(bare), _HANDLE), is_accented)
 
 
 def _may_mention(text: ColumnElement[str], place: ColumnElement[int], places: Table) -> Condition:

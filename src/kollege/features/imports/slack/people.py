@@ -13,7 +13,7 @@ from kollege.core.actor import ACCOUNT
 from kollege.core.errors import Conflict, Invalid
 from kollege.core.fields import time_zones
 from kollege.core.site import Transaction
-from kollege.core.text import fold, quoted
+from kollege.core.text import quoted, spelled_out
 from kollege.db.query import Row, query
 from kollege.features.accounts.memberships import add_member, update_membership
 from kollege.features.accounts.standing import standing_of
@@ -25,7 +25,6 @@ from kollege.features.imports.slack.summary import Summary
 from kollege.features.imports.tables import slack_users
 
 _HANDLE, _EMAIL = TypeAdapter(Handle), TypeAdapter(Email)
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 @dataclass
@@ -152,7 +151,7 @@ def _newcomer(user: records.User, *, is_listed: bool) -> Person:
 
 
 def _handle_from(name: str) -> str | None:
-    handle = re.sub(r"[^a-z0-9._-]+", "-", fold(name.lower().translate(_UMLAUTS)))[:32].strip("._-")
+    handle = re.sub(r"[^a-z0-9._-]+", "-", spelled_out(name))[:32].strip("._-")
     with suppress(ValidationError):
         return _HANDLE.validate_python(handle.replace("user_", "user-"))
     return None

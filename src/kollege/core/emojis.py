@@ -1,0 +1,26 @@
+"""Emoji that are written by name, such as `:tada:`."""
+
+import re
+from functools import cache
+
+_NAME = re.compile(r":[a-z0-9_+-]{1,60}+:")
+# Apart from other words, so that `10:100:30` and `std::link::get` hold none.
+_NAMES = re.compile(rf"(?<![A-Za-z0-9:])(?:{_NAME.pattern})++(?![A-Za-z0-9:])")
+_LIGHTEST_SKIN = 0x1F3FB
+
+
+def with_emojis(text: str) -> str:
+    return _NAMES.sub(lambda names: _NAME.sub(lambda name: _by_name().get(name[0], name[0]), names[0]), text)
+
+
+@cache
+def _by_name() -> dict[str, str]:
+    """The library searches all its emoji for each name."""
+    import emoji  # Its tables take a while to load, and many a server never needs them.
+
+    whole = {sign: row for sign, row in emoji.EMOJI_DATA.items() if row["status"] <= emoji.STATUS["fully_qualified"]}
+    return (
+        {row["en"]: sign for sign, row in whole.items()}
+        | {alias: sign for sign, row in whole.items() for alias in row.get("alias", ())}
+        | {f":skin-tone-{tone + 2}:": chr(_LIGHTEST_SKIN + tone) for tone in range(5)}
+    )
