@@ -106,6 +106,12 @@ class Session:
     def update(self, table: Table, where: Mapping[str, Any], /, **values: Any) -> int:
         return self.run(_update(table, tuple(where), tuple(values)), **_prefixed(where), **values)
 
+    def revise(self, table: Table, where: Mapping[str, Any], /, **values: Any) -> bool:
+        """Set those of one row's values that differ, and give whether any did. What stays counts as not written."""
+        row = self.get(table, **where)
+        changed = {name: value for name, value in values.items() if value != getattr(row, name)}
+        return bool(changed and self.update(table, where, **changed))
+
     def delete(self, table: Table, /, **where: Any) -> int:
         return self.run(_delete(table, tuple(where)), **_prefixed(where))
 

@@ -50,8 +50,7 @@ def account_update(tx: Transaction, actor: Actor, args: UpdateAccount) -> Accoun
     modules = changed_list("modules", before["modules"], args.modules, args.add_modules, args.remove_modules)
     if modules is not None:
         changes["modules"] = " ".join(module for module in MODULES if module in modules)
-    if changes:
-        tx.update(accounts, {"id": actor.account.id}, **changes)
+    tx.revise(accounts, {"id": actor.account.id}, **changes)
     after = describe_account(tx, actor.account.id)
     if differences := events.differences(before, after):
         events.record(tx, actor.account.id, "account.changed", actor.account.public_id, changes=differences)

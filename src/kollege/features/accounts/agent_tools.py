@@ -31,6 +31,7 @@ def account_add_agent(tx: Transaction, actor: Actor, args: AddAgent) -> UserResu
     """Add an agent to the account. Its owner then makes its tokens, and so can read what it reads. For admins."""
     owner_id = find_member(tx, actor, args.owner).user_id if args.owner else actor.user.owner_id or actor.user.id
     agent = create_user(tx, args.handle, args.name, owner=tx.get(users, id=owner_id))
+    tx.update(users, {"id": agent.id}, self_named=actor.user.is_agent)
     add_member(tx, actor.account.id, agent)
     return user_result(tx, actor, agent.public_id)
 

@@ -1,9 +1,9 @@
 """What guests see of the account, its members and its workspaces."""
 
-from sqlalchemy import exists, null, select
+from sqlalchemy import exists, select
 
 from kollege.core.actor import ACCOUNT
-from kollege.features.accounts.guests import Guests, every_guest, guests_who, shows
+from kollege.features.accounts.guests import NO_CHANNEL, Guests, every_guest, guests_who, shows
 from kollege.features.accounts.tables import accounts, memberships, users, workspace_members, workspaces
 from kollege.features.accounts.visibility import known_to_guest
 
@@ -30,7 +30,8 @@ def _guest_who_returns() -> Guests:
 
 @shows(memberships, only="guest")
 def _guest_who_becomes_internal() -> Guests:
-    return select(memberships.c.user_id, null()).where(memberships.c.account_id == ACCOUNT, ~memberships.c.guest)
+    member = memberships.c
+    return select(member.user_id, NO_CHANNEL).where(member.account_id == ACCOUNT, ~member.guest)
 
 
 @shows(workspaces, but="restricted guests_can_file_tasks")

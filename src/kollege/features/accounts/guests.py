@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Table, null, select, true
+from sqlalchemy import BigInteger, ColumnElement, Select, Table, cast, null, select, true
 
 from kollege.core.actor import ACCOUNT
 from kollege.db.sql import Condition
@@ -18,6 +18,7 @@ from kollege.features.accounts.tables import memberships
 
 # In place of a guest who is not a user yet.
 INVITED_GUEST = 0
+NO_CHANNEL = cast(null(), BigInteger)
 
 # Rows of a guest's id, and the channel in which they see it or null.
 Guests = Select[*tuple[Any, ...]]
@@ -51,9 +52,9 @@ def shows(table: Table, *, but: str = "", only: str = "") -> Callable[[Callable[
     return declare
 
 
-def guests_who(see: Callable[[ColumnElement[int]], Condition], *, channel: ColumnElement[int] | None = None) -> Guests:
+def guests_who(see: Callable[[ColumnElement[int]], Condition], *, channel: ColumnElement[int] = NO_CHANNEL) -> Guests:
     """The account's active guests for whom this holds. Give `channel` if exempting it should free the write."""
-    guests = select(_guest.c.user_id, (null() if channel is None else channel).label("channel_id"))
+    guests = select(_guest.c.user_id, channel)
     return guests.where(
         _guest.c.account_id == ACCOUNT, _guest.c.guest == true(), _guest.c.active, see(_guest.c.user_id)
     )

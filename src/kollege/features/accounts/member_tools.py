@@ -141,7 +141,7 @@ def user_update(tx: Transaction, actor: Actor, args: UpdateUser) -> UserResult:
             "A run cannot change its agent's profile. Use the agent's own token.",
             de="Ein Lauf kann das Profil seines Agenten nicht ändern. Nimm dafür das Token des Agenten.",
         )
-    if args.name:
+    if args.name and args.name != actor.user.name:
         rename_user(tx, actor.user.id, args.name)
     if args.picture_file_id is not None:
         hooks.picture_chosen(tx, actor, actor.user.id, args.picture_file_id)
@@ -149,7 +149,7 @@ def user_update(tx: Transaction, actor: Actor, args: UpdateUser) -> UserResult:
         tx.update(users, {"id": actor.user.id}, **settings)
     if args.status is not None:
         own = {"account_id": actor.account.id, "user_id": actor.user.id}
-        tx.update(memberships, own, status=" ".join(args.status.split()) or None)
+        tx.revise(memberships, own, status=" ".join(args.status.split()) or None)
     events.record(tx, actor.account.id, "member.changed", actor.user.public_id, user_id=actor.user.id)
     return user_result(tx, actor, actor.user.public_id)
 

@@ -11,7 +11,7 @@ users = Table(
     Column("name", Text, nullable=False),
     # For searching: neither database folds case and accents the way the other does.
     Column("folded_name", Key, nullable=False),
-    # Whether the user chose this name themselves. No person has read an agent's then.
+    # Whether the user chose this name, or an agent that added them. No person has read an agent's then.
     flag("self_named"),
     # New for each picture, so that browsers may keep one for good.
     Column("picture_id", Key),

@@ -96,8 +96,7 @@ def workspace_update(tx: Transaction, actor: Actor, args: UpdateWorkspace) -> Wo
         changes["name_key"] = name_key(args.name)
     if args.key not in (None, workspace.key):
         hooks.workspace_key_dropped(tx, actor.account.id, workspace.id, workspace.key)
-    if differences:
-        tx.update(workspaces, {"id": workspace.id}, **changes)
+    if tx.revise(workspaces, {"id": workspace.id}, **changes):
         subject = workspace.public_id
         events.record(
             tx, actor.account.id, "workspace.changed", subject, container_id=workspace.id, changes=differences

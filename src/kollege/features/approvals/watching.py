@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ClauseElement, TableClause, bindparam
+from sqlalchemy import ClauseElement, TableClause, bindparam, union_all
 
 from kollege.core.actor import Actor
 from kollege.core.effects import UNWATCHED, Effects
@@ -46,22 +46,22 @@ def watch(tx: Transaction, actor: Actor, operation: Operation, args: Input) -> W
 
 
 def _shown_by(tx: Transaction, actor: Actor, write: Write) -> Iterator[Shown]:
-    declared = SHOWINGS.get(write.table.name)
-    showings = [showing for showing in declared or () if showing.covers(write)]
+    declared = SHOWINGS.get(write.table.name, ())
+    showings = tuple(showing for showing in declared if showing.covers(write))
     if declared and not showings:
         return
-    statements = [_seeing(showing, write.table, tuple(write.key)) for showing in showings if write.key]
-    key = {f"key_{name}": value for name, value in write.key.items()}
+    seeing = _seeing(showings, write.table, tuple(write.key)) if showings and write.key else _every_guest()
+    given = {**actor.scope, "now": tx.now, **{f"key_{name}": value for name, value in write.key.items()}}
     # A user's row alone belongs to several accounts.
     for account_id in account_ids_of(tx, write.key["id"]) if write.table is users else [actor.account.id]:
-        for statement in statements or [_every_guest()]:
-            for guest_id, channel_id in tx.rows(statement, **{**actor.scope, "account": account_id}, **key):
-                yield Shown(account_id, guest_id, channel_id)
+        for guest_id, channel_id in tx.rows(seeing, **given | {"account": account_id}):
+            yield Shown(account_id, guest_id, channel_id)
 
 
 @query
-def _seeing(showing: Showing, table: TableClause, key: tuple[str, ...]) -> ClauseElement:
-    return showing.guests().where(*(table.c[name] == bindparam(f"key_{name}") for name in key))
+def _seeing(showings: tuple[Showing, ...], table: TableClause, key: tuple[str, ...]) -> ClauseElement:
+    is_the_row = [table.c[name] == bindparam(f"key_{name}") for name in key]
+    return union_all(*(showing.guests().where(*is_the_row) for showing in showings))
 
 
 @query

@@ -156,8 +156,8 @@ def chat_update_channel(tx: Transaction, actor: Actor, args: UpdateChannel) -> C
         workspace_id = changes.get("workspace_id", channel.workspace_id)
         if args.name or workspace_id != channel.workspace_id:
             require_free_name(tx, actor, workspace_id, args.name or channel.name, except_for=channel.id)
-        tx.update(channels, {"id": channel.id}, **changes)
-        record_change(tx, channel, "channel.changed")
+        if tx.revise(channels, {"id": channel.id}, **changes):
+            record_change(tx, channel, "channel.changed")
         if args.archived and channel.workspace_id is None:  # Or it would stay in their own list too.
             move_pointer(tx, channel, actor.user.id, channel.last_post_id)
         if workspace_id != channel.workspace_id:

@@ -11,6 +11,7 @@ from kollege.core.language import Language, pick
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import among
+from kollege.features.accounts.members import members_by_handle
 from kollege.features.accounts.standing import accounts_reached, enter
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import language_of
@@ -53,9 +54,15 @@ def as_news(tx: Transaction, unread: Unread) -> News:
     actor, row = unread.actor, unread.item
     (item,) = describe_items(tx, actor, [row])
     summary = (SOURCES[row.source].summarize or _any_summary)(item, language_of(actor.user))
-    title = f"{tx.get(users, id=row.user_id).name} {summary.headline}"
+    title = f"{_sender(tx, actor, row)} {summary.headline}"
     path = f"/a/{actor.account.public_id}/{summary.page}"
     return News(_shortened(title, TITLE_CHARACTERS), _shortened(summary.text, TEXT_CHARACTERS), path)
+
+
+def _sender(tx: Transaction, reader: Actor, item: Row) -> str:
+    """Once they share nothing with a guest any more, they may have a name that is not for the guest to read."""
+    is_known = not reader.is_guest or members_by_handle(tx, reader, [item.handle])
+    return str(tx.get(users, id=item.user_id).name) if is_known else f"@{item.handle}"
 
 
 def _any_summary(item: Any, language: Language) -> Summary:
