@@ -23,7 +23,7 @@ _OPENS_NOTHING = re.compile(
     """,
     re.VERBOSE,
 )
-_CLOSES_NOTHING = re.compile(rf"\*[{LATIN}(] | \*\*[0-9] | (?<=\()\*\) | (?<=/)\*/ | {_FACE}", re.VERBOSE)
+_CLOSES_NOTHING = re.compile(rf"\*[{LATIN}(] | \*\*[0-9] | (?<=\()\*(?:\)|\.\w) | (?<=/)\*/ | {_FACE}", re.VERBOSE)
 _APOSTROPHE = re.compile(rf"(?<=[{LATIN}])`(?=[a-z]{{1,3}}(?![^\s.,!?]))")
 
 _WORD = re.compile(r"(?:\\\S|[^\s`])+")
