@@ -17,6 +17,8 @@ def test_from_a_request_to_the_team_calendar_and_a_task(world, screens):
     press(own, "Request")
     expect(own.get_by_text("Training requested")).to_have_count(5)
 
+    colleague = screens.open(anna, "time/calendar?date=2040-03-01", size=PHONE, language="de")
+    expect(colleague.get_by_role("row", name="Anna")).to_be_visible()
     page = screens.open(boss, "time/requests")
     expect(page.get_by_text("Also away: Anna")).to_be_visible()
     press(page, "Approve")
@@ -32,7 +34,6 @@ def test_from_a_request_to_the_team_calendar_and_a_task(world, screens):
     press(own, "Shorten")
     expect(own.get_by_text("3 days")).to_be_visible()
 
-    colleague = screens.open(anna, "time/calendar?date=2040-03-01", size=PHONE, language="de")
     expect(colleague.get_by_role("row", name="Ben").get_by_role("img", name="Abwesend")).to_have_count(3)
     check_accessibility(colleague)
     press(colleague, "Abonnieren")

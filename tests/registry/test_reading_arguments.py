@@ -20,7 +20,7 @@ CLEARED_BY_NULL_OR_EMPTY = {
         *("parent_id", "blocked_by", "shared_with", "from_message"),
     },
     "standup_update": {"channel_id", "blocker_question"},
-    "time_set_employment": {"employed_from", "employed_until", "personnel_number"},
+    "time_set_employment": {"employed_from", "employed_until", "personnel_number", "student_from", "student_until"},
 }
 MAY_BE_EMPTY = {
     "user_update": {"status"},

@@ -96,6 +96,15 @@ def test_sickness_gives_back_paid_leave_and_nothing_else(world):
     ben.refused("conflict", "time_request_absence", type="time_off_in_lieu", start_date="2026-03-06")
 
 
+def test_time_off_in_lieu_is_not_approved_once_its_days_are_ones_of_sickness(world):
+    boss, ben = employer(world), world.ben
+    asked = ben.time_request_absence(type="time_off_in_lieu", start_date="2026-03-02", end_date="2026-03-03")["request"]
+    sickness = absent(boss, ben, "sick", "2026-03-03")
+    assert "Sickness" in boss.refused("conflict", "time_decide_request", request_id=asked["id"], approve=True)
+    boss.time_cancel_request(request_id=sickness["id"])
+    boss.time_decide_request(request_id=asked["id"], approve=True)
+
+
 def test_work_on_a_vacation_day_is_flagged_and_the_employer_is_told_once(world):
     boss, ben = employer(world), world.ben
     schedule(boss, ben, "2026-03-02")

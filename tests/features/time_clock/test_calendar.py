@@ -206,6 +206,38 @@ def test_an_absence_is_news_for_the_tasks_that_are_due_in_it(world):
 
 
 @pytest.mark.one_database
+def test_colleagues_hear_of_an_absence_only_if_their_calendar_changes(world):
+    boss, ben, readers = employer(world), world.ben, (world.anna, world.gus)
+    world.clock.set(at("2027-01-04T12:00"))
+    world.anna.task_create(workspace_id="General", title="Offer", assignee="ben", due_on="2027-01-13")
+
+    def heard(change, *arguments, **named):
+        cursors = [reader.events_list()["cursor"] for reader in readers]
+        result = change(*arguments, **named)
+        colleague, guest = (reader.events_list(cursor=cursor) for reader, cursor in zip(readers, cursors, strict=True))
+        assert guest["events"] == []
+        return result, {event["kind"] for event in colleague["events"]}
+
+    news = {"time.away_changed", "task.changed"}
+    asked, kinds = heard(ben.time_request_absence, type="vacation", start_date="2027-01-11", end_date="2027-01-15")
+    vacation = {"request_id": asked["request"]["id"]}
+    assert (kinds, heard(boss.time_decide_request, **vacation, approve=True)[1]) == (set(), news)
+    sickness, kinds = heard(absent, boss, ben, "sick", "2027-01-12", "2027-01-13")
+    assert kinds == heard(boss.time_cancel_request, request_id=sickness["id"])[1] == set()
+    assert heard(ben.time_shorten_absence, **vacation, end_date="2027-01-12")[1] == news
+    assert heard(ben.time_cancel_request, **vacation)[1] == news
+
+
+def test_the_calendar_does_not_tell_colleagues_that_someone_is_leaving(world):
+    boss = employer(world)
+    schedule(boss, world.ben)
+    absent(boss, world.ben, "vacation", "2027-02-01")
+    before = world.anna.time_get_calendar(month="2027-02")
+    boss.time_set_employment(user_id="ben", employed_until="2027-02-15")
+    assert world.anna.time_get_calendar(month="2027-02") == before
+    assert "2027-02-16" in boss.time_get_calendar(month="2027-02")["rows"][0]["days_off"]
+
+
 def test_absences_are_found_by_person_and_day(world):
     for statement in (away._absences, due_tasks._absences_near, employer_notices._paid_leave):
         (step,) = (step for step in plan_of(world, statement()) if "time_requests" in step)

@@ -1,12 +1,12 @@
 import pytest
 
-from kollege.features.time_clock import clock_tools, entries, lock_tools, reminders
+from kollege.features.time_clock import entries, lock_tools, reminders, status_tools
 from tests.support.queries import plan_of
 
 
 @pytest.mark.one_database
 def test_open_entries_are_found_without_reading_the_closed_ones(world):
-    statements = [entries._running, clock_tools._clocked_in, reminders._running_since, reminders._not_reminded]
+    statements = [entries._running, status_tools._clocked_in, reminders._running_since, reminders._not_reminded]
     for statement in [*statements, entries._open, lock_tools._open_until]:
         (step,) = (step for step in plan_of(world, statement()) if " time_entries " in step)
         assert "USING INDEX time_entries_account_id_" in step, statement

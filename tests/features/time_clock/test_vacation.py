@@ -8,6 +8,7 @@ import pytest
 
 from kollege.core.clock import HOUR
 from kollege.features.time_clock import team, vacation_notices
+from tests.features.leaving.test_aftermath import erase, tables_holding
 from tests.support.command import Command
 from tests.support.mail import give_confirmed_address, send_due
 from tests.support.time_clock import absent, at, employer, entry, export, report, schedule
@@ -289,3 +290,66 @@ def test_a_student_above_20_hours(world, boss):
     assert export(ben, "2026-08-01", "2026-08-31", "html").count(b"Working student over 20 hours") == 2
     world.anna.account_update_member(user_id="boss", roles=[])
     assert notices(boss, "time_student_in_team") == []
+
+
+def test_a_student_has_dates_and_a_locked_month_keeps_its_weeks(world, boss):
+    def weeks():
+        return [
+            report(world.ben, f"2026-{month}-01", f"2026-{month}-31")["totals"][0].get("student_weeks_over_20h")
+            for month in ("07", "08")
+        ]
+
+    for day in ("07-06", "07-07", "07-08", "08-03", "08-04", "08-05"):
+        entry(boss, world.ben, f"2026-{day}T08:00", f"2026-{day}T15:00")
+    boss.time_lock_month(month="2026-07", locked=True)
+    assert "2026-07" in boss.refused("conflict", "time_set_employment", user_id="ben", student=True)
+    assert boss.time_set_employment(user_id="ben", student_from="2026-08-01")["employment"]["student"]
+    assert weeks() == [None, 1]
+    boss.time_lock_month(month="2026-08", locked=True)
+    boss.refused("conflict", "time_set_employment", user_id="ben", student=False)
+    boss.refused("invalid", "time_set_employment", user_id="ben", student_until="2026-07-31")
+    world.clock.set(at("2026-10-01T12:00"))
+    boss.time_set_employment(user_id="ben", student_until="2026-09-09")
+    for day in ("07", "08", "09", "14", "15", "16"):
+        entry(boss, world.ben, f"2026-09-{day}T08:00", f"2026-09-{day}T15:00")
+    (notice,) = notices(world.ben, "time_student_hours")
+    assert ("2026-09-07" in notice, weeks()) == (True, [None, 1])
+
+
+def test_a_lock_freezes_a_months_days_and_not_the_years_allowance(world, boss):
+    leave_ten_days(boss, world.ben)
+    absent(boss, world.ben, "parental", "2026-08-01", "2026-08-31")
+    for month in ("2026-07", "2026-08"):
+        boss.time_lock_month(month=month, locked=True)
+    before = report(boss, "2026-07-01", "2026-08-31")
+    boss.time_set_schedule(user_id="ben", valid_from="2026-01-01", vacation_days=28)
+    boss.time_set_employment(user_id="ben", employed_from="2020-01-01", employed_until="2026-08-31")
+    boss.time_adjust_vacation(user_id="ben", year=2026, days=1, reason="Agreed")
+    assert (report(boss, "2026-07-01", "2026-08-31"), figures(world.ben, 2026, "left")) == (before, (9,))
+    # It would move no minutes, but days of parental leave.
+    assert "2026-08" in boss.refused("conflict", "time_set_employment", user_id="ben", employed_until="2026-08-15")
+
+
+def test_an_account_outlasts_an_erasure_and_its_notices_lose_the_handle(world, boss):
+    ida = world.member("idaqzx")
+    schedule(boss, ida, vacation_days=30)
+    boss.time_set_employment(user_id=ida.id, employed_from="2026-01-01", personnel_number="14", student=True)
+    boss.time_adjust_vacation(user_id=ida.id, year=2026, days=2, reason="Ten years")
+    absent(boss, ida, "vacation", "2026-07-06", "2026-07-10", note="qzxnote")
+    for day in (6, 7, 8):
+        entry(boss, ida, f"2026-07-0{day}T08:00", f"2026-07-0{day}T15:00")
+    world.browser(ida).time_create_calendar_link()
+    world.clock.set(at("2026-10-01T12:00"))
+    world.tick()
+
+    def records():
+        account = boss.time_get_vacation(user_id=ida.id, year=2026)
+        return account["lines"], account["told_on"], boss.time_get_employment(user_id=ida.id)
+
+    before = records()
+    assert json.dumps(boss.inbox()).count("@idaqzx") == 2
+    erase(world, ida)
+    assert (records(), tables_holding(world, "qzx")) == (before, ["time_names"])
+    world.clock.set(at("2027-10-01T12:00"))
+    world.tick()
+    assert "told_on" not in boss.time_get_vacation(user_id=ida.id, year=2027)

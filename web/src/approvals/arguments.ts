@@ -134,6 +134,8 @@ export function parameterName(name: string): string {
     employed_until: t("Last day", "Austritt"),
     personnel_number: t("Personnel number", "Personalnummer"),
     student: t("Working student", "Werkstudium"),
+    student_from: t("Student from", "Werkstudium ab"),
+    student_until: t("Student until", "Werkstudium bis"),
     year: t("Year", "Jahr"),
     days: t("Days", "Tage"),
     kind: t("Kind", "Art"),

@@ -38,6 +38,8 @@ function EmploymentDialog({ userId: user_id, known }: { userId: string; known: E
       employed_until: values.optional("employed_until") ?? null,
       personnel_number: values.optional("personnel_number") ?? null,
       student: values.checked("student"),
+      student_from: values.optional("student_from") ?? null,
+      student_until: values.optional("student_until") ?? null,
     });
     closeDialog();
   };
@@ -75,10 +77,24 @@ function EmploymentDialog({ userId: user_id, known }: { userId: string; known: E
           defaultChecked={known.student}
           label={t("Working student", "Werkstudium")}
           hint={t(
-            "A week with more than 20 hours gives a notice.",
-            "Eine Woche mit über 20 Stunden löst einen Hinweis aus.",
+            "A week with more than 20 hours gives a notice. Without dates, that holds for past weeks too.",
+            "Eine Woche mit über 20 Stunden löst einen Hinweis aus. Ohne Zeitraum gilt das auch rückwirkend.",
           )}
         />
+        <div class="time-fields vacation-dates">
+          <Field
+            name="student_from"
+            type="date"
+            label={t("Student from", "Werkstudium ab")}
+            defaultValue={known.student_from}
+          />
+          <Field
+            name="student_until"
+            type="date"
+            label={t("Student until", "Werkstudium bis")}
+            defaultValue={known.student_until}
+          />
+        </div>
       </Form>
     </Dialog>
   );

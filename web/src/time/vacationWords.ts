@@ -49,12 +49,18 @@ export function restTexts({ vacation_years: years = [], start_date, end_date }: 
   });
 }
 
-export function employmentText({ employed_from, employed_until, personnel_number, student }: EmploymentFields): string {
+export function employmentText(terms: EmploymentFields): string {
+  const { employed_from, employed_until, personnel_number, student, student_from, student_until } = terms;
+  const studies = [
+    t("Working student", "Werkstudium"),
+    student_from && `${t("from", "ab")} ${formatDate(student_from)}`,
+    student_until && `${t("until", "bis")} ${formatDate(student_until)}`,
+  ];
   const facts = [
     employed_from && `${t("First day", "Eintritt")} ${formatDate(employed_from)}`,
     employed_until && `${t("Last day", "Austritt")} ${formatDate(employed_until)}`,
     personnel_number && `${t("Personnel number", "Personalnummer")} ${personnel_number}`,
-    student && t("Working student", "Werkstudium"),
+    student && studies.filter(Boolean).join(" "),
   ];
   return facts.filter(Boolean).join(" · ") || t("No details", "Keine Angaben");
 }

@@ -311,10 +311,10 @@ _TIME = (
     Sheet(time_calendar_links, "account_id user_id created_at", omitted="digest", person=_own(time_calendar_links)),
     Sheet(
         time_employments,
-        "account_id user_id employed_from employed_until personnel_number student",
+        "account_id user_id employed_from employed_until personnel_number student student_from student_until",
         account=_here(time_employments),
         person=_own(time_employments),
-        converted={"employed_from": day, "employed_until": day},
+        converted={"employed_from": day, "employed_until": day, "student_from": day, "student_until": day},
     ),
     Sheet(
         time_adjustments,

@@ -1,42 +1,54 @@
 """Granting an absence, and taking all or some of its days back."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 
 from pydantic_core import to_json
 
+from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.clock import MINUTE
-from kollege.core.errors import Forbidden
+from kollege.core.errors import Conflict, Forbidden
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.time_clock.access import is_employer
+from kollege.features.time_clock.calculation.absences import Absence, clashes
+from kollege.features.time_clock.calculation.calendar import LONGEST_BRIDGE, away_between
 from kollege.features.time_clock.calculation.days import Day, iso
 from kollege.features.time_clock.due_tasks import announce_tasks_near
 from kollege.features.time_clock.employer_notices import report_work_on_leave, tell_employers
+from kollege.features.time_clock.feed import AWAY_CHANGED
 from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.locks import keeping_locked_figures, require_unlocked
 from kollege.features.time_clock.notices import tell
-from kollege.features.time_clock.plans import plan_of
+from kollege.features.time_clock.plans import absence_from, absences_of, plan_of
 from kollege.features.time_clock.tables import time_requests
 
 
 def grant(tx: Transaction, actor: Actor, request: Row, note: str | None) -> None:
     first, last = request.first_day, request.last_day
     require_unlocked(tx, actor.account.id, first, last)
-    _update(tx, request, status="approved")
-    after, reason = _stored(request, first, last), note or request.reason
-    keep_change(tx, actor, request.user_id, "absence_added", request.public_id, after=after, reason=reason)
-    announce_tasks_near(tx, request)
+    if request.type == "time_off_in_lieu" and clashes(_approved_near(tx, request), absence_from(request)):
+        raise Conflict(
+            "Sickness has since been recorded on these days, so they cannot be taken off in lieu. Reject the request.",
+            de="An diesen Tagen ist inzwischen eine Krankheit erfasst, also gibt es keinen Freizeitausgleich. Lehne "
+            "den Antrag ab.",
+        )
+    with _changing(tx, request):
+        tx.update(time_requests, {"id": request.id}, status="approved")
+        after, reason = _stored(request, first, last), note or request.reason
+        keep_change(tx, actor, request.user_id, "absence_added", request.public_id, after=after, reason=reason)
     report_work_on_leave(tx, actor.account.id, request.user_id, first, last)
 
 
 def take_back(tx: Transaction, actor: Actor, request: Row, note: str | None) -> None:
     first, last = request.first_day, request.last_day
     _require_open(tx, actor, request, first, last)
-    _update(tx, request, status="cancelled")
-    before = _stored(request, first, last)
-    keep_change(tx, actor, request.user_id, "absence_cancelled", request.public_id, before=before, reason=note)
-    announce_tasks_near(tx, request)
+    with _changing(tx, request):
+        tx.update(time_requests, {"id": request.id}, status="cancelled")
+        before = _stored(request, first, last)
+        keep_change(tx, actor, request.user_id, "absence_cancelled", request.public_id, before=before, reason=note)
     en, de = _in_words(first, last)
     whose = f"@{request.handle}"
     en, de = f"The absence of {whose} {en} was cancelled.", f"Die Abwesenheit von {whose} {de} wurde storniert."
@@ -48,10 +60,10 @@ def shorten(tx: Transaction, actor: Actor, request: Row, first: Day, last: Day, 
     for start, end in ((request.first_day, first - 1), (last + 1, request.last_day)):
         if start <= end:
             _require_open(tx, actor, request, start, end)
-    _update(tx, request, first_day=first, last_day=last)
     values = {"before": _stored(request, request.first_day, request.last_day), "after": _stored(request, first, last)}
-    keep_change(tx, actor, request.user_id, "absence_shortened", request.public_id, **values, reason=note)
-    announce_tasks_near(tx, request)
+    with _changing(tx, request):
+        tx.update(time_requests, {"id": request.id}, first_day=first, last_day=last)
+        keep_change(tx, actor, request.user_id, "absence_shortened", request.public_id, **values, reason=note)
     (old_en, old_de), (new_en, new_de) = _in_words(request.first_day, request.last_day), _in_words(first, last)
     en, de = f"{old_en} was shortened, and is now {new_en}.", f"{old_de} wurde verkürzt und gilt jetzt {new_de}."
     tell(tx, actor, request.user_id, "time_changed", f"Your absence {en}", de=f"Deine Abwesenheit {de}")
@@ -66,13 +78,26 @@ def _require_open(tx: Transaction, actor: Actor, request: Row, first: Day, last:
             "Only an employer can take back days that have begun. Give up later ones with time_shorten_absence.",
             de="Tage, die schon begonnen haben, kann nur ein Arbeitgeber stornieren. Um spätere kannst du die "
             "Abwesenheit verkürzen.",
+            plain="Only an employer can take back days that have begun. You can shorten the absence by later ones.",
         )
     require_unlocked(tx, actor.account.id, first, last)
 
 
-def _update(tx: Transaction, request: Row, **values: object) -> None:
-    with keeping_locked_figures(tx, request.account_id, request.user_id, request.first_day, request.last_day):
-        tx.update(time_requests, {"id": request.id}, **values)
+@contextmanager
+def _changing(tx: Transaction, request: Row) -> Iterator[None]:
+    """Colleagues hear of it only if their calendar changes. Any other event would be a sick note within a vacation."""
+    plan, first, last = plan_of(tx, request.account_id, request.user_id), request.first_day, request.last_day
+    seen = away_between(plan, _approved_near(tx, request), first, last)
+    with keeping_locked_figures(tx, request.account_id, request.user_id, first, last):
+        yield
+    if away_between(plan, _approved_near(tx, request), first, last) != seen:
+        events.record(tx, request.account_id, AWAY_CHANGED)
+        announce_tasks_near(tx, request)
+
+
+def _approved_near(tx: Transaction, request: Row) -> list[Absence]:
+    first, last = request.first_day - LONGEST_BRIDGE, request.last_day + LONGEST_BRIDGE
+    return absences_of(tx, request.account_id, [request.user_id], first, last)[request.user_id]
 
 
 def _stored(request: Row, first: Day, last: Day) -> str:

@@ -1,5 +1,6 @@
 """The team calendar. Colleagues learn who is away when. Only the person and employers learn why."""
 
+from dataclasses import replace
 from typing import NotRequired
 
 from typing_extensions import TypedDict
@@ -15,7 +16,7 @@ from kollege.features.time_clock.away import Absentee, absentees
 from kollege.features.time_clock.calculation.absences import Absence, AbsenceType, within
 from kollege.features.time_clock.calculation.calendar import Stretch, as_counted, away_between
 from kollege.features.time_clock.calculation.days import Day, iso, month_span
-from kollege.features.time_clock.calculation.plan import Plan
+from kollege.features.time_clock.calculation.plan import Employment, Plan
 from kollege.features.time_clock.fields import Month
 from kollege.features.time_clock.plans import plans_of
 from kollege.features.time_clock.tables import time_calendar_links
@@ -57,8 +58,13 @@ def time_get_calendar(tx: Transaction, actor: Actor, args: GetCalendar) -> Calen
     people = absentees(tx, actor.account.id, first, last)
     plans, calendar = plans_of(tx, actor.account.id, people), Calendar(rows=[])
     for user_id, person in people.items():
-        plan = plans[user_id]
-        if absences := (_with_types if may_see(actor, user_id) else _without_types)(person, plan, first, last):
+        if may_see(actor, user_id):
+            plan = plans[user_id]
+            absences = _with_types(person, plan, first, last)
+        else:  # Days off to the end of the month would tell that someone has given notice.
+            plan = replace(plans[user_id], employment=Employment())
+            absences = _without_types(person, plans[user_id], first, last)
+        if absences:
             days_off = [iso(day) for day in range(first, last + 1) if plan.is_day_off(day)]
             calendar["rows"].append({"user": person.ref, "absences": absences, "days_off": days_off})
     if link := tx.get(time_calendar_links, account_id=actor.account.id, user_id=actor.user.id):

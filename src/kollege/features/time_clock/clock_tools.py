@@ -1,52 +1,31 @@
-"""Stamping, and the state of the clock."""
+"""Stamping."""
 
-from typing import Literal, NotRequired
+from typing import Literal
 
-from sqlalchemy import ClauseElement, select
-from typing_extensions import TypedDict
-
-from kollege.core.actor import ACCOUNT, Actor
+from kollege.core.actor import Actor
 from kollege.core.clock import MINUTE, rfc3339
-from kollege.core.errors import STALE_PAGE, Conflict, Invalid
-from kollege.core.fields import AccountInput, KeyedInput, Timestamp
+from kollege.core.errors import Conflict
+from kollege.core.fields import KeyedInput
 from kollege.core.operation import Replay, operation
-from kollege.core.room import Room
 from kollege.core.site import Transaction
-from kollege.db.query import Row, query
-from kollege.db.sql import integer
-from kollege.features.accounts.standing import can_act
-from kollege.features.accounts.tables import memberships, users
-from kollege.features.accounts.users import UserRef, ref_columns, user_ref
-from kollege.features.time_clock.access import is_employer, may_see, require_own_time
-from kollege.features.time_clock.away import Away, describe_away, team_away
+from kollege.db.query import Row
+from kollege.features.time_clock.access import require_own_time
 from kollege.features.time_clock.booking import add_entry, columns, keep_entry_change, place_for, tell_of_booking
-from kollege.features.time_clock.calculation.days import day_at, iso, year_of
-from kollege.features.time_clock.calculation.work import STALE_AFTER, Times, booking_day
+from kollege.features.time_clock.calculation.work import Times, booking_day
 from kollege.features.time_clock.entries import (
     Content,
-    Entry,
     EntryResult,
-    chain_start,
-    describe_entries,
     entry_result,
     is_forgotten,
     open_entries,
     running_entry,
-    times_of,
 )
-from kollege.features.time_clock.fields import Date
 from kollege.features.time_clock.history import announce
 from kollege.features.time_clock.labels import Label, LabelInput, relabelled
 from kollege.features.time_clock.locks import require_unlocked
-from kollege.features.time_clock.plans import plan_of
 from kollege.features.time_clock.reminders import give_up, pass_reminder_on, stop_asking
-from kollege.features.time_clock.requests import count_pending
-from kollege.features.time_clock.sheets import Sheets
-from kollege.features.time_clock.tables import IS_RUNNING, time_entries
-from kollege.features.time_clock.vacation_accounts import Vacation, own_vacation
+from kollege.features.time_clock.tables import time_entries
 
-MAX_LISTED = 200
-MAX_OPEN = 20
 MAX_BREAKS = 50
 
 ENTRY_REPLAY = Replay(lambda result: result["entry"]["id"], lambda tx, actor, _, kept: entry_result(tx, actor, kept))
@@ -146,119 +125,3 @@ def _not_clocked_in(tx: Transaction, actor: Actor) -> Conflict:
             plain="You are not clocked in. An entry was still open after 16 hours, and needs a correction.",
         )
     return Conflict("You are not clocked in.", de="Du bist nicht eingestempelt.", hint="Use the action in first.")
-
-
-class Today(TypedDict):
-    date: str
-    worked_minutes: int
-    """With the running entry, up to `now`."""
-    target_minutes: int
-    """Less what an absence credits."""
-
-
-class Status(TypedDict):
-    state: NotRequired[Literal["in", "break", "out"]]
-    """Missing, like all your own figures, in a run that someone else woke."""
-    now: Timestamp
-    entry: NotRequired[Entry]
-    today: NotRequired[Today]
-    time_zone: NotRequired[str]
-    balance_minutes: NotRequired[int]
-    """Your overtime. Today counts only with what exceeds its target. 0 without a schedule."""
-    vacation: NotRequired[Vacation]
-    needs_correction: NotRequired[list[Entry]]
-    more_needs_correction: NotRequired[int]
-    """How many older ones were cut from that list."""
-    open_requests: NotRequired[int]
-    """For an employer: how many wait for a decision."""
-    clocked_in: list[UserRef]
-    """Nobody else is clocked in."""
-    more_clocked_in: NotRequired[int]
-    """How many were cut from that list."""
-    away: NotRequired[list[Away]]
-    """On the days that you asked for, by first day. It never says why."""
-    more_away: NotRequired[int]
-    """How many were cut from that list. Ask for fewer days."""
-
-
-class GetStatus(AccountInput):
-    away_from: Date | None = None
-    """Default today."""
-    away_until: Date | None = None
-    """YYYY-MM-DD. Lists who is away."""
-
-
-@operation("Get Time Status", module="time_clock", slow=True)
-def time_status(tx: Transaction, actor: Actor, args: GetStatus) -> Status:
-    """Your clock, hours today, overtime and vacation left; who is in or away."""
-    present = tx.rows(_clocked_in(), account=actor.account.id, since=tx.now - STALE_AFTER)
-    listed = Room(tx.origin).share([user_ref(row) for row in present[:MAX_LISTED]], 1 / 2)
-    status: Status = {"now": rfc3339(tx.now), "clocked_in": listed}
-    if len(present) > len(listed):
-        status["more_clocked_in"] = len(present) - len(listed)
-    if is_employer(actor):
-        status["open_requests"] = count_pending(tx, actor.account.id)
-    if may_see(actor, actor.user.id):
-        _add_own_state(tx, actor, status)
-    if args.away_from or args.away_until:
-        _add_away(tx, actor, args, status)
-    return status
-
-
-def _add_away(tx: Transaction, actor: Actor, args: GetStatus, status: Status) -> None:
-    first = args.away_from or day_at(tx.now // MINUTE, actor.user.time_zone)
-    last = args.away_until or first
-    if not first <= last <= first + 365:
-        raise Invalid(
-            "away_until",
-            f"must lie within a year from away_from, {iso(first)}.",
-            de=f"muss innerhalb eines Jahres ab away_from ({iso(first)}) liegen.",
-            plain=STALE_PAGE,
-        )
-    found = team_away(tx, actor.account.id, first, last)
-    described = [describe_away(person.ref, stretch) for person, stretch in found[:MAX_LISTED]]
-    room = Room(tx.origin)
-    room.reserve(status)
-    listed = status["away"] = room.share(described)
-    if len(found) > len(listed):
-        status["more_away"] = len(found) - len(listed)
-
-
-def _add_own_state(tx: Transaction, actor: Actor, status: Status) -> None:
-    account_id, user_id = actor.account.id, actor.user.id
-    plan = plan_of(tx, account_id, user_id)
-    today = shown = plan.day_at(tx.now // MINUTE)
-    rows, running_minutes = open_entries(tx, account_id, [user_id]), 0
-    if len(rows) > MAX_OPEN:
-        rows, status["more_needs_correction"] = rows[-MAX_OPEN:], len(rows) - MAX_OPEN
-    status["state"] = "out"
-    for row, entry in zip(rows, describe_entries(tx, actor, rows), strict=True):
-        if "needs_correction" in entry:
-            status.setdefault("needs_correction", []).append(entry)
-        else:
-            times = times_of(row)
-            status["state"], status["entry"] = "break" if times.on_break else "in", entry
-            # A night shift goes on showing the day on which it began.
-            shown, running_minutes = min(row.day, today), times.closed(tx.now).minutes
-    sheets = Sheets(tx, account_id, [user_id], shown, today)
-    sheet = sheets[user_id]
-    worked = sheet.worked_on(shown) + running_minutes
-    status["today"] = {"date": iso(shown), "worked_minutes": worked, "target_minutes": sheet.still_owed(shown)}
-    status["time_zone"] = plan.zone_on(today)
-    status["balance_minutes"] = sheets.running_balance(user_id) or 0
-    if vacation := own_vacation(tx, account_id, user_id, plan, sheet.absences, year_of(today)):
-        status["vacation"] = vacation
-
-
-@query
-def _clocked_in() -> ClauseElement:
-    """By handle: the order of arrival would tell something of the hours."""
-    entries, member = time_entries.c, memberships.c
-    return (
-        select(*ref_columns())
-        .join_from(time_entries, users)
-        .join(memberships, (member.user_id == entries.user_id) & (member.account_id == entries.account_id))
-        .where(entries.account_id == ACCOUNT, IS_RUNNING, chain_start() >= integer("since"))
-        .where(can_act(), ~member.guest)
-        .order_by(users.c.handle)
-    )

@@ -20,6 +20,7 @@ from kollege.features.time_clock.fields import Date, Note, require_span
 from kollege.features.time_clock.history import announce
 from kollege.features.time_clock.locks import first_unlocked_day
 from kollege.features.time_clock.notices import tell
+from kollege.features.time_clock.request_items import REQUESTS
 from kollege.features.time_clock.request_tools import (
     LONGEST_PARENTAL_LEAVE,
     REQUEST_REPLAY,
@@ -28,8 +29,9 @@ from kollege.features.time_clock.request_tools import (
     add_absence,
     request_result,
 )
-from kollege.features.time_clock.requests import REQUESTS, Status, employers_of, find_request, may_decide
+from kollege.features.time_clock.requests import Status, find_request, may_decide
 from kollege.features.time_clock.tables import time_entries, time_requests
+from kollege.features.time_clock.team import employers_of
 
 _GERMAN = {"approved": "genehmigt", "rejected": "abgelehnt", "cancelled": "storniert"}
 
@@ -71,15 +73,12 @@ def time_cancel_request(tx: Transaction, actor: Actor, args: AboutRequest) -> Re
     request = find_request(tx, actor, args.request_id)
     if request.status != "approved" or request.type == "correction":
         _require_status(request, "pending")
-    elif (
-        request.first_day
-        < (first_open := first_unlocked_day(tx, actor.account.id, request.first_day))
-        <= request.last_day
-    ):
+        return _close(tx, actor, request, "cancelled", args.note)
+    first_open = first_unlocked_day(tx, actor.account.id, request.first_day)
+    if request.first_day < first_open <= request.last_day:
         shorten(tx, actor, request, request.first_day, first_open - 1, args.note)
         return request_result(tx, actor, request.public_id)
-    else:
-        take_back(tx, actor, request, args.note)
+    take_back(tx, actor, request, args.note)
     return _close(tx, actor, request, "cancelled", args.note)
 
 

@@ -18,9 +18,11 @@ from kollege.features.inbox.tables import inbox_items
 from kollege.features.time_clock.calculation.absences import PAID_LEAVE
 from kollege.features.time_clock.calculation.days import Day
 from kollege.features.time_clock.notices import send, tell
-from kollege.features.time_clock.requests import deciders, employers_of, viewer_is_employer
+from kollege.features.time_clock.request_items import viewer_is_employer
+from kollege.features.time_clock.requests import deciders
 from kollege.features.time_clock.sheets import Sheets
 from kollege.features.time_clock.tables import time_requests
+from kollege.features.time_clock.team import employers_of
 from kollege.features.time_clock.wording import TERMS, date_text
 
 

@@ -10,6 +10,7 @@ from kollege.core.errors import Invalid
 from kollege.core.fields import CLEARABLE, AccountInput, one_line
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
+from kollege.db.query import Row
 from kollege.features.time_clock.access import find_employee, find_worker
 from kollege.features.time_clock.calculation.days import iso
 from kollege.features.time_clock.fields import Date, Note
@@ -17,6 +18,7 @@ from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.locks import keeping_locked_figures
 from kollege.features.time_clock.notices import tell
 from kollege.features.time_clock.tables import time_employments
+from kollege.features.time_clock.wording import date_text
 
 
 class EmploymentFields(TypedDict):
@@ -24,6 +26,8 @@ class EmploymentFields(TypedDict):
     employed_until: NotRequired[str]
     personnel_number: NotRequired[str]
     student: bool
+    student_from: NotRequired[str]
+    student_until: NotRequired[str]
 
 
 class EmploymentResult(TypedDict):
@@ -52,6 +56,10 @@ class SetEmployment(AccountInput):
     """As in the payroll. Null or empty clears it."""
     student: bool | None = None
     """A working student and the employers are told of each week with more than 20 hours."""
+    student_from: Annotated[Date | None, CLEARABLE] = None
+    """YYYY-MM-DD, if they were no student before. Null or empty clears it."""
+    student_until: Annotated[Date | None, CLEARABLE] = None
+    """YYYY-MM-DD, if they are none afterwards. Null or empty clears it."""
     reason: Note | None = None
     """Kept in the history."""
 
@@ -63,12 +71,13 @@ def time_set_employment(tx: Transaction, actor: Actor, args: SetEmployment) -> E
     user_id = find_employee(tx, actor, args.user_id).user_id
     key, before = {"account_id": actor.account.id, "user_id": user_id}, _employment(tx, actor, user_id)
     given = {name: getattr(args, name) for name in EmploymentFields.__annotations__}
+    if args.student is None and (args.student_from or args.student_until):
+        given["student"] = True
     if changes := {name: value for name, value in given.items() if value is not None or name in args.cleared}:
         with keeping_locked_figures(tx, actor.account.id, user_id, 1):
             tx.upsert(time_employments, **key, **changes)
-            _require_order(
-                _employment(tx, actor, user_id), "employed_until" if args.employed_until else "employed_from"
-            )
+            for start, end in (("employed_from", "employed_until"), ("student_from", "student_until")):
+                _require_order(tx.get(time_employments, **key), start, end, blamed=end if given[end] else start)
     if (after := _employment(tx, actor, user_id)) != before:
         values = {"before": to_json(before).decode(), "after": to_json(after).decode()}
         keep_change(tx, actor, user_id, "employment_set", **values, reason=args.reason)
@@ -77,13 +86,13 @@ def time_set_employment(tx: Transaction, actor: Actor, args: SetEmployment) -> E
     return {"employment": after}
 
 
-def _require_order(employment: EmploymentFields, field: str) -> None:
-    first, last = employment.get("employed_from"), employment.get("employed_until")
+def _require_order(terms: Row, start: str, end: str, *, blamed: str) -> None:
+    first, last = getattr(terms, start), getattr(terms, end)
     if first and last and last < first:
         raise Invalid(
-            field,
-            f"would end the employment on {last}, before it begins on {first}.",
-            de=f"ließe die Beschäftigung am {last} enden, vor ihrem Beginn am {first}.",
+            blamed,
+            f"would put the last day, {iso(last)}, before the first, {iso(first)}.",
+            de=f"legte das Ende am {date_text(last, 'de')} vor den Beginn am {date_text(first, 'de')}.",
         )
 
 
@@ -95,5 +104,7 @@ def _employment(tx: Transaction, actor: Actor, user_id: int) -> EmploymentFields
         "employed_until": row.employed_until and iso(row.employed_until),
         "personnel_number": row.personnel_number,
         "student": row.student,
+        "student_from": row.student_from and iso(row.student_from),
+        "student_until": row.student_until and iso(row.student_until),
     }
     return cast(EmploymentFields, {name: value for name, value in fields.items() if value is not None})

@@ -1,4 +1,4 @@
-"""The time clock's events. Colleagues get none about each other, since their timing would give the hours away."""
+"""The time clock's events. Colleagues hear only of the team calendar: the timing of others would give hours away."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,10 +8,17 @@ from kollege.db.query import Row
 from kollege.features.live.feeds import Event, feed, is_own
 from kollege.features.time_clock.access import is_employer
 
+AWAY_CHANGED = "time.away_changed"
+
 
 @feed("time.", module="time_clock")
 def _time(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Event]:
-    if not actor.is_guest and any(row.user_id is None or is_own(actor, row) for row in rows):
+    if actor.is_guest:
+        return
+    changes = [row for row in rows if row.kind != AWAY_CHANGED]
+    if any(row.user_id is None or is_own(actor, row) for row in changes):
         yield {"kind": "time.own_changed"}
     elif is_employer(actor):
         yield {"kind": "time.team_changed"}
+    elif len(changes) < len(rows):
+        yield {"kind": AWAY_CHANGED}

@@ -13,7 +13,7 @@ from kollege.core.fields import AccountInput
 from kollege.core.language import Language
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
-from kollege.db.query import Row, query
+from kollege.db.query import query
 from kollege.db.sql import integer
 from kollege.features.accounts.tables import users
 from kollege.features.time_clock.calculation.days import Day, iso, month_span
@@ -22,9 +22,7 @@ from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.plans import plan_of
 from kollege.features.time_clock.requests import is_pending
 from kollege.features.time_clock.tables import time_entries, time_locks, time_requests
-from kollege.features.time_clock.wording import speaking
-
-MAX_NAMED = 20
+from kollege.features.time_clock.wording import mentions, speaking
 
 
 class OfMonth(AccountInput):
@@ -80,7 +78,7 @@ def _require_ends(tx: Transaction, actor: Actor, month: Day) -> None:
     """Also of a night shift that runs into the month, since clocking out would move its balance."""
     first, last = month_span(month)
     entries = tx.rows(_open_until(), account=actor.account.id, last=last)
-    if named := _named([entry for entry in entries if entry.day >= first - entry.running]):
+    if named := mentions(entry.handle for entry in entries if entry.day >= first - entry.running):
         raise Conflict(
             f"{iso(month)[:7]} still has open entries, of {named}. They need an end first: see time_set_entry.",
             de=f"{iso(month)[:7]} hat noch offene Einträge, von {named}. Sie brauchen zuerst ein Ende.",
@@ -101,16 +99,11 @@ def _warnings(tx: Transaction, actor: Actor, month: Day, language: Language) -> 
             f"Pending requests for this or an earlier month: {pending}. They cannot be approved while it is locked.",
             f"Offene Anträge für diesen oder einen früheren Monat: {pending}. Sie lassen sich danach nicht genehmigen.",
         )
-    if named := _named(tx.rows(_open_until(), account=account_id, last=first - 1)):
+    if named := mentions(entry.handle for entry in tx.rows(_open_until(), account=account_id, last=first - 1)):
         yield say(
             f"Earlier months have entries without an end, of {named}. They cannot be corrected while it is locked.",
             f"Frühere Monate haben Einträge ohne Ende, von {named}. Sie lassen sich danach nicht korrigieren.",
         )
-
-
-def _named(entries: list[Row]) -> str:
-    handles = sorted({f"@{entry.handle}" for entry in entries})
-    return ", ".join(handles[:MAX_NAMED]) + (", …" if handles[MAX_NAMED:] else "")
 
 
 @query

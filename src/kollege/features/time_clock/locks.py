@@ -14,10 +14,11 @@ from kollege.core.errors import Conflict
 from kollege.core.site import Transaction
 from kollege.db.query import query
 from kollege.db.sql import integer
-from kollege.features.accounts.tables import memberships
+from kollege.features.time_clock.calculation.absences import shown_on
 from kollege.features.time_clock.calculation.days import FOREVER, Day, iso, month_span
 from kollege.features.time_clock.sheets import Sheets
 from kollege.features.time_clock.tables import time_locks
+from kollege.features.time_clock.team import member_ids
 
 
 def locked_months(tx: Transaction, account_id: int, first: Day = 1, last: Day = FOREVER) -> list[str]:
@@ -70,23 +71,14 @@ def first_unlocked_day(tx: Transaction, account_id: int, day: Day) -> Day:
     return day
 
 
-def member_ids(tx: Transaction, account_id: int) -> list[int]:
-    """Former members too."""
-    return tx.values(_members(), account=account_id)
-
-
 def _figures(tx: Transaction, account_id: int, user_ids: Collection[int], month: Day) -> dict[int, object]:
     first, last = month_span(month)
     sheets, figures = Sheets(tx, account_id, user_ids, first, last), dict[int, object]()
     for user_id, sheet in sheets.items():
-        absent = sorted(
-            (day, absence.type, absence.half_day)
-            for absence in sheet.absences_inside
-            for day in range(max(first, absence.first), min(last, absence.last) + 1)
-        )
+        absent = [shown_on(sheet.plan, sheet.absences_inside, day) for day in range(first, last + 1)]
         # A month that has not begun has no balance of its own yet.
         balance = sheets.running_balance(user_id) if first <= sheets.today(user_id) else None
-        figures[user_id] = sheet.worked, sheet.credited, sheet.target, absent, balance
+        figures[user_id] = sheet.worked, sheet.credited, sheet.target, absent, sheet.days_over_student_limit, balance
     return figures
 
 
@@ -99,8 +91,3 @@ def _locked() -> ClauseElement:
     month = time_locks.c.month
     inside = month.between(integer("first"), integer("last"))
     return select(month).where(time_locks.c.account_id == ACCOUNT, inside).order_by(month)
-
-
-@query
-def _members() -> ClauseElement:
-    return select(memberships.c.user_id).where(memberships.c.account_id == ACCOUNT)

@@ -42,7 +42,7 @@ def plans_of(tx: Transaction, account_id: int, user_ids: Collection[int]) -> dic
             gaps[member.id],
             member.time_zone,
             days_off,
-            Employment(member.employed_from, member.employed_until, bool(member.student)),
+            _employment_of(member),
         )
         for member in tx.rows(_members(), account=account_id, ids=user_ids)
     }
@@ -82,6 +82,11 @@ def absence_from(row: Row) -> Absence:
     return Absence(row.first_day, row.last_day, row.type, row.half_day)
 
 
+def _employment_of(member: Row) -> Employment:
+    studies = bool(member.student), member.student_from, member.student_until
+    return Employment(member.employed_from, member.employed_until, *studies)
+
+
 def _with_defaults(own: list[Schedule], defaults: list[Schedule], member: Row) -> list[Schedule]:
     """The default holds for a person from the day they joined until their first own schedule. Never for an agent."""
     if member.owner_id is not None:
@@ -99,7 +104,7 @@ def _members() -> ClauseElement:
     terms = time_employments.c
     return (
         select(users.c.id, users.c.owner_id, users.c.time_zone, memberships.c.joined_at)
-        .add_columns(*terms["employed_from", "employed_until", "student"])
+        .add_columns(*terms["employed_from", "employed_until", "student", "student_from", "student_until"])
         .join_from(memberships, users)
         .outerjoin(time_employments, (terms.account_id == ACCOUNT) & (terms.user_id == memberships.c.user_id))
         .where(memberships.c.account_id == ACCOUNT, among(memberships.c.user_id, "ids"))

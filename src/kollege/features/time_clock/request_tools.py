@@ -26,19 +26,19 @@ from kollege.features.time_clock.history import announce
 from kollege.features.time_clock.labels import Label
 from kollege.features.time_clock.locks import require_unlocked
 from kollege.features.time_clock.plans import absence_from
+from kollege.features.time_clock.request_items import hand_out
 from kollege.features.time_clock.requests import (
     Request,
     Status,
     deciders,
     describe_requests,
-    employers_of,
     find_request,
-    hand_out,
     is_pending,
     pending_between,
     request_rows,
 )
 from kollege.features.time_clock.tables import time_requests
+from kollege.features.time_clock.team import employers_of
 
 LONGEST_ABSENCE, LONGEST_PARENTAL_LEAVE = 366, 3 * 366
 

@@ -1,27 +1,21 @@
-"""Finding and describing requests, and getting them to those who decide."""
+"""Finding and describing requests, and who may decide them."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, NotRequired, cast
 
-from sqlalchemy import ClauseElement, ColumnElement, Select, and_, exists, func, select
+from sqlalchemy import ClauseElement, Select, and_, func, select
 from typing_extensions import TypedDict
 
-from kollege.core.actor import ACCOUNT, VIEWER, Actor, Role
+from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.clock import rfc3339
 from kollege.core.errors import NotFound
 from kollege.core.fields import Timestamp
-from kollege.core.language import Language, pick
-from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
 from kollege.db.query import Row, query
-from kollege.db.sql import Condition, among, integer, string
-from kollege.features.accounts import hooks
-from kollege.features.accounts.tables import memberships, users
+from kollege.db.sql import Condition, integer, string
+from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import UserRef, ref_columns, user_ref
-from kollege.features.inbox.items import Item, add_item
-from kollege.features.inbox.sources import Source, Summary, register
-from kollege.features.inbox.tables import inbox_items
 from kollege.features.time_clock.access import is_employer, time_scope, time_visible
 from kollege.features.time_clock.away import Away, absentees, describe_away
 from kollege.features.time_clock.calculation.absences import AbsenceType, days_taken
@@ -30,6 +24,7 @@ from kollege.features.time_clock.entries import Content, ContentFields, describe
 from kollege.features.time_clock.labels import Names
 from kollege.features.time_clock.plans import absence_from, absences_of, plans_of
 from kollege.features.time_clock.tables import time_requests
+from kollege.features.time_clock.team import employers_of
 from kollege.features.time_clock.vacation_accounts import (
     RequestedYear,
     Vacation,
@@ -80,12 +75,6 @@ class Request(TypedDict):
     decision_note: NotRequired[str]
 
 
-@Extends(Item)
-class RequestFields(TypedDict):
-    time_request: Request
-    """Decide it with time_decide_request."""
-
-
 def request_rows() -> Select[*tuple[Any, ...]]:
     """All of the account. Add `time_visible` to it."""
     requests, decider = time_requests.c, users.alias("decider")
@@ -120,11 +109,6 @@ def pending_between(tx: Transaction, account_id: int, user_id: int, first: Day, 
     return tx.rows(_pending_between(), account=account_id, user=user_id, first=first, last=last)
 
 
-def employers_of(tx: Transaction, account_id: int) -> dict[int, str]:
-    """The handles of the active people with that role, by user."""
-    return dict(tx.rows(_employers(), account=account_id))
-
-
 def deciders(employers: dict[int, str], request: Row) -> dict[int, str]:
     """An employer decides their own request only if there is nobody else to do it."""
     return {user_id: handle for user_id, handle in employers.items() if user_id != request.user_id} or employers
@@ -134,38 +118,6 @@ def may_decide(actor: Actor, employers: dict[int, str], request: Row) -> bool:
     """Neither by way of an agent that they own or have woken."""
     involved = request.user_id in (actor.user.id, actor.user.owner_id, actor.acts_for)
     return is_employer(actor) and (not involved or request.user_id in deciders(employers, request))
-
-
-def hand_out(tx: Transaction, account_id: int, requests: Sequence[Row]) -> None:
-    """Put these into the inbox of each decider who has not had them yet."""
-    employers = employers_of(tx, account_id)
-    handed = set(tx.rows(_handed_out(), ids=[request.id for request in requests]))
-    for request in requests:
-        for user_id in deciders(employers, request):
-            if (request.id, user_id) not in handed:
-                add_item(
-                    tx,
-                    account_id,
-                    user_id,
-                    "time_request",
-                    source=REQUESTS,
-                    source_id=request.id,
-                    conversation=f"time:{request.user_id}/0",
-                    sender_id=request.user_id,
-                    waker_id=request.user_id,
-                )
-
-
-@hooks.standing_changed.listen
-def _hand_out_pending(tx: Transaction, account_id: int) -> None:
-    if pending := tx.rows(_pending(), account=account_id):
-        hand_out(tx, account_id, pending)
-
-
-@hooks.role_granted.listen
-def _greet_employer(tx: Transaction, account_id: int, user_id: int, role: Role) -> None:
-    if role == "employer":
-        _hand_out_pending(tx, account_id)
 
 
 def describe_requests(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> list[Request]:
@@ -233,25 +185,6 @@ def _also_away(tx: Transaction, account_id: int, rows: Sequence[Row]) -> dict[in
     }
 
 
-def viewer_is_employer(request_id: ColumnElement[int]) -> Condition:
-    """Only people get these items, and a person's role does not depend on anyone else's."""
-    own = memberships.alias()
-    return exists().where(own.c.account_id == ACCOUNT, own.c.user_id == VIEWER, own.c.employer).correlate_except(own)
-
-
-def _describe_items(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[RequestFields]:
-    rows = {row.id: row for row in tx.rows(_by_ids(), **actor.scope, ids=[item.source_id for item in items])}
-    return [{"time_request": each} for each in describe_requests(tx, actor, [rows[item.source_id] for item in items])]
-
-
-def _summarize(item: Any, language: Language) -> Summary:
-    """A push or a mail names no reason for an absence."""
-    return Summary(pick(language, "has a request for you", de="hat einen Antrag gestellt"), page="time/requests")
-
-
-REQUESTS = register(Source("time_request", "time_clock", viewer_is_employer, _describe_items, summarize=_summarize))
-
-
 def is_pending() -> Condition:
     return and_(time_requests.c.account_id == ACCOUNT, time_requests.c.status == "pending")
 
@@ -259,16 +192,6 @@ def is_pending() -> Condition:
 @query
 def _by_public_id() -> ClauseElement:
     return request_rows().where(time_requests.c.public_id == string("request"), time_visible(time_requests.c.user_id))
-
-
-@query
-def _by_ids() -> ClauseElement:
-    return request_rows().where(among(time_requests.c.id, "ids"))
-
-
-@query
-def _pending() -> ClauseElement:
-    return select(time_requests.c.id, time_requests.c.user_id).where(is_pending())
 
 
 @query
@@ -282,20 +205,3 @@ def _pending_between() -> ClauseElement:
 @query
 def _count_pending() -> ClauseElement:
     return select(func.count()).where(is_pending())
-
-
-@query
-def _handed_out() -> ClauseElement:
-    items = inbox_items.c
-    return select(items.source_id, items.user_id).where(items.source == REQUESTS.name, among(items.source_id, "ids"))
-
-
-@query
-def _employers() -> ClauseElement:
-    member = memberships.c
-    return (
-        select(users.c.id, users.c.handle)
-        .join_from(memberships, users)
-        .where(member.account_id == ACCOUNT, member.employer, member.active, users.c.owner_id.is_(None))
-        .order_by(users.c.handle)
-    )

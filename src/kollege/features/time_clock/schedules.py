@@ -14,9 +14,10 @@ from kollege.features.time_clock.booking import REACH, rebook
 from kollege.features.time_clock.calculation.days import FOREVER, WEEKDAYS, Day, iso
 from kollege.features.time_clock.calculation.plan import Schedule
 from kollege.features.time_clock.history import keep_change
-from kollege.features.time_clock.locks import keeping_locked_figures, member_ids, require_unlocked
+from kollege.features.time_clock.locks import keeping_locked_figures, require_unlocked
 from kollege.features.time_clock.plans import schedule_from, schedule_rows
 from kollege.features.time_clock.tables import time_schedules
+from kollege.features.time_clock.team import member_ids
 
 
 class ScheduleFields(TypedDict):

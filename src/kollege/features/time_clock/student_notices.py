@@ -11,8 +11,8 @@ from kollege.features.time_clock.employer_notices import FOR_EMPLOYERS
 from kollege.features.time_clock.entries import entries_between
 from kollege.features.time_clock.notices import TIME_NOTICES, record_once, send
 from kollege.features.time_clock.plans import plan_of
-from kollege.features.time_clock.requests import employers_of
 from kollege.features.time_clock.tables import time_employments
+from kollege.features.time_clock.team import employers_of
 from kollege.features.time_clock.wording import hours_text
 
 
@@ -23,7 +23,8 @@ def check_student_hours(tx: Transaction, account_id: int, user_id: int, day: Day
     monday, worked = monday_of(day), Counter[Day]()
     for entry in entries_between(tx, account_id, [user_id], monday, monday + 6):
         worked[entry.day] += entry.minutes
-    is_over = is_over_limit(plan_of(tx, account_id, user_id), monday + 6, worked.__getitem__)
+    plan = plan_of(tx, account_id, user_id)
+    is_over = any(is_over_limit(plan, each, worked.__getitem__) for each in worked)
     if is_over and record_once(tx, account_id, user_id, "student_hours", monday):
         _tell(tx, account_id, user_id, date.fromordinal(monday), worked.total())
 

@@ -137,6 +137,8 @@ time_employments = Table(
     Column("employed_until", Integer),
     Column("personnel_number", Key),
     flag("student"),
+    Column("student_from", Integer),
+    Column("student_until", Integer),
 )
 
 # An account has a row once it has changed a default.

@@ -21,6 +21,21 @@ def people_of(tx: Transaction, account_id: int) -> dict[int, str]:
     return dict(tx.rows(_people(False), account=account_id))
 
 
+def employers_of(tx: Transaction, account_id: int) -> dict[int, str]:
+    """The handles of the active people with that role, by user."""
+    return dict(tx.rows(_people(True), account=account_id))
+
+
+def member_ids(tx: Transaction, account_id: int) -> list[int]:
+    """Former members too."""
+    return tx.values(_members(), account=account_id)
+
+
+@query
+def _members() -> ClauseElement:
+    return select(memberships.c.user_id).where(memberships.c.account_id == ACCOUNT)
+
+
 @query
 def _member_after() -> ClauseElement:
     member = memberships.c

@@ -24,9 +24,8 @@ from kollege.features.time_clock.calculation.vacation import needs_carry_over, n
 from kollege.features.time_clock.employer_notices import FOR_EMPLOYERS
 from kollege.features.time_clock.history import announce
 from kollege.features.time_clock.notices import TIME_NOTICES, record_once, send
-from kollege.features.time_clock.requests import employers_of
 from kollege.features.time_clock.tables import time_notices, time_schedules
-from kollege.features.time_clock.team import people_of
+from kollege.features.time_clock.team import employers_of, people_of
 from kollege.features.time_clock.vacation_accounts import LAPSE_NOTICE, load_records, today_of
 from kollege.features.time_clock.vacation_wording import lapse_notice
 from kollege.features.time_clock.wording import mentions

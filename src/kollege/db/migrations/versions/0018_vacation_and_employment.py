@@ -39,6 +39,8 @@ def upgrade() -> None:
         sa.Column("employed_until", sa.Integer(), nullable=True),
         sa.Column("personnel_number", Key, nullable=True),
         sa.Column("student", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("student_from", sa.Integer(), nullable=True),
+        sa.Column("student_until", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("time_employments_account_id_fk")),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("time_employments_user_id_fk")),
         sa.PrimaryKeyConstraint("account_id", "user_id", name=op.f("time_employments_pk")),

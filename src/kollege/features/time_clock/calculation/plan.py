@@ -29,15 +29,20 @@ class Schedule:
 
 @dataclass(frozen=True, slots=True)
 class Employment:
-    """Either end may be unknown."""
+    """Any of the dates may be unknown."""
 
     first: Day | None = None
     last: Day | None = None
     student: bool = False
+    student_from: Day | None = None
+    student_until: Day | None = None
 
     def within(self, first: Day, last: Day) -> tuple[Day, Day]:
         """The part of these days that it covers. If there is none, that ends before it begins."""
         return max(first, self.first or first), min(last, self.last or last)
+
+    def is_student_on(self, day: Day) -> bool:
+        return self.student and (self.student_from or day) <= day <= (self.student_until or day)
 
 
 @dataclass(slots=True)

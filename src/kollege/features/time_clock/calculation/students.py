@@ -23,7 +23,7 @@ def is_over_limit(plan: Plan, day: Day, worked_on: Callable[[Day], int]) -> bool
 
 def _limit_applies(plan: Plan, day: Day) -> bool:
     """Also without a schedule, which those who are paid by the hour often lack."""
-    if not plan.employment.student:
+    if not plan.employment.is_student_on(day):
         return False
     schedule = plan.schedule_on(day)
     return schedule is None or is_german(schedule.region)
