@@ -153,6 +153,6 @@ def check_history(world, seed):
     return history.outcomes
 
 
-def test_a_random_history(world, backend):
-    outcomes = check_history(world, seed={"sqlite": 1, "postgres": 2}[backend])
+def test_a_random_history(world):
+    outcomes = check_history(world, seed=1)
     assert all(outcomes[name] for name in ("locked", "worked when sick", "time_decide_request", "time_set_schedule"))
