@@ -4,19 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.board import cards, centre
 from tests.support.mcp import Mcp
 from tests.support.screens import PHONE, check_accessibility
 from tests.support.standups import answer, set_up
 from tests.support.tasks import comments, new_task, news, task
-
-
-def cards(page, column):
-    return page.get_by_role("region", name=column, exact=True).locator(".card-title")
-
-
-def centre(locator):
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def test_cards_move_when_an_agent_a_mouse_or_the_keyboard_moves_them(world, screens):
@@ -57,20 +49,23 @@ def test_cards_move_when_an_agent_a_mouse_or_the_keyboard_moves_them(world, scre
 
 def test_a_finger_drags_a_card_after_resting_on_it(world, screens):
     key = new_task(world.anna, "Logo", status="backlog")
+    for title in ("First", "Second"):
+        new_task(world.anna, title, priority="high")
     page = screens.open(world.anna, "tasks", language="de", size=PHONE)
     expect(cards(page, "Backlog")).to_have_text(["Logo"])
     (x, y), device = centre(cards(page, "Backlog")), page.context.new_cdp_session(page)
 
-    def touch(kind, *points):
+    def touch(kind, *points, y=y + 30):
         device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x in points]})
 
-    touch("touchStart", x)
+    touch("touchStart", x, y=y)
     expect(page.locator(".carried")).to_be_visible()
     for further in (x + 40, x + 100, 310):
         touch("touchMove", further)
     with page.expect_response("**/task_update"):
         touch("touchEnd")
     assert task(world.anna, key)["status"] == "todo"
+    expect(cards(page, "Zu erledigen")).to_have_text(["First", "Logo", "Second"])
 
 
 def test_a_long_column_is_paged_and_filters_stay_in_the_address(world, screens):
@@ -102,7 +97,10 @@ def test_a_long_column_is_paged_and_filters_stay_in_the_address(world, screens):
 def test_a_message_becomes_a_task_that_is_shared_and_discussed(world, screens):
     anna, gus = world.anna, world.gus
     anna.workspace_update_members(workspace_id="General", add=["gus"])
-    message = world.ben.say("#general", "New logo\nIn **blue**, unlike ISO-9001")
+    sketch = world.ben.file_upload(name="sketch.txt", text="A circle")["file"]["id"]
+    message = world.ben.say(
+        "#general", "New **[logo](https://example.com)**\nIn **blue**, unlike ISO-9001", file_ids=[sketch]
+    )
     page = screens.open(anna, f"m/{message}")
     page.locator(f"[data-message={message}]").hover()
     page.get_by_role("button", name="More actions").click()
@@ -116,7 +114,8 @@ def test_a_message_becomes_a_task_that_is_shared_and_discussed(world, screens):
     page.get_by_role("link", name="GEN-1", exact=True).click()
 
     panel = page.get_by_role("complementary", name="Task")
-    expect(panel.locator("strong")).to_have_text("blue")
+    expect(panel.locator("strong")).to_have_text(["logo", "blue"])
+    expect(panel.get_by_role("link", name="sketch.txt")).to_be_visible()
     expect(panel.get_by_role("link", name="ISO-9001")).to_have_count(0)
     panel.get_by_role("button", name="Share with a guest").click()
     page.get_by_role("option", name="Gus").click()
@@ -138,7 +137,7 @@ def test_a_message_becomes_a_task_that_is_shared_and_discussed(world, screens):
     check_accessibility(theirs)
     screens.expect_failed("task_get")
     panel.get_by_role("button", name="Remove @gus").click()
-    expect(theirs.get_by_text("There is no task")).to_be_visible()
+    expect(theirs.get_by_text("This task does not exist")).to_be_visible()
     expect(theirs.locator(".task-card")).to_have_count(0)
 
 

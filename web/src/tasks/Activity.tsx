@@ -1,7 +1,7 @@
 import { Ellipsis, Pencil, Trash2 } from "lucide";
-import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import { reportUnreached } from "../chat/outbox";
+import { useEditForm } from "../forms/draft";
 import { t } from "../lib/i18n";
 import { fullTime, shortTime } from "../lib/time";
 import { nameOf } from "../state/members";
@@ -14,7 +14,7 @@ import { Markdown } from "../ui/Markdown";
 import { Menu, MenuItem, openPopover } from "../ui/Menu";
 import { Avatar, Kind } from "../ui/Person";
 import { whatHappened } from "./history";
-import { TextEdit } from "./TextEdit";
+import { useTextEdit } from "./TextEdit";
 import type { Comment, HistoryEntry } from "./types";
 
 interface Props {
@@ -55,9 +55,12 @@ function Happened({ entry }: { entry: HistoryEntry }) {
 }
 
 function Said({ comment }: { comment: Comment }) {
-  const [editing, setEditing] = useState(false);
   const isOwn = comment.user.id === me.value.id;
-  const save = (body: string) => call("task_edit_comment", { comment_id: comment.id, body }).then(reportUnreached);
+  const { open: edit, editor } = useTextEdit(useEditForm("task comment edit", comment.id, { text: comment.body }), {
+    label: t("Edit comment", "Kommentar bearbeiten"),
+    parameter: "body",
+    onSave: (body) => call("task_edit_comment", { comment_id: comment.id, body }).then(reportUnreached),
+  });
   const remove = () =>
     confirm(
       t("Delete this comment?", "Diesen Kommentar löschen?"),
@@ -68,7 +71,7 @@ function Said({ comment }: { comment: Comment }) {
   const menu = (
     <Menu>
       {isOwn && (
-        <MenuItem icon={Pencil} onClick={() => setEditing(true)}>
+        <MenuItem icon={Pencil} onClick={edit}>
           {t("Edit", "Bearbeiten")}
         </MenuItem>
       )}
@@ -98,16 +101,7 @@ function Said({ comment }: { comment: Comment }) {
           />
         )}
       </header>
-      {editing ? (
-        <TextEdit
-          label={t("Edit comment", "Kommentar bearbeiten")}
-          initial={comment.body}
-          onSave={save}
-          onClose={() => setEditing(false)}
-        />
-      ) : (
-        <Markdown html={comment.html} />
-      )}
+      {editor || <Markdown html={comment.html} />}
       <Attachments files={comment.files} />
       {(isMarked || comment.edited_at) && (
         <p class="hint">

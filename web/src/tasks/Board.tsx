@@ -3,29 +3,35 @@ import { t } from "../lib/i18n";
 import { route } from "../lib/router";
 import { account } from "../state/session";
 import { taskHref } from "./address";
+import { Beyond } from "./Beyond";
 import type { Columns } from "./columns";
 import { carried, dragByKey, dragByPointer, held, landed, letGo, stopScrolling, told } from "./dragging";
 import { Group } from "./Group";
 import { AssigneeMark, Chips } from "./marks";
-import type { Card, Status } from "./types";
+import type { Selection } from "./selection";
+import type { Card } from "./types";
 
 const LANDING = 1_500;
 
-export function Board({ columns }: { columns: Columns }) {
+export function Board({ columns, selection }: { columns: Columns; selection: Selection }) {
+  const board = useRef<HTMLDivElement>(null);
   const over = held.value?.over;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-    <div class={carried.peek() ? "board carrying" : "board"} tabIndex={0}>
-      {columns.statuses.map((status) => (
-        <Group key={status} class={over === status ? "column over" : "column"} {...{ columns, status }}>
-          {(card) => <BoardCard card={card} statuses={columns.statuses} />}
-        </Group>
-      ))}
-      <Carried />
+    <div class="board-frame">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+      <div ref={board} class={carried.peek() ? "board carrying" : "board"} tabIndex={0}>
+        {columns.statuses.map((status) => (
+          <Group key={status} class={over === status ? "column over" : "column"} {...{ columns, selection, status }}>
+            {(card) => <BoardCard {...{ card, columns }} />}
+          </Group>
+        ))}
+        <Carried />
+      </div>
+      {!over && <Beyond board={board} statuses={columns.statuses} />}
       <p id="board-keys" class="unseen">
         {t(
-          "Space picks a card up, the arrows choose a column, and Space puts it down.",
-          "Die Leertaste nimmt eine Karte auf, die Pfeile wählen eine Spalte, die Leertaste legt sie ab.",
+          "Space picks a card up, the arrows choose its place, and Space puts it down. X selects it.",
+          "Die Leertaste nimmt eine Karte auf, die Pfeile wählen ihren Platz, die Leertaste legt sie ab. X wählt sie aus.",
         )}
       </p>
       <p class="unseen" aria-live="assertive">
@@ -35,9 +41,10 @@ export function Board({ columns }: { columns: Columns }) {
   );
 }
 
-function BoardCard({ card, statuses }: { card: Card; statuses: Status[] }) {
+function BoardCard({ card, columns }: { card: Card; columns: Columns }) {
   const link = useRef<HTMLAnchorElement>(null);
   const canMove = !account.value.guest;
+  const place = held.value?.place;
   // Again when the server has said where in the column it belongs.
   useLayoutEffect(() => {
     if (landed.peek() !== card.id) return;
@@ -51,7 +58,7 @@ function BoardCard({ card, statuses }: { card: Card; statuses: Status[] }) {
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     landed.value = null;
-    if ((canMove && dragByKey(event, card, statuses)) || focusNeighbour(event)) {
+    if ((canMove && dragByKey(event, card, columns)) || focusNeighbour(event)) {
       event.preventDefault();
       event.stopPropagation();
     }
@@ -60,11 +67,12 @@ function BoardCard({ card, statuses }: { card: Card; statuses: Status[] }) {
     <a
       ref={link}
       class={held.value?.card.id === card.id ? "task-card held" : "task-card"}
+      data-drop={place?.neighbour.id === card.id ? place.side : undefined}
       href={taskHref(card.key)}
       aria-current={route.value[1] === card.key || undefined}
       aria-describedby={canMove ? "board-keys" : undefined}
       draggable={false}
-      onPointerDown={(event) => canMove && dragByPointer(event, card)}
+      onPointerDown={(event) => canMove && dragByPointer(event, card, columns)}
       onTouchMove={stopScrolling}
       onKeyDown={onKeyDown}
       onBlur={() => carried.peek() || letGo()}

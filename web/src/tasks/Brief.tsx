@@ -1,69 +1,74 @@
 import { Pencil, Trash2 } from "lucide";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { ApiError, call } from "../api/client";
+import { call } from "../api/client";
 import type { Attachment } from "../api/types";
+import { useEditForm } from "../forms/draft";
+import { Notes } from "../forms/Notes";
 import { t } from "../lib/i18n";
 import { account } from "../state/session";
 import { Button, IconButton } from "../ui/Button";
 import { confirm } from "../ui/Dialog";
+import { EditActions } from "../ui/Editor";
 import { AttachButton, Attachments, UploadList } from "../ui/Files";
 import { Markdown } from "../ui/Markdown";
 import { attempt } from "../ui/Toasts";
 import { useUploads } from "../ui/uploads";
-import { changeTask } from "./saving";
-import { TextEdit } from "./TextEdit";
+import { changeTask, changeText } from "./saving";
+import { saveText, useTextEdit } from "./TextEdit";
 import type { WholeTask } from "./types";
 
+/** It is saved on Enter, and on leaving the field. */
 export function Title({ task }: { task: WholeTask }) {
-  const [typed, setTyped] = useState<string>();
-  const save = () => {
-    const title = typed?.trim();
-    setTyped(undefined);
-    if (title && title !== task.title) void attempt(changeTask(task, { title }, { title }));
-  };
+  const form = useEditForm("task title", task.id, { text: task.title });
+  const [title, label] = [form.field("text"), t("Title", "Titel")];
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [hasFocus, setHasFocus] = useState(false);
+  const onSave = (text: string) => changeText(task, "title", text.trim());
+  const save = () => (title.value.trim() ? saveText(form, { label, onSave }, field.current) : form.discard());
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === "Escape") setTyped(undefined);
+    if (event.key === "Escape") form.discard();
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    save();
+    void save();
+  };
+  const isStuck = !!(title.refusal || title.conflict || form.restored.value);
+  const onBlur = () => {
+    setHasFocus(false);
+    if (!isStuck) void save();
   };
   return (
-    <textarea
-      class="task-title"
-      rows={1}
-      dir="auto"
-      aria-label={t("Title", "Titel")}
-      readOnly={account.value.guest}
-      value={typed ?? task.title}
-      onInput={(event) => setTyped(event.currentTarget.value.replace(/\s/g, " "))}
-      onBlur={save}
-      onKeyDown={onKeyDown}
-    />
+    <div class="text-edit" data-form={form.name}>
+      <textarea
+        ref={field}
+        class="task-title"
+        rows={1}
+        dir="auto"
+        aria-label={label}
+        readOnly={account.value.guest}
+        value={title.value}
+        onInput={(event) => title.set(event.currentTarget.value.replace(/\s/g, " "))}
+        onFocus={() => setHasFocus(true)}
+        {...{ onBlur, onKeyDown }}
+      />
+      <Notes of={title} label={label} refusedAs={["title"]} />
+      {form.touched && !form.sending.value && (isStuck || !hasFocus) && (
+        <EditActions onSave={save} onCancel={() => form.discard()} />
+      )}
+    </div>
   );
 }
 
 export function Description({ task }: { task: WholeTask }) {
-  const [editing, setEditing] = useState(false);
-  const started = useRef(task.description);
-  const canEdit = !account.value.guest;
-  const edit = () => {
-    started.current = task.description;
-    setEditing(true);
-  };
-  const save = async (description: string) => {
-    if (task.description !== started.current) {
-      started.current = task.description;
-      throw new ApiError(
-        "conflict",
-        t(
-          "Someone else has changed the description meanwhile. Saving again replaces their text.",
-          "Jemand hat die Beschreibung inzwischen geändert. Speicherst du noch einmal, ersetzt du diesen Text.",
-        ),
-      );
-    }
-    await changeTask(task, { description, version: task.version });
-  };
   const label = t("Description", "Beschreibung");
+  const { open: edit, editor } = useTextEdit(
+    useEditForm("task description", task.id, { text: task.description ?? "" }),
+    {
+      label,
+      parameter: "description",
+      onSave: (text) => changeText(task, "description", text),
+    },
+  );
+  const canEdit = !account.value.guest;
   if (!canEdit && !task.description && !task.files) return null;
   return (
     <section class="panel-part" aria-label={label}>
@@ -74,8 +79,8 @@ export function Description({ task }: { task: WholeTask }) {
           <IconButton icon={Pencil} label={t("Edit description", "Beschreibung bearbeiten")} onClick={edit} />
         )}
       </header>
-      {editing ? (
-        <TextEdit label={label} initial={task.description ?? ""} onSave={save} onClose={() => setEditing(false)} />
+      {editor ? (
+        editor
       ) : task.description_html ? (
         <Markdown html={task.description_html} />
       ) : (

@@ -1,41 +1,35 @@
 import { SendHorizontal } from "lucide";
-import { useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { call } from "../api/client";
 import type { Attachment } from "../api/types";
 import { reportUnreached } from "../chat/outbox";
+import { bound, useNewForm } from "../forms/draft";
+import { Checkbox } from "../forms/fields";
+import { Notes } from "../forms/Notes";
 import { listOf, t } from "../lib/i18n";
-import { recall, remember } from "../lib/storage";
-import { ownKey } from "../state/session";
 import { IconButton } from "../ui/Button";
 import { Editor } from "../ui/Editor";
 import { AttachButton, UploadList } from "../ui/Files";
-import { Checkbox } from "../ui/Form";
-import { attempt } from "../ui/Toasts";
 import { uploadsOf } from "../ui/uploads";
-import { useOnce } from "./saving";
 import type { WholeTask } from "./types";
 
 export function CommentBox({ task, onSent }: { task: WholeTask; onSent: () => Promise<void> }) {
-  const draftKey = ownKey(`draft ${task.id}`);
-  const [body, setBody] = useState(() => recall(draftKey, ""));
-  const [toGuests, setToGuests] = useState(false);
-  const [uploads, once] = [uploadsOf(task.id), useOnce()];
+  // The tick holds whom it was set for, so that it does not cover a guest who has come since.
+  const form = useNewForm("task comment", task.id, { body: "", readers: "" });
+  const [body, uploads] = [form.field("body"), uploadsOf(task.id)];
   const box = useRef<HTMLDivElement>(null);
-  const guests = task.shared_with && listOf(task.shared_with.map((handle) => `@${handle}`));
-  const ready = !uploads.unsettled && (body.trim() !== "" || uploads.all.value.length > 0);
-  const write = (text: string) => {
-    setBody(text);
-    remember(draftKey, text || null);
-  };
+  const handles = task.shared_with ?? [];
+  const guests = listOf(handles.map((handle) => `@${handle}`));
+  const toGuests = !!guests && handles.every((handle) => form.values.readers.split(" ").includes(handle));
+  const ready = !uploads.unsettled && (body.value.trim() !== "" || uploads.all.value.length > 0);
   const send = async () => {
     const file_ids = uploads.all.value.map(({ outcome }) => (outcome.value as Attachment).id);
-    const comment = { task_id: task.id, body: body.trimEnd(), file_ids, to_guests: guests && toGuests ? true : null };
-    reportUnreached(await once(comment, (keyed) => call("task_comment", keyed)));
+    const comment = { task_id: task.id, body: body.value.trimEnd(), file_ids, to_guests: toGuests || null };
+    const post = form.sends((_, idempotency_key) =>
+      call("task_comment", { ...comment, idempotency_key }).then(reportUnreached),
+    );
+    if (!(await form.submit(post))) return;
     uploads.take();
-    // What was typed while it travelled stays.
-    const typed = box.current?.querySelector("textarea")?.value ?? "";
-    write(typed.startsWith(body) ? typed.slice(body.length) : typed);
-    setToGuests(false);
     await onSent();
     requestAnimationFrame(() => box.current?.previousElementSibling?.scrollTo({ top: 1e9 }));
   };
@@ -45,24 +39,23 @@ export function CommentBox({ task, onSent }: { task: WholeTask; onSent: () => Pr
       ? t(`Write to ${guests} too`, `Auch an ${guests} schreiben`)
       : t("Write an internal comment", "Intern kommentieren");
   return (
-    <div ref={box} class="comment-box">
+    <div ref={box} class="comment-box" data-form={form.name}>
+      <Notes of={body} label={t("Comment", "Kommentar")} />
       {guests && (
         <Checkbox
-          name="to_guests"
+          of={bound(toGuests, (isOn) => form.set("readers", isOn ? handles.join(" ") : ""))}
           label={t(`Visible to ${guests}`, `Sichtbar für ${guests}`)}
-          checked={toGuests}
-          onChange={(event) => setToGuests(event.currentTarget.checked)}
         />
       )}
-      <div class={guests && toGuests ? "compose-box to-guests" : "compose-box"}>
+      <div class={toGuests ? "compose-box to-guests" : "compose-box"}>
         <UploadList uploads={uploads} />
         <div class="compose-row">
           <AttachButton uploads={uploads} />
           <Editor
             label={label}
-            value={body}
-            onInput={write}
-            onSubmit={() => ready && attempt(send())}
+            value={body.value}
+            onInput={body.set}
+            onSubmit={() => ready && send()}
             onFiles={(files) => uploads.add(files)}
           />
           <IconButton

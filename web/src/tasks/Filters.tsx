@@ -67,7 +67,7 @@ export function Filters({ isMine }: { isMine: boolean }) {
         <Toggle
           name="label"
           icon={Tag}
-          choose={() => openDialog(<LabelPicker onPick={(name) => setQuery("label", name)} />)}
+          choose={() => openDialog(<LabelPicker knownFirst onPick={(name) => setQuery("label", name)} />)}
         >
           {label ?? "Label"}
         </Toggle>

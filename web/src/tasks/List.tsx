@@ -7,16 +7,17 @@ import type { Columns } from "./columns";
 import { Group } from "./Group";
 import { AssigneeMark, Chips, StatusMark } from "./marks";
 import { pickStatus } from "./pickers";
+import type { Selection } from "./selection";
 import type { Card, Status } from "./types";
 import { statusName } from "./words";
 
 const WHAT_MATTERS_FIRST: Status[] = ["in_progress", "in_review", "todo", "backlog", "done", "cancelled"];
 
-export function List({ columns }: { columns: Columns }) {
+export function List({ columns, selection }: { columns: Columns; selection: Selection }) {
   return (
     <div class="task-list">
       {WHAT_MATTERS_FIRST.filter((status) => columns.of(status).length).map((status) => (
-        <Group key={status} class="list-group" {...{ columns, status }}>
+        <Group key={status} class="list-group" {...{ columns, selection, status }}>
           {(card) => <Row card={card} withWorkspace={!columns.filter.workspace_id} />}
         </Group>
       ))}

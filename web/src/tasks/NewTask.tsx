@@ -1,21 +1,22 @@
 import "./marks.css";
-import { useState } from "preact/hooks";
 import type { Input, Message, Workspace } from "../api/types";
+import { useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checks, Field, Select, TextField } from "../forms/fields";
+import { MemberField } from "../forms/MemberField";
 import { t } from "../lib/i18n";
 import { recall, remember } from "../lib/storage";
 import { account, hasModule, ownKey } from "../state/session";
 import { workspaces } from "../state/workspaces";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Field, Form, Select, TextField, type Values } from "../ui/Form";
-import { MemberField } from "../ui/MemberField";
 import { toast } from "../ui/Toasts";
-import { createTask, useOnce } from "./saving";
-import type { Filter, Priority, Status } from "./types";
+import { createTask } from "./saving";
+import type { Filter, Status, Task } from "./types";
 import { PRIORITIES, priorityName, STATUSES, statusName } from "./words";
 
 const TITLE_FROM_MESSAGE = 100;
 
-export type Draft = Partial<Input<"task_create">>;
+export type Preset = Partial<Input<"task_create">>;
 
 export function placesForTasks(): Workspace[] {
   return workspaces.value.filter((one) => hasModule("tasks") && (!account.value.guest || one.guests_can_file_tasks));
@@ -32,91 +33,99 @@ export function rememberPlace(id: string): string {
 }
 
 /** So that a new task shows up in the list that it was made in. */
-export function fieldsFrom({ workspace_id, assignee, label, priority }: Filter): Draft {
+export function fieldsFrom({ workspace_id, assignee, label, priority }: Filter): Preset {
   const place = { workspace_id: workspace_id ?? undefined };
   return account.value.guest ? place : { ...place, assignee, priority, labels: label ? [label] : null };
 }
 
 export function makeTaskFrom(message: Message, workspace_id: string | null | undefined): void {
-  const text = message.body.trim();
-  const title = [...(text.split(/[\n\r]/)[0] ?? "").replace(/\s+/g, " ")].slice(0, TITLE_FROM_MESSAGE).join("");
-  openDialog(
-    <NewTask
-      draft={{
-        workspace_id: workspace_id ?? undefined,
-        title,
-        description: title === text ? "" : text,
-        from_message: message.id,
-      }}
-    />,
-  );
+  const [title, text] = [titleFrom(message), message.body.trim()];
+  const preset = { workspace_id: workspace_id ?? undefined, title, description: title === text ? "" : text };
+  openDialog(<NewTask preset={preset} message={message} />);
 }
 
-export function NewTask({ draft }: { draft: Draft }) {
-  const [place, setPlace] = useState(usualPlace(draft.workspace_id));
-  const once = useOnce();
+/** Its first line as people read it, which the server has rendered. */
+function titleFrom({ html, files }: Message): string {
+  const shown = new DOMParser().parseFromString(html.replaceAll("<br>", "\n"), "text/html").body.textContent ?? "";
+  const line = shown.trim().split("\n")[0] || (files?.[0]?.name ?? "");
+  return [...line.replace(/\s+/g, " ")].slice(0, TITLE_FROM_MESSAGE).join("").trim();
+}
+
+interface Props {
+  preset: Preset;
+  message?: Message;
+  /** Whether the list that it was made in shows it. */
+  shows?: (task: Task) => boolean;
+}
+
+export function NewTask({ preset, message, shows }: Props) {
+  const files = message?.files ?? [];
+  const form = useNewForm("new task", message?.id ?? "", {
+    title: preset.title ?? "",
+    description: preset.description ?? "",
+    workspace_id: usualPlace(preset.workspace_id),
+    status: "todo" as Status,
+    priority: preset.priority ?? "normal",
+    assignee: preset.assignee ?? "",
+    due_on: "",
+    file_ids: files.map(({ id }) => id),
+  });
   const isGuest = account.value.guest;
-  const create = async (values: Values) => {
-    const fields = {
-      ...draft,
-      workspace_id: rememberPlace(place),
-      title: values.text("title"),
-      description: values.optional("description"),
-      status: values.optional("status") as Status | undefined,
-      priority: values.optional("priority") as Priority | undefined,
-      assignee: values.optional("assignee"),
-      due_on: values.optional("due_on"),
-    };
-    const { key } = await once(fields, createTask);
+  const create = form.sends(async ({ status, priority, assignee, ...values }, idempotency_key) => {
+    const forTheTeam = isGuest ? {} : { status, priority, assignee, labels: preset.labels };
+    const task = await createTask({ ...values, ...forTheTeam, from_message: message?.id, idempotency_key });
+    rememberPlace(task.workspace_id);
     closeDialog();
-    toast(t(`Created ${key}.`, `${key} angelegt.`));
-  };
+    toast(
+      shows?.(task) === false
+        ? t(`Created ${task.key}. The filters hide it.`, `${task.key} angelegt. Die Filter verbergen die Aufgabe.`)
+        : t(`Created ${task.key}.`, `${task.key} angelegt.`),
+    );
+  });
   const copied = t(
     "Whoever sees the task reads its title and description, even if they cannot see the message.",
     "Wer die Aufgabe sieht, liest Titel und Beschreibung, auch ohne Zugang zur Nachricht.",
   );
   return (
     <Dialog wide title={t("New task", "Neue Aufgabe")}>
-      <Form submit={t("Create task", "Anlegen")} onSubmit={create} onCancel={closeDialog}>
-        <Field name="title" label={t("Title", "Titel")} defaultValue={draft.title} required autocomplete="off" />
-        <TextField
-          name="description"
-          label={t("Description", "Beschreibung")}
-          defaultValue={draft.description ?? ""}
-          hint={draft.from_message && copied}
-        />
+      <Form of={form} submit={t("Create task", "Anlegen")} onSubmit={create} onCancel={closeDialog}>
+        <Field of={form.field("title")} label={t("Title", "Titel")} required autocomplete="off" />
+        <TextField of={form.field("description")} label={t("Description", "Beschreibung")} hint={message && copied} />
+        {files.length > 0 && (
+          <Checks
+            of={form.field("file_ids")}
+            label={t("Files to take along", "Dateien übernehmen")}
+            hint={t("Whoever sees the task can open them.", "Wer die Aufgabe sieht, kann sie öffnen.")}
+            options={files.map(({ id, name }) => [id, name])}
+          />
+        )}
         <div class="new-task-fields">
           <Select
-            name="workspace_id"
+            of={form.field("workspace_id")}
             label={t("Workspace", "Arbeitsbereich")}
             options={placesForTasks().map(({ id, name }) => [id, name])}
-            initial={place}
-            onChange={setPlace}
           />
           {!isGuest && (
             <>
               <Select
-                name="status"
+                of={form.field("status")}
                 label="Status"
                 options={STATUSES.map((one) => [one, statusName(one)])}
-                initial="todo"
               />
               <Select
-                name="priority"
+                of={form.field("priority")}
                 label={t("Priority", "Priorität")}
                 options={PRIORITIES.map((one) => [one, priorityName(one)])}
-                initial={draft.priority ?? "normal"}
               />
               <MemberField
-                name="assignee"
+                of={form.field("assignee")}
                 label={t("Assignee", "Zuständig")}
-                initial={draft.assignee}
-                workspaceId={place}
+                workspaceId={form.values.workspace_id}
                 offers={({ guest }) => !guest}
               />
             </>
           )}
-          <Field name="due_on" type="date" label={t("Due", "Fällig")} />
+          <Field of={form.field("due_on")} type="date" label={t("Due", "Fällig")} />
         </div>
       </Form>
     </Dialog>

@@ -1,23 +1,28 @@
+import { type Signal, useSignal } from "@preact/signals";
 import { CalendarDays, MessageSquare, Plus, UserRound, X } from "lucide";
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { call } from "../api/client";
 import type { Workspace } from "../api/types";
+import { useEditForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { href } from "../lib/router";
-import { clockTime } from "../lib/time";
+import { shortTime } from "../lib/time";
 import { nameOf } from "../state/members";
 import { account } from "../state/session";
 import { workspaceName, workspaces } from "../state/workspaces";
 import { Button, IconButton } from "../ui/Button";
 import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
-import { Field, Form, type Values } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { pickMember } from "../ui/MemberField";
 import { Menu, MenuItem, openPopover } from "../ui/Menu";
 import { Avatar } from "../ui/Person";
 import { LabelChip, PriorityMark, StatusMark } from "./marks";
 import { LabelPicker, pickPriority, pickStatus } from "./pickers";
-import { changeTask } from "./saving";
+import { changeList, changeTask } from "./saving";
+import { GuestPicker } from "./sharing";
 import type { WholeTask } from "./types";
 import { dueName, priorityName, statusName } from "./words";
 
@@ -103,7 +108,7 @@ function Assignee({ task }: Props) {
       )}
       {leased_until && (
         <span class="hint">
-          {t(`claimed until ${clockTime(leased_until)}`, `übernommen bis ${clockTime(leased_until)}`)}
+          {t(`claimed until ${shortTime(leased_until)}`, `übernommen bis ${shortTime(leased_until)}`)}
         </span>
       )}
       {isFree && (
@@ -117,15 +122,11 @@ function Assignee({ task }: Props) {
 
 function Due({ task }: Props) {
   const name = t("Due", "Fällig");
-  const save = (values: Values) => changeTask(task, { due_on: values.optional("due_on") ?? null }).then(closeDialog);
-  const pick = () =>
-    openDialog(
-      <Dialog title={t("Due date", "Fälligkeit")}>
-        <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
-          <Field name="due_on" type="date" label={name} defaultValue={task.due_on} />
-        </Form>
-      </Dialog>,
-    );
+  const live = useSignal(task);
+  useLayoutEffect(() => {
+    live.value = task;
+  }, [task]);
+  const pick = () => openDialog(<DueDialog live={live} />);
   return (
     <Property name={name}>
       <Value onClick={pick}>
@@ -146,22 +147,39 @@ function Due({ task }: Props) {
   );
 }
 
+function DueDialog({ live: { value: task } }: { live: Signal<WholeTask> }) {
+  const form = useEditForm("task due date", task.id, { due_on: task.due_on ?? "" });
+  const save = form.sends(({ due_on }) => changeTask(task, { due_on: due_on || null }).then(closeDialog));
+  return (
+    <Dialog title={t("Due date", "Fälligkeit")}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+        <Field
+          of={form.field("due_on")}
+          type="date"
+          label={t("Due", "Fällig")}
+          describe={(day) => day && dueName(day)}
+        />
+      </Form>
+    </Dialog>
+  );
+}
+
 function Labels({ task }: Props) {
   const own = task.labels ?? [];
-  const set = (labels: string[]) => changeTask(task, { labels }, { labels });
+  const add = (name: string) => changeList(task, "labels", "add", name);
   return (
     <Property name="Labels">
       {own.map((name) => (
         <span key={name} class="removable">
           <LabelChip name={name} />
-          <Remove what={name} onClick={() => set(own.filter((other) => other !== name))} />
+          <Remove what={name} onClick={() => changeList(task, "labels", "remove", name)} />
         </span>
       ))}
       {!account.value.guest && (
         <IconButton
           icon={Plus}
           label={t("Add a label", "Label hinzufügen")}
-          onClick={() => openDialog(<LabelPicker except={own} onPick={(name) => set([...own, name])} />)}
+          onClick={() => openDialog(<LabelPicker except={own} onPick={add} />)}
         />
       )}
     </Property>
@@ -169,24 +187,19 @@ function Labels({ task }: Props) {
 }
 
 function Guests({ task }: Props) {
-  const own = task.shared_with ?? [];
-  const set = (shared_with: string[]) => changeTask(task, { shared_with }, { shared_with });
-  const title = t("Share with a guest", "Mit einem Gast teilen");
-  const pick = () =>
-    pickMember(
-      title,
-      { workspaceId: task.workspace_id, offers: ({ guest, handle }) => guest && !own.includes(handle) },
-      ({ handle }) => set([...own, handle]),
-    );
   return (
     <Property name={t("Guests", "Gäste")}>
-      {own.map((handle) => (
+      {task.shared_with?.map((handle) => (
         <span key={handle} class="removable">
           <span class="chip held">@{handle}</span>
-          <Remove what={`@${handle}`} onClick={() => set(own.filter((other) => other !== handle))} />
+          <Remove what={`@${handle}`} onClick={() => changeList(task, "shared_with", "remove", handle)} />
         </span>
       ))}
-      <IconButton icon={Plus} label={title} onClick={pick} />
+      <IconButton
+        icon={Plus}
+        label={t("Share with a guest", "Mit einem Gast teilen")}
+        onClick={() => openDialog(<GuestPicker task={task} />)}
+      />
       {task.earlier_comments_hidden_from?.map((handle) => (
         <EarlierComments key={handle} task={task} handle={handle} />
       ))}

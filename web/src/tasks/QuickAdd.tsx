@@ -1,26 +1,84 @@
+import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { asApiError, newKey } from "../api/client";
+import type { Input } from "../api/types";
+import { type NewDraft, useNewForm } from "../forms/draft";
+import { Notes } from "../forms/Notes";
 import { t } from "../lib/i18n";
-import { attempt } from "../ui/Toasts";
-import { type Draft, placesForTasks, rememberPlace, usualPlace } from "./NewTask";
+import { Button } from "../ui/Button";
+import { taskHref } from "./address";
+import { type Preset, placesForTasks, rememberPlace, usualPlace } from "./NewTask";
 import { createTask } from "./saving";
+import type { Task } from "./types";
 
-/** A title and Enter make a task, and the field stays for the next one. */
-export function QuickAdd({ fields, onClose }: { fields: Draft; onClose: () => void }) {
-  const [title, setTitle] = useState("");
-  const [underWay, setUnderWay] = useState<{ title: string }[]>([]);
+type Sent = Input<"task_create"> & { idempotency_key: string };
+/** A call stays in `sent`, with its key, until it is known what became of it. */
+type Values = { title: string; sent: Sent[] };
+
+interface Props {
+  fields: Preset;
+  /** Whether the list that it was made in shows it. */
+  shows?: (task: Task) => boolean;
+}
+
+const underWay = signal<string[]>([]);
+
+/** It opens by itself if something typed is left over. */
+export function useQuickAdd(about: string, props: Props) {
+  const form = useNewForm<Values>("quick add", about, { title: "", sent: [] });
+  const [isOpen, setIsOpen] = useState(form.touched);
+  return {
+    open: () => setIsOpen(true),
+    field: isOpen && <QuickAdd {...props} form={form} onClose={() => setIsOpen(false)} />,
+  };
+}
+
+/** A title and Enter make a task, and the field is free for the next one at once. */
+function QuickAdd({ form, fields, shows, onClose }: Props & { form: NewDraft<Values>; onClose: () => void }) {
   const [place, setPlace] = useState(usualPlace);
-  const field = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => field.current?.focus(), []);
-  const add = async (event: SubmitEvent) => {
+  const [hidden, setHidden] = useState<Task>();
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (!form.restored.value) input.current?.focus();
+  }, []);
+  const title = form.field("title");
+  const isUnderWay = ({ idempotency_key }: Sent) => underWay.value.includes(idempotency_key);
+  const forget = ({ idempotency_key }: Sent) =>
+    form.set(
+      "sent",
+      form.values.sent.filter((other) => other.idempotency_key !== idempotency_key),
+    );
+
+  const send = async (call: Sent) => {
+    if (call.title === form.values.title) title.set("");
+    form.refusal.value = undefined;
+    underWay.value = [...underWay.value, call.idempotency_key];
+    try {
+      const task = await createTask(call);
+      forget(call);
+      setHidden(shows?.(task) === false ? task : undefined);
+      requestAnimationFrame(() =>
+        document.querySelector(`[data-task=${task.id}]`)?.scrollIntoView({ block: "nearest" }),
+      );
+    } catch (thrown) {
+      const error = asApiError(thrown);
+      if (!form.values.title) {
+        title.set(call.title);
+        if (!error.passing && error.code !== "internal") forget(call);
+      }
+      form.refusal.value = error;
+    } finally {
+      underWay.value = underWay.value.filter((key) => key !== call.idempotency_key);
+    }
+  };
+  const add = (event: SubmitEvent) => {
     event.preventDefault();
+    const { title, sent } = form.values;
     if (!title.trim()) return;
-    const entry = { title };
-    setTitle("");
-    setUnderWay((entries) => [...entries, entry]);
-    const task = await attempt(createTask({ ...fields, workspace_id: fields.workspace_id ?? place, title }));
-    setUnderWay((entries) => entries.filter((other) => other !== entry));
-    if (!task) return setTitle((typed) => [entry.title, typed].filter(Boolean).join(" "));
-    requestAnimationFrame(() => document.querySelector(`[data-task=${task.id}]`)?.scrollIntoView({ block: "nearest" }));
+    const again = sent.find((call) => call.title === title && !isUnderWay(call));
+    const call = again ?? { ...fields, workspace_id: fields.workspace_id ?? place, title, idempotency_key: newKey() };
+    if (!again) form.set("sent", [...sent, call]);
+    void send(call);
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Escape") return;
@@ -28,18 +86,20 @@ export function QuickAdd({ fields, onClose }: { fields: Draft; onClose: () => vo
     onClose();
   };
   const onFocusOut = ({ currentTarget, relatedTarget }: FocusEvent) => {
-    if (!title && !underWay.length && !(currentTarget as Node).contains(relatedTarget as Node)) onClose();
+    if (!form.touched && !hidden && !(currentTarget as Node).contains(relatedTarget as Node)) onClose();
   };
   return (
-    <form class="quick-add" onSubmit={add} onKeyDown={onKeyDown} onFocusOut={onFocusOut}>
+    <form class="quick-add" data-form={form.name} onSubmit={add} onKeyDown={onKeyDown} onFocusOut={onFocusOut}>
       <input
-        ref={field}
+        ref={input}
         class="input"
+        name="title"
+        autocomplete="off"
         aria-label={t("Title of the new task", "Titel der neuen Aufgabe")}
         placeholder={t("Title, then Enter", "Titel, dann Enter")}
         enterkeyhint="done"
-        value={title}
-        onInput={(event) => setTitle(event.currentTarget.value)}
+        value={title.value}
+        onInput={(event) => title.set(event.currentTarget.value)}
       />
       {!fields.workspace_id && placesForTasks().length > 1 && (
         <select
@@ -55,11 +115,30 @@ export function QuickAdd({ fields, onClose }: { fields: Draft; onClose: () => vo
           ))}
         </select>
       )}
-      {underWay.map((entry) => (
-        <bdi key={entry} class="hint clip">
-          {entry.title}
-        </bdi>
-      ))}
+      <Notes of={title} label={t("Title", "Titel")} />
+      {form.values.sent.map((call) =>
+        isUnderWay(call) ? (
+          <bdi key={call.idempotency_key} class="hint clip">
+            {call.title}
+          </bdi>
+        ) : (
+          call.title !== title.value && (
+            <p key={call.idempotency_key} class="note warning">
+              <bdi>{t(`Not confirmed: ${call.title}`, `Nicht bestätigt: ${call.title}`)}</bdi>
+              <Button onClick={() => send(call)}>{t("Try again", "Noch einmal")}</Button>
+              <Button onClick={() => forget(call)}>{t("Discard", "Verwerfen")}</Button>
+            </p>
+          )
+        ),
+      )}
+      {hidden && (
+        <p class="note" role="status">
+          <span>
+            <a href={taskHref(hidden.key)}>{hidden.key}</a>{" "}
+            {t("was created, but the filters hide it.", "ist angelegt, aber die Filter verbergen die Aufgabe.")}
+          </span>
+        </p>
+      )}
     </form>
   );
 }

@@ -1,47 +1,42 @@
 import { Ban, CornerLeftUp, Plus } from "lucide";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { t } from "../lib/i18n";
 import { account } from "../state/session";
 import { Button } from "../ui/Button";
 import { TaskLink } from "./marks";
 import { Remove } from "./Properties";
 import { pickTask } from "./pickers";
-import { QuickAdd } from "./QuickAdd";
-import { changeTask } from "./saving";
+import { useQuickAdd } from "./QuickAdd";
+import { changeList, changeTask } from "./saving";
 import type { TaskRef, WholeTask } from "./types";
 
 /** A task's parent, subtasks and blockers. */
 export function Related({ task }: { task: WholeTask }) {
-  const [adding, setAdding] = useState(false);
-  const blockers = (task.blocked_by ?? []).map(({ id }) => id);
+  const quickAdd = useQuickAdd(task.id, { fields: { workspace_id: task.workspace_id, parent_id: task.id } });
   const [partOf, waitsFor] = [t("Part of", "Teil von"), t("Blocked by", "Blockiert durch")];
   const setParent = (parent_id: string | null) => changeTask(task, { parent_id });
-  const setBlockers = (blocked_by: string[]) => changeTask(task, { blocked_by });
   return (
     <>
       <Tasks title={partOf} tasks={task.parent && [task.parent]} onRemove={() => setParent(null)} />
       <Tasks title={t("Subtasks", "Unteraufgaben")} tasks={task.subtasks}>
         {task.more_subtasks && <p class="hint">{t("These are the first 50.", "Das sind die ersten 50.")}</p>}
       </Tasks>
-      {adding && (
-        <QuickAdd fields={{ workspace_id: task.workspace_id, parent_id: task.id }} onClose={() => setAdding(false)} />
-      )}
+      {quickAdd.field}
       <Tasks
         title={waitsFor}
         tasks={task.blocked_by}
-        onRemove={({ id }) => setBlockers(blockers.filter((other) => other !== id))}
+        onRemove={({ id }) => changeList(task, "blocked_by", "remove", id)}
       />
       <Tasks title={t("Blocks", "Blockiert")} tasks={task.blocks} />
       {!account.value.guest && (
         <div class="row wrap relate">
-          <Button look="quiet" icon={Plus} onClick={() => setAdding(true)}>
+          <Button look="quiet" icon={Plus} onClick={quickAdd.open}>
             {t("Subtask", "Unteraufgabe")}
           </Button>
           <Button
             look="quiet"
             icon={Ban}
-            onClick={() => pickTask(waitsFor, task, ({ id }) => setBlockers([...blockers, id]))}
+            onClick={() => pickTask(waitsFor, task, ({ id }) => changeList(task, "blocked_by", "add", id))}
           >
             {waitsFor} …
           </Button>

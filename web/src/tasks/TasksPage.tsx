@@ -1,8 +1,9 @@
 import "./tasks.css";
-import { Columns3, ListChecks, Plus, Rows3 } from "lucide";
-import { useEffect } from "preact/hooks";
+import { Columns3, ListChecks, Plus, Rows3, SquareCheckBig } from "lucide";
+import { useEffect, useMemo } from "preact/hooks";
 import { t } from "../lib/i18n";
 import { navigate, query, route, setQuery } from "../lib/router";
+import { account } from "../state/session";
 import { Button, IconButton } from "../ui/Button";
 import { hasDialog, openDialog } from "../ui/Dialog";
 import { Empty, Failed, PageHead, Spinner } from "../ui/Page";
@@ -13,19 +14,23 @@ import { Filters, filterInAddress, statusesInAddress } from "./Filters";
 import { List } from "./List";
 import { fieldsFrom, NewTask, placesForTasks } from "./NewTask";
 import { Panel } from "./Panel";
+import { SelectionBar } from "./SelectionBar";
+import { Selection } from "./selection";
 
 export function TasksPage() {
   const [section, key] = route.value;
   const isMine = section === "my-tasks";
   const view = query.value.get("view") ?? (isMine ? "list" : "board");
   const columns = useColumns(filterInAddress(isMine), statusesInAddress());
+  const selection = useMemo(() => new Selection(columns), [columns]);
+  const isSelecting = selection.isOn.value;
   const canAdd = placesForTasks().length > 0;
-  const add = () => openDialog(<NewTask draft={fieldsFrom(columns.filter)} />);
+  const add = () => openDialog(<NewTask preset={fieldsFrom(columns.filter)} shows={({ id }) => !!columns.find(id)} />);
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
-      const isTyping = (event.target as Element).closest("input, textarea, select, .popover");
+      const isTyping = (event.target as Element).closest("input:not(.task-tick), textarea, select, .popover");
       if (isTyping || hasDialog() || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.key === "Escape" && key) navigate(taskHref());
+      if (event.key === "Escape") key ? navigate(taskHref()) : selection.end();
       if (event.key === "c" && canAdd) {
         event.preventDefault();
         add();
@@ -36,6 +41,14 @@ export function TasksPage() {
   });
   const actions = (
     <>
+      {!account.value.guest && (
+        <IconButton
+          icon={SquareCheckBig}
+          label={t("Select several", "Mehrere auswählen")}
+          aria-pressed={isSelecting}
+          onClick={() => (isSelecting ? selection.end() : selection.begin())}
+        />
+      )}
       <IconButton
         icon={Columns3}
         label="Board"
@@ -60,18 +73,19 @@ export function TasksPage() {
       <div class={key ? "pane tasks beside-panel" : "pane tasks"}>
         <PageHead title={isMine ? t("My tasks", "Meine Aufgaben") : t("Tasks", "Aufgaben")} actions={actions} />
         <Filters isMine={isMine} />
-        <Content columns={columns} asList={view === "list"} />
+        <Content {...{ columns, selection }} asList={view === "list"} />
+        {isSelecting && <SelectionBar selection={selection} />}
       </div>
       {key && <Panel key={key} reference={key} />}
     </>
   );
 }
 
-function Content({ columns, asList }: { columns: Columns; asList: boolean }) {
+function Content({ columns, selection, asList }: { columns: Columns; selection: Selection; asList: boolean }) {
   if (columns.error.value) return <Failed error={columns.error.value} retry={() => columns.load()} />;
   if (!columns.loaded) return <Spinner />;
-  if (!asList) return <Board columns={columns} />;
-  if (columns.statuses.some((status) => columns.of(status).length)) return <List columns={columns} />;
+  if (!asList) return <Board {...{ columns, selection }} />;
+  if (columns.statuses.some((status) => columns.of(status).length)) return <List {...{ columns, selection }} />;
   return (
     <Empty icon={ListChecks} title={t("No tasks here", "Hier gibt es keine Aufgaben")}>
       <p>

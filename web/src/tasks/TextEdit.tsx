@@ -1,30 +1,67 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { EditDraft } from "../forms/draft";
+import { Restored } from "../forms/Form";
+import { Notes } from "../forms/Notes";
 import { EditActions, Editor } from "../ui/Editor";
-import { attempt } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
+
+type Form = EditDraft<{ text: string }>;
 
 interface Props {
   label: string;
-  initial: string;
+  /** The operation's parameter for the text. */
+  parameter: string;
   onSave: (text: string) => Promise<unknown>;
-  onClose: () => void;
+}
+
+/** It opens by itself if something typed is left over. */
+export function useTextEdit(form: Form, props: Props) {
+  const [isOpen, setIsOpen] = useState(form.touched);
+  return {
+    open: () => setIsOpen(true),
+    editor: isOpen && <TextEdit {...props} form={form} onClose={() => setIsOpen(false)} />,
+  };
+}
+
+/** Gives whether it went through. A refusal that comes after `shownIn` has gone is still told. */
+export async function saveText(
+  form: Form,
+  { label, onSave }: Omit<Props, "parameter">,
+  shownIn: Element | null,
+): Promise<boolean> {
+  const isDone = !form.touched || (await form.submit(() => onSave(form.values.text)));
+  const late = !isDone && !shownIn?.isConnected && form.refusal.value;
+  if (late) toast(late.about(label), { failed: true });
+  return isDone;
 }
 
 /** For a longer text: Enter breaks the line, and Ctrl+Enter saves. */
-export function TextEdit({ label, initial, onSave, onClose }: Props) {
-  const [text, setText] = useState(initial);
+function TextEdit({ form, onClose, ...props }: Props & { form: Form; onClose: () => void }) {
+  const { label, parameter } = props;
+  const text = form.field("text");
   const field = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => field.current?.focus(), []);
-  const save = () => onSave(text).then(onClose);
+  useLayoutEffect(() => {
+    if (!form.restored.value) field.current?.focus();
+  }, []);
+  const save = async () => (await saveText(form, props, field.current)) && !form.touched && onClose();
+  const cancel = () => {
+    form.discard();
+    onClose();
+  };
   const onKey = (event: KeyboardEvent) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void attempt(save());
-    if (event.key === "Escape" && text === initial) onClose();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void save();
+    if (event.key === "Escape" && !form.touched) onClose();
   };
   return (
-    <div class="compose-box">
-      <div class="compose-row">
-        <Editor value={text} onInput={setText} {...{ label, field, onKey }} />
+    <div class="text-edit" data-form={form.name}>
+      <div class="compose-box">
+        <div class="compose-row">
+          <Editor value={text.value} onInput={text.set} {...{ label, field, onKey }} />
+        </div>
+        <EditActions onSave={save} onCancel={cancel} />
       </div>
-      <EditActions onSave={save} onCancel={onClose} />
+      <Notes of={text} label={label} refusedAs={[parameter]} />
+      <Restored of={form} />
     </div>
   );
 }

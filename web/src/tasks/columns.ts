@@ -5,7 +5,7 @@ import { onEvent, pause, persistently } from "../api/live";
 import type { LiveEvent, Output } from "../api/types";
 import { coalesced } from "../lib/load";
 import { asHoped, onSaved } from "./saving";
-import type { Card, Filter, Status, Task } from "./types";
+import type { Card, Fields, Filter, Status, Task } from "./types";
 
 const PAGE = 40;
 const LARGEST_PAGE = 200;
@@ -29,6 +29,9 @@ export class Columns {
     [...this.cards.value.values()].map(asHoped).sort((a, b) => (a.order < b.order ? -1 : 1)),
   );
   private readonly wanted = new Map<Status, number>();
+  /** Fetches are numbered, so that a slow reply does not replace that of a later one. */
+  private fetches = 0;
+  private readonly stored = new Map<Status, number>();
   private readonly outdated = new Set<Status>();
   /** For each fetch under way, the cards that have changed since it began. */
   private readonly overtaken = new Set<Set<string>>();
@@ -68,7 +71,7 @@ export class Columns {
 
   /** Gives a function that stops. */
   follow(): () => void {
-    const stops = [onEvent((event) => this.apply(event)), onSaved((task) => this.keep(task))];
+    const stops = [onEvent((event) => this.apply(event)), onSaved((task, fields) => this.keep(task, fields))];
     return () => {
       for (const stop of stops) stop();
       this.outdated.clear();
@@ -82,25 +85,39 @@ export class Columns {
     }
     if (task_id) this.change(task_id, undefined);
     if (!card) return;
-    const { workspace_id, ...narrower } = this.filter;
+    const { workspace_id } = this.filter;
     const isKnown = this.cards.peek().has(card.id);
     if (workspace_id && workspace_id !== card.workspace_id) {
       if (isKnown) this.change(card.id, undefined);
-    } else if (isKnown || !Object.values(narrower).some(Boolean)) {
+    } else if (isKnown || !this.isNarrow) {
       this.change(card.id, card);
     } else {
       this.refreshAround(card.status, undefined);
     }
   }
 
-  private keep(task: Task): void {
-    const known = this.cards.peek().get(task.id);
+  /** It filters by more than the workspace. */
+  private get isNarrow(): boolean {
+    return Object.entries(this.filter).some(([name, value]) => value && name !== "workspace_id");
+  }
+
+  private async keep(task: Task, fields?: Fields): Promise<void> {
     if (this.filter.workspace_id && this.filter.workspace_id !== task.workspace_id) return;
+    const isNew = !fields && task.version === 1;
+    if (isNew && this.isNarrow && !(await this.fits(task))) return;
+    const known = this.cards.peek().get(task.id);
     // Its event brings the true order.
-    if (known ? known.version < task.version : task.version === 1) {
-      this.change(task.id, { ...task, order: known?.order ?? "~" });
-    }
-    this.ownWork.add(task.id);
+    if (known ? known.version < task.version : isNew) this.change(task.id, { ...task, order: known?.order ?? "~" });
+    isNew || !this.isNarrow ? this.ownWork.add(task.id) : this.ownWork.delete(task.id);
+    // Or it would jump back for a moment, if its event is slower than the reply.
+    if (fields?.before || fields?.after) await this.fetch(task.status);
+  }
+
+  /** For a task that has just changed. */
+  private async fits({ id, status, updated_at }: Task): Promise<boolean> {
+    const updated_after = new Date(Date.parse(updated_at) - 1).toISOString();
+    const latest = { ...this.filter, status: [status], updated_after, limit: LARGEST_PAGE };
+    return (await call("task_list_cards", latest)).cards.some((card) => card.id === id);
   }
 
   private change(id: string, card: Card | undefined): void {
@@ -130,7 +147,7 @@ export class Columns {
   });
 
   private async fetch(status: Status): Promise<void> {
-    const changed = new Set<string>();
+    const [turn, changed] = [++this.fetches, new Set<string>()];
     this.overtaken.add(changed);
     try {
       const wanted = this.wanted.get(status) ?? PAGE;
@@ -148,8 +165,9 @@ export class Columns {
         count = page.count ?? count;
         cursor = page.next_cursor;
       } while (cursor && found.length < wanted);
-      if (wanted === (this.wanted.get(status) ?? PAGE))
-        this.store(status, found, { count, hasMore: !!cursor }, changed);
+      if (turn < (this.stored.get(status) ?? 0)) return;
+      this.stored.set(status, turn);
+      this.store(status, found, { count, hasMore: !!cursor }, changed);
     } finally {
       this.overtaken.delete(changed);
     }

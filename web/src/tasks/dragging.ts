@@ -1,7 +1,8 @@
 import { signal } from "@preact/signals";
 import { t } from "../lib/i18n";
 import { attempt } from "../ui/Toasts";
-import { changeTask } from "./saving";
+import type { Columns } from "./columns";
+import { isOrderedByHand, moveCard, type Place, placeIn } from "./placing";
 import type { Card, Status } from "./types";
 import { statusName } from "./words";
 
@@ -9,8 +10,8 @@ const SLACK = 6;
 const LONG_PRESS = 250;
 const EDGE = 56;
 
-/** The card in hand, and the column that would take it. */
-export const held = signal<{ card: Card; over: Status } | null>(null);
+/** The card in hand, the column that would take it, and its place there: below `above` others, or else by urgency. */
+export const held = signal<{ card: Card; over: Status; above?: number; place?: Place } | null>(null);
 /** Where a pointer carries it. */
 export const carried = signal<{ x: number; y: number; width: number } | null>(null);
 /** For screen readers. */
@@ -18,8 +19,13 @@ export const told = signal("");
 /** The card that was put down last, which keeps the focus and comes into view. */
 export const landed = signal<string | null>(null);
 
-function hold(card: Card, over: Status): void {
-  if (held.value?.over !== over) held.value = { card, over };
+function hold(columns: Columns, card: Card, over: Status, wanted?: number): void {
+  const above = isOrderedByHand(over) ? wanted : undefined;
+  const place = above === undefined ? undefined : placeIn(columns.of(over), card, above);
+  const now = held.peek();
+  if (now?.over !== over || now.above !== above || now.place?.neighbour.id !== place?.neighbour.id) {
+    held.value = { card, over, above, place };
+  }
 }
 
 export function letGo(): void {
@@ -27,16 +33,36 @@ export function letGo(): void {
 }
 
 function drop(): void {
-  const { card, over } = held.value ?? {};
+  const { card, over, place } = held.value ?? {};
   letGo();
-  if (!card || !over || over === card.status) return;
+  if (!card || !over || (over === card.status && !place)) return;
   landed.value = card.id;
-  told.value = t(`${card.key} is now in ${statusName(over)}.`, `${card.key} ist jetzt in ${statusName(over)}.`);
-  void attempt(changeTask(card, { status: over }, { status: over }));
+  told.value = t(`${card.key} is now in ${where(over, place)}.`, `${card.key} ist jetzt in ${where(over, place)}.`);
+  void attempt(moveCard(card, over, place));
+}
+
+function where(status: Status, place?: Place): string {
+  if (!place) return statusName(status);
+  const side = place.side === "before" ? t("above", "über") : t("below", "unter");
+  return `${statusName(status)}, ${side} ${place.neighbour.key}`;
+}
+
+/** How many other cards lie above this height. Off the cards of another column no place is meant. */
+function cardsAbove(column: HTMLElement, card: Card, y: number): number | undefined {
+  const list = column.querySelector(".group-cards")?.getBoundingClientRect();
+  const top = column.querySelector(".group-body")?.getBoundingClientRect().top ?? 0;
+  if (column.dataset.status !== card.status && (!list || y < top || y > list.bottom + EDGE)) return undefined;
+  const others = [...column.querySelectorAll(`[data-task]:not([data-task=${card.id}])`)];
+  return others.map((other) => other.getBoundingClientRect()).filter(({ top, height }) => top + height / 2 < y).length;
+}
+
+/** How far to scroll in one frame while the pointer is near either end. */
+function pull(at: number, start: number, end: number): number {
+  return (Math.max(at - end + EDGE, 0) - Math.max(start + EDGE - at, 0)) / 4;
 }
 
 /** A mouse drags once it has moved a little. A finger must rest first, or it scrolls. */
-export function dragByPointer(down: PointerEvent, card: Card): void {
+export function dragByPointer(down: PointerEvent, card: Card, columns: Columns): void {
   if (down.button || !down.isPrimary) return;
   const element = down.currentTarget as HTMLElement;
   const [box, board] = [element.getBoundingClientRect(), element.closest(".board")];
@@ -46,15 +72,19 @@ export function dragByPointer(down: PointerEvent, card: Card): void {
   let { clientX: x, clientY: y } = down;
   let isLifted = false;
 
+  const columnAt = () => document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-status]");
   const follow = () => {
     carried.value = { x: box.left + x - down.clientX, y: box.top + y - down.clientY, width: box.width };
-    const column = document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-status]");
-    hold(card, (column?.dataset.status as Status | undefined) ?? card.status);
+    const column = columnAt();
+    if (column) hold(columns, card, column.dataset.status as Status, cardsAbove(column, card, y));
+    else hold(columns, card, card.status);
   };
   const scrollAtEdges = () => {
     if (over.signal.aborted || !board) return;
     const { left, right } = board.getBoundingClientRect();
-    board.scrollLeft += (Math.max(x - right + EDGE, 0) - Math.max(left + EDGE - x, 0)) / 4;
+    board.scrollLeft += pull(x, left, right);
+    const list = columnAt()?.querySelector(".group-body");
+    if (list) list.scrollTop += pull(y, list.getBoundingClientRect().top, list.getBoundingClientRect().bottom);
     follow();
     requestAnimationFrame(scrollAtEdges);
   };
@@ -90,27 +120,39 @@ export function stopScrolling(event: TouchEvent): void {
   if (carried.peek()) event.preventDefault();
 }
 
-/** Space picks a card up and puts it down, and the arrows choose the column. Gives whether it took the key. */
-export function dragByKey({ key }: KeyboardEvent, card: Card, statuses: Status[]): boolean {
-  const over = held.value?.over;
+/** Space picks a card up and puts it down, and the arrows choose its place. Gives whether it took the key. */
+export function dragByKey({ key }: KeyboardEvent, card: Card, columns: Columns): boolean {
+  const { over, above } = held.value ?? {};
   if (!over) {
     if (key !== " ") return false;
-    hold(card, card.status);
+    hold(columns, card, card.status);
     told.value = t(`${card.key} picked up.`, `${card.key} aufgenommen.`);
   } else if (key === " " || key === "Enter") {
     drop();
   } else if (key === "Escape") {
     letGo();
     told.value = t("Put back.", "Zurückgelegt.");
-  } else if (key.startsWith("Arrow")) {
-    const next = statuses[statuses.indexOf(over) + ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0)] ?? over;
-    hold(card, next);
-    told.value = statusName(next);
-    document.querySelector(`.board [data-status=${next}]`)?.scrollIntoView({ inline: "nearest", block: "nearest" });
+  } else if (key === "ArrowLeft" || key === "ArrowRight") {
+    const next = columns.statuses[columns.statuses.indexOf(over) + (key === "ArrowLeft" ? -1 : 1)] ?? over;
+    hold(columns, card, next);
+    showHeld();
+  } else if (key === "ArrowUp" || key === "ArrowDown") {
+    const ids = columns.of(over).map(({ id }) => id);
+    const wanted = (above ?? ids.indexOf(card.id)) + (key === "ArrowUp" ? -1 : 1);
+    hold(columns, card, over, Math.max(Math.min(wanted, ids.filter((id) => id !== card.id).length), 0));
+    showHeld();
   } else {
     return false;
   }
   return true;
+}
+
+function showHeld(): void {
+  const { over, place } = held.value ?? {};
+  if (!over) return;
+  told.value = where(over, place);
+  const shown = place ? `[data-task=${place.neighbour.id}]` : `[data-status=${over}]`;
+  document.querySelector(`.board ${shown}`)?.scrollIntoView({ inline: "nearest", block: "nearest" });
 }
 
 function prevent(event: Event): void {

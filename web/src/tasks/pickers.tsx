@@ -11,44 +11,43 @@ import { Menu, MenuItem, openPopover } from "../ui/Menu";
 import { attempt } from "../ui/Toasts";
 import { LabelChip, PriorityMark, StatusMark, TaskLine } from "./marks";
 import { changeTask } from "./saving";
-import type { Task, TaskRef } from "./types";
+import type { Priority, Status, Task, TaskRef } from "./types";
 import { PRIORITIES, priorityName, STATUSES, statusName } from "./words";
 
 const MOST_TASKS = 12;
 
 export function pickStatus(event: Event, task: TaskRef): void {
-  openPopover(
-    event,
+  openPopover(event, <StatusMenu now={task.status} onPick={(status) => changeTask(task, { status }, { status })} />);
+}
+
+export function pickPriority(event: Event, task: Task): void {
+  const pick = (priority: Priority) => changeTask(task, { priority }, { priority });
+  openPopover(event, <PriorityMenu now={task.priority} onPick={pick} />);
+}
+
+export function StatusMenu({ now, onPick }: { now?: Status; onPick: (status: Status) => unknown }) {
+  return (
     <Menu>
       {STATUSES.map((status) => (
-        <MenuItem
-          key={status}
-          checked={status === task.status}
-          onClick={() => changeTask(task, { status }, { status })}
-        >
+        <MenuItem key={status} checked={now && status === now} onClick={() => onPick(status)}>
           <StatusMark status={status} />
           {statusName(status)}
         </MenuItem>
       ))}
-    </Menu>,
+    </Menu>
   );
 }
 
-export function pickPriority(event: Event, task: Task): void {
-  openPopover(
-    event,
+export function PriorityMenu({ now, onPick }: { now?: Priority; onPick: (priority: Priority) => unknown }) {
+  return (
     <Menu>
       {PRIORITIES.map((priority) => (
-        <MenuItem
-          key={priority}
-          checked={priority === task.priority}
-          onClick={() => changeTask(task, { priority }, { priority })}
-        >
+        <MenuItem key={priority} checked={now && priority === now} onClick={() => onPick(priority)}>
           <PriorityMark priority={priority} />
           {priorityName(priority)}
         </MenuItem>
       ))}
-    </Menu>,
+    </Menu>
   );
 }
 
@@ -59,7 +58,15 @@ function closing(work: () => unknown): () => void {
   };
 }
 
-export function LabelPicker({ except = [], onPick }: { except?: string[]; onPick: (label: string) => unknown }) {
+interface LabelProps {
+  except?: string[];
+  /** For a filter, where a new name would find nothing. */
+  knownFirst?: boolean;
+  onPick: (label: string) => unknown;
+}
+
+/** Enter takes what was typed, never a label that only contains it. */
+export function LabelPicker({ except = [], knownFirst, onPick }: LabelProps) {
   const [filter, setFilter] = useState("");
   const { data, stale } = useLoad(() => call("task_list_labels", {}), [], ["task."]);
   const typed = filter.trim();
@@ -69,9 +76,11 @@ export function LabelPicker({ except = [], onPick }: { except?: string[]; onPick
     content,
     choose: closing(() => onPick(name)),
   });
+  const isTyped = (name: string) => name.toLowerCase() === typed.toLowerCase();
+  known.sort((a, b) => Number(isTyped(b)) - Number(isTyped(a)));
   const choices = known.map((name) => offer(name, <LabelChip name={name} />));
-  if (typed && !known.some((name) => name.toLowerCase() === typed.toLowerCase())) {
-    choices.push(offer(typed, [<Icon key="icon" of={Plus} />, typed]));
+  if (typed && !known.some(isTyped)) {
+    choices.splice(knownFirst ? choices.length : 0, 0, offer(typed, [<Icon key="icon" of={Plus} />, typed]));
   }
   return (
     <Dialog bare title="Label">

@@ -10,3 +10,4 @@ export type Status = Task["status"];
 export type Priority = Task["priority"];
 export type Filter = Omit<Input<"task_list_cards">, "status" | "limit" | "cursor">;
 export type Fields = Omit<Input<"task_update">, "task_id">;
+export type SharedFields = Omit<Input<"task_update_many">, "task_ids">;

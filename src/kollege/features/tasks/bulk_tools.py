@@ -81,6 +81,7 @@ def _find(tx: Transaction, actor: Actor, reference: str) -> Row:
 
 def _naming(refusal: Refusal, key: str) -> Refusal:
     refusal.details["task_id"] = key
-    refusal.messages["en"] += f" That concerns {key}, and no task was changed."
-    refusal.messages["de"] += f" Das betrifft {key}. Keine Aufgabe wurde geändert."
+    for wording in (refusal.messages, refusal.plain):
+        wording["en"] += f" That concerns {key}, and no task was changed."
+        wording["de"] += f" Das betrifft {key}. Keine Aufgabe wurde geändert."
     return refusal

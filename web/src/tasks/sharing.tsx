@@ -1,0 +1,97 @@
+import { useState } from "preact/hooks";
+import { call, everyPage } from "../api/client";
+import type { Member } from "../api/types";
+import { Question } from "../forms/Form";
+import { listOf, matches, t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { hasRole } from "../state/session";
+import { workspaceName } from "../state/workspaces";
+import { Button } from "../ui/Button";
+import { Picker } from "../ui/Choices";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Person } from "../ui/Person";
+import { attempt } from "../ui/Toasts";
+import { changeList } from "./saving";
+import type { Task } from "./types";
+
+/** It also offers the guests who are not in the task's workspace yet, and says what they lack. */
+export function GuestPicker({ task }: { task: Task }) {
+  const [filter, setFilter] = useState("");
+  const title = t("Share with a guest", "Mit einem Gast teilen");
+  const load = () => Promise.all([activeMembers(), activeMembers(task.workspace_id)]);
+  const { data: [all = [], inside = []] = [], error, stale } = useLoad(load, [], ["member.", "workspace."]);
+  const isInside = ({ id }: Member) => inside.some((other) => other.id === id);
+  const share = (guest: Member) => {
+    closeDialog();
+    if (isInside(guest)) void attempt(changeList(task, "shared_with", "add", guest.handle));
+    else openDialog(<Outside {...{ task, guest }} admins={all.filter(isAdmin)} />);
+  };
+  const guests = all.filter(({ guest, handle }) => guest && !task.shared_with?.includes(handle));
+  const choices = guests
+    .filter(({ handle, name }) => matches(`@${handle} ${name}`, filter.trim()))
+    .sort((a, b) => Number(isInside(b)) - Number(isInside(a)))
+    .map((guest) => ({
+      key: guest.id,
+      content: [
+        <Person key="who" user={guest} />,
+        !isInside(guest) && (
+          <span key="where" class="hint">
+            {t("not in this workspace", "nicht in diesem Arbeitsbereich")}
+          </span>
+        ),
+      ],
+      choose: () => share(guest),
+    }));
+  const empty =
+    error?.message ??
+    t("No such guest. An admin can invite one.", "Einen solchen Gast gibt es nicht. Ein Admin kann Gäste einladen.");
+  return (
+    <Dialog bare title={title}>
+      <Picker label={title} onFilter={setFilter} {...{ filter, choices, stale, empty }} />
+    </Dialog>
+  );
+}
+
+function activeMembers(workspace_id?: string): Promise<Member[]> {
+  return everyPage(
+    (paging) => call("account_list_members", { workspace_id, ...paging }),
+    ({ members }) => members.filter(({ active }) => active),
+  );
+}
+
+function isAdmin({ roles, is_agent }: Member): boolean {
+  return !is_agent && roles.includes("admin");
+}
+
+function Outside({ task, guest: { id, handle }, admins }: { task: Task; guest: Member; admins: Member[] }) {
+  const place = workspaceName(task.workspace_id);
+  const addAndShare = async () => {
+    await call("workspace_update_members", { workspace_id: task.workspace_id, add: [id] });
+    await changeList(task, "shared_with", "add", handle);
+    closeDialog();
+  };
+  const why = t(
+    "A task can be shared only with the guests of its workspace. They see there only what is shared with them.",
+    "Eine Aufgabe lässt sich nur mit den Gästen ihres Arbeitsbereichs teilen. Sie sehen dort nur, was mit ihnen geteilt ist.",
+  );
+  const named = listOf(admins.map((admin) => `@${admin.handle}`));
+  return (
+    <Dialog title={t(`@${handle} is not in ${place} yet`, `@${handle} ist noch nicht in ${place}`)}>
+      {hasRole("admin") ? (
+        <Question submit={t("Add and share", "Aufnehmen und teilen")} onSubmit={addAndShare} onCancel={closeDialog}>
+          <p>{why}</p>
+        </Question>
+      ) : (
+        <div class="stack">
+          <p>{why}</p>
+          <p>
+            {t(`Ask an admin to add @${handle}: ${named}.`, `Bitte einen Admin, @${handle} aufzunehmen: ${named}.`)}
+          </p>
+          <div class="form-actions">
+            <Button onClick={closeDialog}>OK</Button>
+          </div>
+        </div>
+      )}
+    </Dialog>
+  );
+}
