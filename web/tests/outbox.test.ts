@@ -1,7 +1,10 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { afterEach, beforeEach, test } from "node:test";
+import { ApiError, call } from "../src/api/client";
 import { discard, outbox, resumeOutbox, send } from "../src/chat/outbox";
+import { timelineOf } from "../src/chat/timeline";
 import { keysUnder } from "../src/lib/storage";
+import { keepOwn, lostUnsent, ownKey, unsentCount } from "../src/state/session";
 import { anna, calls, pass, signIn, take, tell } from "./support/server";
 
 const HOUR = 3_600_000;
@@ -77,4 +80,31 @@ test("an event that overtakes the reply stands for its own message, and not for 
   await tell({ kind: "message.posted", message: first });
   deepEqual(arrived(), [false]);
   await accept("ok");
+});
+
+test("a message from an old search hit brings the newest ones once it is through", async () => {
+  const timeline = timelineOf("chan_1", null);
+  timeline.show("msg_old");
+  await take("chat_get_messages").answer({ messages: [{ id: "msg_old" }], next_cursor: null, has_newer: true });
+  timeline.toEnd();
+  say("late");
+  await take("chat_get_messages").lose();
+  const late = message("late");
+  await accept("late", late);
+  await take("chat_get_messages").answer({ messages: [late], next_cursor: null });
+  deepEqual(timeline.messages.value, [late]);
+});
+
+// The last, since only a new page can sign in again.
+test("a device that was signed out elsewhere keeps nothing and calls no more", async () => {
+  keepOwn(ownKey("draft"), "secret");
+  say("one");
+  say("two");
+  equal(unsentCount(), 2);
+  await take("chat_send_message").refuse("unauthorized");
+  keepOwn(ownKey("draft"), "typed a moment later");
+  deepEqual([keysUnder("user_"), lostUnsent.value], [[], 2]);
+  const refusal = await call("inbox_list", {}).catch((error) => error);
+  ok(refusal instanceof ApiError && !refusal.passing);
+  await pass(HOUR);
 });

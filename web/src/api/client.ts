@@ -117,6 +117,9 @@ async function send<Result>(
   read: (response: Response) => Promise<Result>,
   signal: AbortSignal | null = null,
 ): Promise<Result> {
+  if (signedOut.peek() && !path.startsWith("/auth/")) {
+    throw new ApiError("unauthorized", t("You have been signed out.", "Du wurdest abgemeldet."));
+  }
   const headers = { "content-type": "application/json", "accept-language": language.value };
   try {
     const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(input), signal });

@@ -4,17 +4,17 @@ import { call } from "../api/client";
 import { onEvent, onSignal } from "../api/live";
 import type { Channel, UserRef } from "../api/types";
 import { listOf, t } from "../lib/i18n";
-import { recall, remember } from "../lib/storage";
+import { recall } from "../lib/storage";
 import { isDirect, labelOf } from "../state/channels";
 import { memberOf, nameOf } from "../state/members";
-import { account, me, ownKey } from "../state/session";
+import { account, keepOwn, me, ownKey } from "../state/session";
 import { Button, IconButton } from "../ui/Button";
 import { Editor, hasKeyboard } from "../ui/Editor";
-import { AttachButton, UploadList } from "../ui/Files";
 import { Icon } from "../ui/Icon";
+import { AttachButton, UploadList } from "../ui/UploadList";
 import type { Uploads } from "../ui/uploads";
 import { updateChannel } from "./ChannelHead";
-import { editing } from "./MessageActions";
+import { editing } from "./EditBox";
 import { discard, send, takenBack } from "./outbox";
 import type { Timeline } from "./timeline";
 
@@ -66,7 +66,7 @@ function Writing({ channel, timeline, uploads }: Props) {
 
   const write = (text: string) => {
     setBody(text);
-    remember(draftKey, text || null);
+    keepOwn(draftKey, text || null);
     if (text && channel.is_member && Date.now() - signalled.current > TYPING_EVERY) {
       signalled.current = Date.now();
       call("chat_typing", { channel_id: channel.id, thread_id: threadId }).catch(() => {}); // Nobody misses one.
@@ -76,6 +76,7 @@ function Writing({ channel, timeline, uploads }: Props) {
   useEffect(() => {
     if (back?.channelId !== channel.id || back.threadId !== threadId) return;
     write([back.body, body].filter(Boolean).join("\n"));
+    uploads.add(back.files);
     discard(back);
     takenBack.value = null;
     field.current?.focus();

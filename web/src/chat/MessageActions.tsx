@@ -1,4 +1,3 @@
-import { signal } from "@preact/signals";
 import {
   Copy,
   Ellipsis,
@@ -25,12 +24,10 @@ import { copy, IconButton } from "../ui/Button";
 import { confirm } from "../ui/Dialog";
 import { Menu, MenuItem, openPopover } from "../ui/Menu";
 import { toast } from "../ui/Toasts";
+import { editing } from "./EditBox";
 import { canDm, openDm } from "./NewDm";
 import { mayPin, togglePin } from "./Pins";
 import { EmojiPicker } from "./Reactions";
-
-/** Which row shows an editor. */
-export const editing = signal<string | null>(null);
 
 interface Props {
   message: Message;

@@ -99,14 +99,13 @@ export function MessageList({ channel, timeline, reading, target, unreadThreads,
               </Fragment>
             );
           })}
-          {!timeline.hasNewer.value &&
-            outgoing.map((one, position) => (
-              <OutgoingRow
-                key={one.key}
-                outgoing={one}
-                continues={position > 0 || continues(messages?.at(-1), { user: me.value, created_at: one.createdAt })}
-              />
-            ))}
+          {outgoing.map((one, position) => (
+            <OutgoingRow
+              key={one.key}
+              outgoing={one}
+              continues={position > 0 || continues(messages?.at(-1), { user: me.value, created_at: one.createdAt })}
+            />
+          ))}
         </div>
       </div>
       {firstUnread && newest && (unreadIsAbove || reading.held.value) && (

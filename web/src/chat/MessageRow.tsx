@@ -1,8 +1,6 @@
-import { computed } from "@preact/signals";
 import { MessagesSquare, Pin } from "lucide";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { call } from "../api/client";
+import { useState } from "preact/hooks";
 import type { Message, UserRef } from "../api/types";
 import { count, t } from "../lib/i18n";
 import { clockTime, fullTime, shortTime } from "../lib/time";
@@ -11,17 +9,16 @@ import { memberOf, nameOf } from "../state/members";
 import { me } from "../state/session";
 import { useSight } from "../state/sight";
 import { TaskLink } from "../tasks/marks";
-import { Button } from "../ui/Button";
-import { EditActions, Editor } from "../ui/Editor";
 import { Attachments } from "../ui/Files";
 import { Icon } from "../ui/Icon";
 import { Markdown } from "../ui/Markdown";
 import { capped } from "../ui/NavItem";
 import { Avatar, Kind } from "../ui/Person";
-import { attempt } from "../ui/Toasts";
-import { editing, MessageActions } from "./MessageActions";
-import { discard, type Outgoing, reportUnreached, send, takenBack } from "./outbox";
+import { EditBox, useIsEditing } from "./EditBox";
+import { MessageActions } from "./MessageActions";
+import type { Outgoing } from "./outbox";
 import { Reactions } from "./Reactions";
+import { Pending } from "./Unsent";
 
 interface Props {
   message: Message;
@@ -38,7 +35,7 @@ export function MessageRow({ message, channelId, continues, marked, unreadReplie
   // The buttons exist only for the row in use, which keeps a long list light.
   const [inUse, setInUse] = useState(false);
   const editKey = isRoot ? `root ${message.id}` : message.id;
-  const isEditing = useMemo(() => computed(() => editing.value === editKey), [editKey]).value;
+  const isEditing = useIsEditing(message, editKey);
   const inThread = isRoot || !!message.thread_id;
   const link = channelHref(channelId, message.thread_id, message.id);
   const time = (
@@ -65,7 +62,7 @@ export function MessageRow({ message, channelId, continues, marked, unreadReplie
         {message.deleted ? (
           <p class="muted deleted">{t("This message was deleted.", "Diese Nachricht wurde gelöscht.")}</p>
         ) : isEditing ? (
-          <EditBox message={message} />
+          <EditBox message={message} row={editKey} />
         ) : (
           <Markdown html={message.html} />
         )}
@@ -124,69 +121,11 @@ function Author({ user, continues, time, children }: AuthorProps) {
   );
 }
 
-function EditBox({ message }: { message: Message }) {
-  const [body, setBody] = useState(message.body);
-  const field = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => {
-    field.current?.focus();
-    field.current?.setSelectionRange(-1, -1);
-  }, []);
-  const close = () => {
-    field.current?.closest(".pane")?.querySelector<HTMLElement>(".composer textarea")?.focus();
-    editing.value = null;
-  };
-  const save = async () => {
-    reportUnreached(await call("chat_edit_message", { message_id: message.id, body }));
-    close();
-  };
-  const onKey = (event: KeyboardEvent) => {
-    if (event.key !== "Escape") return;
-    event.stopPropagation();
-    close();
-  };
-  return (
-    <div class="compose-box edit-box">
-      <div class="compose-row">
-        <Editor
-          label={t("Edit message", "Nachricht bearbeiten")}
-          value={body}
-          onInput={setBody}
-          onSubmit={() => attempt(save())}
-          {...{ field, onKey }}
-        />
-      </div>
-      <EditActions onSave={save} onCancel={close} />
-    </div>
-  );
-}
-
 export function OutgoingRow({ outgoing, continues }: { outgoing: Outgoing; continues: boolean }) {
-  const again = () => {
-    discard(outgoing);
-    send(outgoing.channelId, outgoing.threadId, outgoing.body, outgoing.files);
-  };
-  const takeBack = () => {
-    takenBack.value = outgoing;
-  };
   return (
     <article class={`message outgoing ${continues ? "continues" : ""}`}>
       <Author user={me.value} continues={continues}>
-        <p class="plain" dir="auto">
-          {outgoing.body}
-        </p>
-        <Attachments files={outgoing.files} />
-        {outgoing.failure ? (
-          <div class="row wrap">
-            <span class="problem" role="alert">
-              {t("Not sent.", "Nicht gesendet.")} {outgoing.failure}
-            </span>
-            <Button onClick={again}>{t("Send again", "Erneut senden")}</Button>
-            {!outgoing.files.length && <Button onClick={takeBack}>{t("Edit", "Bearbeiten")}</Button>}
-            <Button onClick={() => discard(outgoing)}>{t("Discard", "Verwerfen")}</Button>
-          </div>
-        ) : (
-          outgoing.delayed && <span class="hint">{t("Waiting to be sent …", "Wartet aufs Senden …")}</span>
-        )}
+        <Pending outgoing={outgoing} />
       </Author>
     </article>
   );

@@ -3,8 +3,8 @@ import { asApiError, call, newKey } from "../api/client";
 import { onEvent, pause } from "../api/live";
 import type { Attachment, Output } from "../api/types";
 import { listOf, t } from "../lib/i18n";
-import { keysUnder, recall, remember } from "../lib/storage";
-import { me, ownKey } from "../state/session";
+import { keysUnder, recall } from "../lib/storage";
+import { keepOwn, me, ownKey } from "../state/session";
 import { toast } from "../ui/Toasts";
 import { timelineOf } from "./timeline";
 
@@ -37,13 +37,13 @@ const confirmed = new Set<string>();
 
 export function send(channelId: string, threadId: string | null, body: string, files: Attachment[]): void {
   const outgoing = { key: newKey(), channelId, threadId, body, files, createdAt: new Date().toISOString() };
-  remember(ownKey(`outgoing ${outgoing.key}`), outgoing);
+  keepOwn(ownKey(`outgoing ${outgoing.key}`), outgoing);
   outbox.value = [...outbox.value, outgoing];
   void drain();
 }
 
 export function discard({ key }: Outgoing): void {
-  remember(ownKey(`outgoing ${key}`), null);
+  keepOwn(ownKey(`outgoing ${key}`), null);
   outbox.value = outbox.value.filter((other) => other.key !== key);
 }
 
@@ -59,7 +59,7 @@ function change(key: string, changes: Partial<Outgoing>): void {
 }
 
 function fail(outgoing: Outgoing, failure: string): void {
-  remember(ownKey(`outgoing ${outgoing.key}`), { ...outgoing, failure });
+  keepOwn(ownKey(`outgoing ${outgoing.key}`), { ...outgoing, failure });
   change(outgoing.key, { failure, arrived: false });
 }
 
@@ -78,7 +78,7 @@ async function drain(): Promise<void> {
       failures = 0;
     } catch (thrown) {
       const error = asApiError(thrown);
-      if (error.code === "unauthorized") break; // It goes out after signing in again.
+      if (error.code === "unauthorized") break; // The outbox has gone with the session.
       if (error.passing) {
         change(next.key, { delayed: true });
         await pause(Math.min(250 * 2 ** failures++, LONGEST_PAUSE));
@@ -97,8 +97,11 @@ async function deliver(outgoing: Outgoing): Promise<void> {
     idempotency_key: outgoing.key,
   });
   confirmed.add(sent.message.id);
+  const timeline = timelineOf(outgoing.channelId, outgoing.threadId);
+  // Sent from an old search hit, while the newest messages could not be loaded.
+  if (timeline.hasNewer.value && timeline.error.value) void timeline.reload();
   batch(() => {
-    if (!sent.message.deleted) timelineOf(outgoing.channelId, outgoing.threadId).add(sent.message);
+    if (!sent.message.deleted) timeline.add(sent.message);
     discard(outgoing);
   });
   reportUnreached(sent);

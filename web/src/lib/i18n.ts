@@ -29,8 +29,12 @@ export function listOf(names: string[]): string {
   return new Intl.ListFormat(language.value).format(names);
 }
 
-/** For filtering what is already on the screen: without case and accents. */
+/** Without case and accents. */
+export function fold(text: string): string {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ß", "ss");
+}
+
+/** For filtering what is already on the screen. */
 export function matches(text: string, filter: string): boolean {
-  const fold = (value: string) => value.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ß", "ss");
   return fold(text).includes(fold(filter.trim()));
 }

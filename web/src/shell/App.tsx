@@ -1,10 +1,12 @@
 import "../lib/theme";
 import { accountId, knock, signedOut } from "../api/client";
 import { timelineOf } from "../chat/timeline";
+import { UnsentNote } from "../chat/Unsent";
+import { count, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { query, route } from "../lib/router";
 import { recall } from "../lib/storage";
-import { hasModule, noteSession } from "../state/session";
+import { hasModule, lostUnsent, noteNoSession, noteSession } from "../state/session";
 import { enterAccount } from "../state/start";
 import { Dialogs } from "../ui/Dialog";
 import { Popovers } from "../ui/Menu";
@@ -16,12 +18,21 @@ const Entry = lazy(async () => (await import("../entry/Entry")).Entry);
 
 export function App() {
   const { data: visit, error } = useLoad(arrive, [], "once");
-  if (signedOut.value) return <Entry is_empty={false} signed_in={false} />;
+  if (signedOut.value) {
+    return (
+      <>
+        <LostUnsent />
+        <Entry is_empty={false} signed_in={false} />
+      </>
+    );
+  }
   if (error) return <Failed error={error} retry={() => location.reload()} />;
   if (!visit) return <Spinner />;
   return (
     <>
+      <LostUnsent />
       {visit.signed_in && accountId ? <Shell /> : <Entry {...visit} />}
+      <UnsentNote />
       <Dialogs />
       <Popovers />
       <Toasts />
@@ -29,9 +40,26 @@ export function App() {
   );
 }
 
+function LostUnsent() {
+  if (!lostUnsent.value) return null;
+  return (
+    <p class="note warning" role="status">
+      {t("This device was signed out.", "Dieses Gerät wurde abgemeldet.")}{" "}
+      {count(
+        lostUnsent.value,
+        ["unsent message was deleted.", "unsent messages were deleted."],
+        ["ungesendete Nachricht wurde gelöscht.", "ungesendete Nachrichten wurden gelöscht."],
+      )}
+    </p>
+  );
+}
+
 async function arrive() {
   const { is_empty, session } = await knock("read_installation", {});
-  if (!session) return { is_empty, signed_in: false };
+  if (!session) {
+    noteNoSession();
+    return { is_empty, signed_in: false };
+  }
   const { accounts } = await noteSession(session);
   if (accountId) {
     const [path, channelId] = route.value;

@@ -3,7 +3,7 @@ import { ChannelList, DirectList } from "../chat/ChannelList";
 import { t } from "../lib/i18n";
 import { href, navigate, route } from "../lib/router";
 import { memberOf } from "../state/members";
-import { account, hasModule, me, signOut } from "../state/session";
+import { account, hasModule, me } from "../state/session";
 import { SidebarClock } from "../time/Clock";
 import { hasClock } from "../time/status";
 import { openDialog } from "../ui/Dialog";
@@ -14,6 +14,7 @@ import { Avatar } from "../ui/Person";
 import { AccountMenu } from "./AccountMenu";
 import { Switcher } from "./Switcher";
 import { sections } from "./sections";
+import { askToSignOut } from "./signingOut";
 
 const SHORTCUT = /Mac|iP/.test(navigator.platform) ? "⌘K" : undefined;
 
@@ -78,7 +79,7 @@ function OwnMenu() {
       <MenuItem icon={Settings} onClick={() => navigate(href("settings"))}>
         {t("Settings", "Einstellungen")}
       </MenuItem>
-      <MenuItem icon={LogOut} onClick={signOut}>
+      <MenuItem icon={LogOut} onClick={askToSignOut}>
         {t("Sign out", "Abmelden")}
       </MenuItem>
     </Menu>

@@ -1,7 +1,6 @@
 import { SendHorizontal } from "lucide";
 import { useRef } from "preact/hooks";
 import { call } from "../api/client";
-import type { Attachment } from "../api/types";
 import { reportUnreached } from "../chat/outbox";
 import { bound, useNewForm } from "../forms/draft";
 import { Checkbox } from "../forms/fields";
@@ -9,7 +8,7 @@ import { Notes } from "../forms/Notes";
 import { listOf, t } from "../lib/i18n";
 import { IconButton } from "../ui/Button";
 import { Editor } from "../ui/Editor";
-import { AttachButton, UploadList } from "../ui/Files";
+import { AttachButton, UploadList } from "../ui/UploadList";
 import { uploadsOf } from "../ui/uploads";
 import type { WholeTask } from "./types";
 
@@ -23,7 +22,7 @@ export function CommentBox({ task, onSent }: { task: WholeTask; onSent: () => Pr
   const toGuests = !!guests && handles.every((handle) => form.values.readers.split(" ").includes(handle));
   const ready = !uploads.unsettled && (body.value.trim() !== "" || uploads.all.value.length > 0);
   const send = async () => {
-    const file_ids = uploads.all.value.map(({ outcome }) => (outcome.value as Attachment).id);
+    const file_ids = uploads.arrived.map(({ id }) => id);
     const comment = { task_id: task.id, body: body.value.trimEnd(), file_ids, to_guests: toGuests || null };
     const post = form.sends((_, idempotency_key) =>
       call("task_comment", { ...comment, idempotency_key }).then(reportUnreached),

@@ -71,16 +71,16 @@ export function LabelPicker({ except = [], knownFirst, onPick }: LabelProps) {
   const { data, stale } = useLoad(() => call("task_list_labels", {}), [], ["task."]);
   const typed = filter.trim();
   const known = (data?.labels ?? []).filter((name) => matches(name, typed) && !except.includes(name));
-  const offer = (name: string, content: Choice["content"]) => ({
+  const offer = (name: string, content: Choice["content"], names = [name]) => ({
     key: name,
+    names,
     content,
     choose: closing(() => onPick(name)),
   });
   const isTyped = (name: string) => name.toLowerCase() === typed.toLowerCase();
-  known.sort((a, b) => Number(isTyped(b)) - Number(isTyped(a)));
   const choices = known.map((name) => offer(name, <LabelChip name={name} />));
   if (typed && !known.some(isTyped)) {
-    choices.splice(knownFirst ? choices.length : 0, 0, offer(typed, [<Icon key="icon" of={Plus} />, typed]));
+    choices.push(offer(typed, [<Icon key="icon" of={Plus} />, typed], knownFirst ? [] : [typed]));
   }
   return (
     <Dialog bare title="Label">

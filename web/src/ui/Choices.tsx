@@ -2,24 +2,26 @@ import "./overlays.css";
 import { Search } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { bestFirst } from "../lib/fit";
 import { t } from "../lib/i18n";
 import { Icon } from "./Icon";
 
 export interface Choice {
   key: string;
+  /** What one would type for it, which decides its place. See `fitOf`. */
+  names?: string[];
   content: ComponentChildren;
   choose: () => unknown;
 }
 
-/** A list that is steered from a text field, which keeps the focus. */
-export function useChoices(choices: Choice[], label: string) {
+/** A list that is steered from a text field, which keeps the focus. With `startsAtNone`, Enter is not taken at first. */
+export function useChoices(choices: Choice[], label: string, typed: string, startsAtNone = false) {
   const id = useId();
-  const [chosenKey, setChosenKey] = useState<string>();
-  const index = Math.max(
-    choices.findIndex(({ key }) => key === chosenKey),
-    0,
-  );
-  const activeId = choices.length ? `${id}-${index}` : undefined;
+  const [chosen, setChosen] = useState<{ key?: string; typed: string }>();
+  const setChosenKey = (key?: string) => setChosen({ key, typed });
+  const movedTo = chosen?.typed === typed ? choices.findIndex(({ key }) => key === chosen.key) : -1;
+  const index = Math.max(movedTo, startsAtNone ? -1 : 0);
+  const activeId = choices[index] ? `${id}-${index}` : undefined;
   useEffect(() => {
     if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
   }, [activeId]);
@@ -28,8 +30,10 @@ export function useChoices(choices: Choice[], label: string) {
   const handleKey = (event: KeyboardEvent, accepting = ["Enter"]): boolean => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!choices.length || event.isComposing || !(step || accepting.includes(event.key))) return false;
+    if (event.key === "Enter" && index < 0) return false;
     event.preventDefault();
-    step ? setChosenKey(choices.at((index + step) % choices.length)?.key) : choices[index]?.choose();
+    if (step) setChosenKey(choices.at(Math.max(index + step, -1) % choices.length)?.key);
+    else choices[Math.max(index, 0)]?.choose();
     return true;
   };
 
@@ -71,8 +75,9 @@ interface PickerProps {
   children?: ComponentChildren;
 }
 
-export function Picker({ label, filter, onFilter, choices, stale, empty, children }: PickerProps) {
-  const { list, handleKey, attributes } = useChoices(choices, label);
+export function Picker({ label, filter, onFilter, choices: offered, stale, empty, children }: PickerProps) {
+  const choices = bestFirst(offered, filter.replace(/^\s*[@#]/, ""));
+  const { list, handleKey, attributes } = useChoices(choices, label, filter);
   const entered = useRef(false);
   useEffect(() => {
     if (stale || !entered.current) return;

@@ -2,6 +2,7 @@ import "./editor.css";
 import { Hash, Megaphone } from "lucide";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { bestFirst, finishes } from "../lib/fit";
 import { matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { channels, isDirect, loadUnjoined } from "../state/channels";
@@ -14,6 +15,7 @@ import { Person } from "./Person";
 
 const BEING_TYPED = /(?:^|[\s(*_>])([@#])([\p{L}\p{N}._-]{0,32})$/u;
 const MOST_CHOICES = 8;
+const EVERYONE = ["channel", "here", "all"];
 
 export const hasKeyboard = matchMedia("(hover: hover)").matches;
 
@@ -31,10 +33,6 @@ interface Props {
   field?: RefObject<HTMLTextAreaElement | null>;
 }
 
-function closeness(name: string, typed: string): number {
-  return Number(name === typed.toLowerCase()) + Number(name.startsWith(typed.toLowerCase()));
-}
-
 /** A Markdown field that grows with its text, and completes @handles and #channels. */
 export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll, field: given }: Props) {
   const own = useRef<HTMLTextAreaElement>(null);
@@ -44,35 +42,42 @@ export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll,
   const members = useLoad(async () => (sign === "@" ? findMembers(part) : []), [sign, part], "once");
   useLoad(async () => sign === "#" && loadUnjoined(), [sign], "once");
 
-  const offer = (word: string, content: Choice["content"]): Choice => ({
+  const offer = (word: string, content: Choice["content"], names = [word]): Choice => ({
     key: word,
+    names,
     content,
     choose: () => {
-      field.current?.setRangeText(`${word} `, (caret ?? 0) - part.length - 1, caret ?? 0, "end");
+      field.current?.setRangeText(`${sign}${word} `, (caret ?? 0) - part.length - 1, caret ?? 0, "end");
       setCaret(null);
       onInput(field.current?.value ?? value);
     },
   });
+  const meansEveryone = sign === "@" && EVERYONE.includes(part.toLowerCase());
   const choices: Choice[] = [];
   if (sign === "@") {
     const fitting = (members.data ?? []).filter((one) => one.active && matches(`${one.handle} ${one.name}`, part));
     const isOwn = ({ id }: { id: string }) => Number(id === me.value.id);
-    // So that Enter after a whole handle never turns it into someone else's.
-    fitting.sort((a, b) => closeness(b.handle, part) - closeness(a.handle, part) || isOwn(a) - isOwn(b));
-    choices.push(...fitting.map((member) => offer(`@${member.handle}`, <Person user={member} />)));
-    if (toAll && !account.value.guest && "channel".startsWith(part)) {
+    fitting.sort((a, b) => isOwn(a) - isOwn(b));
+    choices.push(
+      ...fitting.map((member) => offer(member.handle, <Person user={member} />, [member.handle, member.name])),
+    );
+    const everyone = meansEveryone ? part.toLowerCase() : "channel";
+    if (toAll && !account.value.guest && everyone.startsWith(part.toLowerCase())) {
       const hint = <span class="muted">{t("all people here", "alle Menschen hier")}</span>;
-      choices.push(offer("@channel", [<Icon key="icon" of={Megaphone} />, "@channel", hint]));
+      // Until it is typed in full, it comes after everyone whose name begins the same.
+      const names = meansEveryone ? [everyone] : ["", everyone];
+      choices.push(offer(everyone, [<Icon key="icon" of={Megaphone} />, `@${everyone}`, hint], names));
     }
   } else if (sign === "#" && (part || caret !== 1)) {
     const names = [...channels.value.values()]
       .filter((one) => !isDirect(one) && !one.is_archived)
       .map((one) => one.name);
     const fitting = [...new Set(names)].filter((name) => matches(name, part)).sort();
-    fitting.sort((a, b) => closeness(b, part) - closeness(a, part));
-    choices.push(...fitting.map((name) => offer(`#${name}`, [<Icon key="icon" of={Hash} />, name])));
+    choices.push(...fitting.map((name) => offer(name, [<Icon key="icon" of={Hash} />, name])));
   }
-  const { list, handleKey, attributes } = useChoices(choices.slice(0, MOST_CHOICES), t("Suggestions", "Vorschläge"));
+  const best = bestFirst(choices, part).slice(0, MOST_CHOICES);
+  const staysAsTyped = meansEveryone || !finishes(best[0]?.names ?? [], part);
+  const { list, handleKey, attributes } = useChoices(best, t("Suggestions", "Vorschläge"), part, staysAsTyped);
 
   useLayoutEffect(() => {
     const element = field.current;

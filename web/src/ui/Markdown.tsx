@@ -1,5 +1,6 @@
 import "./markdown.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { fold } from "../lib/i18n";
 import { href } from "../lib/router";
 import { channelHref, channels } from "../state/channels";
 import { me } from "../state/session";
@@ -29,12 +30,17 @@ export function Markdown({ html }: { html: string }) {
     if (!element) return;
     element.innerHTML = html;
     for (const mention of element.querySelectorAll(".mention")) {
-      mention.classList.toggle("own", mention.textContent?.toLowerCase() === `@${me.peek().handle}`);
+      mention.classList.toggle("own", spellings(mention.textContent ?? "").includes(`@${me.peek().handle}`));
     }
     for (const scrolling of element.querySelectorAll<HTMLElement>("pre, table")) scrolling.tabIndex = 0;
     for (const { pattern, target } of REFERENCES) if (html.search(pattern) >= 0) addLinks(element, pattern, target);
   }, [html]);
   return <div ref={root} class="markdown" dir="auto" />;
+}
+
+/** `@Jörg` is `@jorg` or `@joerg`. */
+function spellings(mention: string): string[] {
+  return [fold(mention), fold(mention.normalize("NFD").replace(/([aou])\u0308/gi, "$1e"))];
 }
 
 function addLinks(root: HTMLElement, pattern: RegExp, target: (word: string) => string | undefined): void {
