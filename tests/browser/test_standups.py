@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.screens import PHONE, check_accessibility
-from tests.support.standups import MONDAY, answer, handles, instant, reach
+from tests.support.standups import MONDAY, QUESTIONS, answer, handles, instant, reach, set_up
 
 
 def test_a_standup_is_set_up_answered_from_the_draft_and_read(world, screens):
@@ -61,3 +61,73 @@ def test_a_standup_is_set_up_answered_from_the_draft_and_read(world, screens):
     expect(page.get_by_text("Shop · Monday to Friday")).to_be_visible()
     anna.account_update_member(user_id="cleo", active=True)
     assert handles(anna.standup_list()["standups"][0]["participants"]) == ["anna", "ben", "cleo"]
+
+
+def test_an_answer_outlives_its_question_and_says_whether_it_is_a_blocker(world, screens):
+    anna, ben = world.anna, world.ben
+    world.clock.set(instant("08:00"))
+    standup_id = set_up(anna, ben)
+    reach(world, "09:00")
+    page = screens.open(ben, f"standups/{standup_id}/settings")
+    expect(page.get_by_text("Only its creator or an admin can change")).to_be_visible()
+    expect(page.get_by_role("main").locator("form")).to_have_count(0)
+
+    page.get_by_role("link", name="Day", exact=True).click()
+    page.get_by_label(QUESTIONS[1]).fill("Invoices")
+    page.get_by_label(QUESTIONS[2]).fill("Alles ok")
+    expect(page.get_by_text("does not count as a blocker")).to_be_visible()
+    anna.standup_update(standup_id=standup_id, questions=[QUESTIONS[0], "And today?", QUESTIONS[2]])
+    expect(page.get_by_label("And today?")).to_have_value("Invoices")
+    page.reload()
+    expect(page.get_by_text("The questions have changed.")).to_be_visible()
+    page.get_by_role("button", name="Submit").click()
+    expect(page.get_by_role("article")).to_contain_text("And today?Invoices")
+    expect(page.get_by_role("heading", name="Blockers")).to_have_count(0)
+
+    page.get_by_role("button", name="Edit").click()
+    page.get_by_label(QUESTIONS[2]).fill("🔥")
+    page.get_by_label("I am blocked").check()
+    expect(page.get_by_text("You are listed under Blockers, with this answer.")).to_be_visible()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".standup-blockers")).to_contain_text("🔥")
+
+
+def test_a_standups_settings_say_what_is_wrong_and_undo_no_change(world, screens):
+    anna, ben = world.anna, world.ben
+    world.clock.set(instant("11:00", "UTC"))
+    page = screens.open(anna, "standups/new")
+    for day in ("Mon", "Tue", "Wed", "Thu", "Fri"):
+        page.get_by_label(day, exact=True).uncheck()
+    screens.expect_failed("standup_create")
+    page.get_by_role("button", name="Create standup").click()
+    expect(page.get_by_role("group", name="Days")).to_contain_text("at least one day")
+    page.get_by_label("Mon", exact=True).check()
+    page.get_by_role("button", name="Create standup").click()
+    expect(page.get_by_text("It starts on Monday, March 8, 2027")).to_be_visible()
+
+    def change(**changes):
+        return anna.standup_update(standup_id=standup["id"], **changes)["standup"]
+
+    (standup,) = anna.standup_list()["standups"]
+    settings = page.get_by_role("navigation", name="Daily").get_by_role("link", name="Settings")
+    settings.click()
+    page.get_by_label("Name", exact=True).fill("Daily news")
+    page.get_by_label("Tue", exact=True).check()
+    change(questions=[*standup["questions"], "Mood?"], add_user_ids=[ben.id], add_weekdays=["fri"])
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("heading", name="Daily news")).to_be_visible()
+    now = change()
+    assert (now["questions"][-1], now["weekdays"]) == ("Mood?", ["mon", "tue", "fri"])
+    assert handles(now["participants"]) == ["anna", "ben"]
+
+    settings.click()
+    page.get_by_label("Question 1").fill("Mine?")
+    change(questions=["Theirs?"])
+    expect(page.get_by_role("group", name="Questions")).to_contain_text("1. Theirs?")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("which version stays")).to_be_visible()
+    assert change()["questions"] == ["Theirs?"]
+    page.get_by_role("button", name="Keep mine").click()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("button", name="Save")).to_have_count(0)
+    assert change()["questions"][0] == "Mine?"

@@ -1,18 +1,17 @@
-import { ChevronLeft, ChevronRight, Coffee, OctagonAlert, Pencil, TriangleAlert } from "lucide";
+import { ChevronLeft, ChevronRight, Coffee, Pencil, TriangleAlert } from "lucide";
 import { useState } from "preact/hooks";
-import type { UserRef } from "../api/types";
 import { t } from "../lib/i18n";
 import { navigate } from "../lib/router";
-import { nameOf } from "../state/members";
 import { me } from "../state/session";
 import { Button, IconButton } from "../ui/Button";
 import { Icon } from "../ui/Icon";
-import { Markdown } from "../ui/Markdown";
 import { Empty } from "../ui/Page";
-import { Avatar, Person } from "../ui/Person";
+import { Person } from "../ui/Person";
 import { AnswerCard } from "./AnswerCard";
 import { AnswerForm } from "./AnswerForm";
+import { Blockers } from "./Blockers";
 import { addDays, dateName, type Entry, type Overview, standupHref } from "./names";
+import { People } from "./People";
 
 interface Props {
   overview: Overview;
@@ -101,48 +100,5 @@ function Withheld({ why }: { why: NonNullable<Overview["withheld"]> }) {
       <Icon of={TriangleAlert} />
       {t("The digest was withheld.", "Die Zusammenfassung wurde zurückgehalten.")} {causes[why]}
     </p>
-  );
-}
-
-function Blockers({ entries }: { entries: Entry[] }) {
-  const blockers = entries.flatMap(({ user, parts }) =>
-    parts.filter((part) => part.blocker).map((part) => ({ user, part })),
-  );
-  if (!blockers.length) return null;
-  return (
-    <section class="card standup-blockers">
-      <h3 class="row">
-        <Icon of={OctagonAlert} />
-        {t("Blockers", "Hindernisse")}
-      </h3>
-      {blockers.map(({ user, part }) => (
-        <div key={user.id} class="standup-blocker">
-          <Avatar user={user} size={24} />
-          <div class="grow">
-            <bdi class="standup-name">{nameOf(user)}</bdi>
-            <Markdown html={part.html} />
-          </div>
-        </div>
-      ))}
-    </section>
-  );
-}
-
-function People({ title, users }: { title: string; users: UserRef[] }) {
-  if (!users.length) return null;
-  return (
-    <section class="standup-group">
-      <h3>
-        {title} · {users.length}
-      </h3>
-      <ul class="row wrap">
-        {users.map((user) => (
-          <li key={user.id} class="standup-chip" title={`@${user.handle}`}>
-            <Avatar user={user} size={22} />
-            <bdi class="clip">{nameOf(user)}</bdi>
-          </li>
-        ))}
-      </ul>
-    </section>
   );
 }

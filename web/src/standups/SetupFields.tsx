@@ -1,124 +1,113 @@
 import { OctagonAlert, Plus, UserPlus, X } from "lucide";
-import { useState } from "preact/hooks";
-import { newKey } from "../api/client";
-import type { UserRef } from "../api/types";
+import type { Binding, Fields } from "../forms/draft";
+import { Checks } from "../forms/fields";
+import { Group } from "../forms/Notes";
 import { t } from "../lib/i18n";
-import { nameOf } from "../state/members";
+import { memberOf } from "../state/members";
 import { Button, IconButton } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import { MemberPicker } from "../ui/MemberPicker";
 import { Avatar } from "../ui/Person";
-import { type Standup, WEEKDAYS, type Weekday, weekdayName } from "./names";
+import { WEEKDAYS, type Weekday, weekdayName } from "./names";
 
 export interface Row {
-  key: string;
   text: string;
-  blocker?: boolean;
+  blocker: boolean;
 }
 
-export function rowsOf(standup: Standup | undefined): Row[] {
-  const usual = [
-    t("What did you get done?", "Was hast du geschafft?"),
-    t("What are you working on today?", "Woran arbeitest du heute?"),
-    t("Is anything in your way?", "Was hält dich auf?"),
-  ];
-  const blocker = standup ? standup.blocker_question : usual.at(-1);
-  return (standup?.questions ?? usual).map((text) => ({ key: newKey(), text, blocker: text === blocker }));
-}
-
-export function Questions({ rows, onChange }: { rows: Row[]; onChange: (rows: Row[]) => void }) {
+export function Questions({ of }: { of: Binding<Row[]> }) {
+  const { value: rows, set } = of;
+  const mark = t(" (asks for blockers)", " (fragt nach Hindernissen)");
+  const describe = (theirs: Row[]) =>
+    theirs.map(({ text, blocker }, place) => `${place + 1}. ${text}${blocker ? mark : ""}`).join("\n");
   return (
-    <fieldset class="field">
-      <legend>{t("Questions", "Fragen")}</legend>
+    <Group of={of} label={t("Questions", "Fragen")} refusedAs={["blocker_question"]} describe={describe}>
       <ol class="standup-questions">
         {rows.map((row, place) => (
-          <li key={row.key} class="row">
+          <li key={place} class="row">
             <input
               class="input"
               dir="auto"
               aria-label={t(`Question ${place + 1}`, `Frage ${place + 1}`)}
               value={row.text}
-              onInput={({ currentTarget: { value } }) => onChange(rows.with(place, { ...row, text: value }))}
+              onInput={({ currentTarget: { value } }) => set(rows.with(place, { ...row, text: value }))}
             />
             <IconButton
               icon={OctagonAlert}
               label={t("Asks for blockers", "Fragt nach Hindernissen")}
-              aria-pressed={!!row.blocker}
-              onClick={() => onChange(rows.map((one) => ({ ...one, blocker: one === row && !row.blocker })))}
+              aria-pressed={row.blocker}
+              onClick={() => set(rows.map((one) => ({ ...one, blocker: one === row && !row.blocker })))}
             />
             <IconButton
               icon={X}
               label={t("Remove question", "Frage entfernen")}
-              onClick={() => onChange(rows.filter((one) => one !== row))}
+              onClick={() => set(rows.filter((one) => one !== row))}
             />
           </li>
         ))}
         <li class="row wrap">
-          <Button icon={Plus} onClick={() => onChange([...rows, { key: newKey(), text: "" }])}>
+          <Button icon={Plus} onClick={() => set([...rows, { text: "", blocker: false }])}>
             {t("Add question", "Frage hinzufügen")}
           </Button>
           <span class="hint">
             {t(
-              "Answers to the marked question lead the digest, as blockers.",
-              "Antworten auf die markierte Frage stehen als Hindernisse ganz oben.",
+              "Whoever is blocked leads the digest, with their answer to the marked question.",
+              "Wer blockiert ist, steht ganz oben, mit der Antwort auf die markierte Frage.",
             )}
           </span>
         </li>
       </ol>
-    </fieldset>
+    </Group>
   );
 }
 
-interface ParticipantsProps {
-  users: UserRef[];
-  onChange: (users: UserRef[]) => void;
-  workspaceId: string;
+type Team = Fields<{ user_ids: string[]; workspace_id: string }>;
+
+function membersOf(form: Team) {
+  return form.values.user_ids.flatMap((id) => memberOf({ id }) ?? []);
 }
 
-export function Participants(props: ParticipantsProps) {
-  const { users, onChange } = props;
+export function Participants({ form }: { form: Team }) {
+  const of = form.field("user_ids");
   return (
-    <fieldset class="field">
-      <legend>{t("Participants", "Teilnehmende")}</legend>
+    <Group of={of} label={t("Participants", "Teilnehmende")}>
       <ul class="row wrap">
-        {users.map((user) => (
-          <li key={user.id} class="standup-chip" title={`@${user.handle}`}>
-            <Avatar user={user} size={22} />
-            <bdi class="clip">{nameOf(user)}</bdi>
+        {membersOf(form).map((member) => (
+          <li key={member.id} class="standup-chip" title={`@${member.handle}`}>
+            <Avatar user={member} size={22} />
+            <bdi class="clip">{member.name}</bdi>
             <IconButton
               icon={X}
-              label={t(`Remove @${user.handle}`, `@${user.handle} entfernen`)}
-              onClick={() => onChange(users.filter((one) => one !== user))}
+              label={t(`Remove @${member.handle}`, `@${member.handle} entfernen`)}
+              onClick={() => of.set(of.value.filter((id) => id !== member.id))}
             />
           </li>
         ))}
         <li>
-          <Button icon={UserPlus} onClick={() => openDialog(<PickParticipants {...props} />)}>
+          <Button icon={UserPlus} onClick={() => openDialog(<PickParticipants form={form} />)}>
             {t("Add", "Hinzufügen")}
           </Button>
         </li>
       </ul>
-    </fieldset>
+    </Group>
   );
 }
 
 /** It stays open, since a team is picked at one go. */
-function PickParticipants({ users, onChange, workspaceId }: ParticipantsProps) {
-  const [picked, setPicked] = useState(users);
+function PickParticipants({ form }: { form: Team }) {
+  const { value: picked, set } = form.field("user_ids");
+  const handles = membersOf(form).map(({ handle }) => `@${handle}`);
   return (
     <Dialog title={t("Add participants", "Teilnehmende hinzufügen")}>
       <div class="stack">
         <MemberPicker
           label={t("Name or handle", "Name oder Handle")}
-          workspaceId={workspaceId}
-          offers={(member) => !member.guest && !picked.some(({ id }) => id === member.id)}
-          onPick={(member) => {
-            setPicked([...picked, member]);
-            onChange([...picked, member]);
-          }}
+          workspaceId={form.values.workspace_id}
+          offers={(member) => !member.guest && !picked.includes(member.id)}
+          onPick={(member) => set([...picked, member.id])}
         />
         <div class="row">
-          <span class="grow hint">{picked.map(({ handle }) => `@${handle}`).join(", ")}</span>
+          <span class="grow hint">{handles.join(", ")}</span>
           <Button look="primary" onClick={closeDialog}>
             {t("Done", "Fertig")}
           </Button>
@@ -128,18 +117,7 @@ function PickParticipants({ users, onChange, workspaceId }: ParticipantsProps) {
   );
 }
 
-export function Weekdays({ initial }: { initial: Weekday[] }) {
-  return (
-    <fieldset class="field">
-      <legend>{t("Days", "Tage")}</legend>
-      <div class="standup-weekdays">
-        {WEEKDAYS.map((weekday) => (
-          <label key={weekday}>
-            <input type="checkbox" name="weekdays" value={weekday} defaultChecked={initial.includes(weekday)} />
-            {weekdayName(weekday)}
-          </label>
-        ))}
-      </div>
-    </fieldset>
-  );
+export function Weekdays({ of }: { of: Binding<Weekday[]> }) {
+  const options = WEEKDAYS.map((weekday) => [weekday, weekdayName(weekday)] as const);
+  return <Checks of={of} label={t("Days", "Tage")} class="standup-weekdays" options={options} />;
 }

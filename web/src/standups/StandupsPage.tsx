@@ -1,14 +1,17 @@
 import "./standups.css";
+import { CalendarClock } from "lucide";
 import { call } from "../api/client";
 import { t } from "../lib/i18n";
 import { usePages } from "../lib/load";
 import { href, route } from "../lib/router";
+import { formatTime } from "../lib/time";
 import { workspaceName } from "../state/workspaces";
+import { Icon } from "../ui/Icon";
 import { Loaded, More, Page } from "../ui/Page";
 import { Day } from "./Day";
 import { History } from "./History";
 import { type Overview, scheduleOf, standupHref } from "./names";
-import { Setup } from "./Setup";
+import { ChangeStandup, NewStandup, SettingsAsText } from "./Setup";
 import { StandupList } from "./StandupList";
 
 /** `standups`, `standups/new`, and `standups/<id>` with a date, `history` or `settings`. */
@@ -18,7 +21,7 @@ export function StandupsPage() {
   if (id !== "new") return <OneStandup key={id} id={id} part={part} />;
   return (
     <Page title={t("New standup", "Neues Standup")} heading={<Trail name={t("New standup", "Neues Standup")} />}>
-      <Setup />
+      <NewStandup />
     </Page>
   );
 }
@@ -39,8 +42,14 @@ function OneStandup({ id, part }: { id: string; part?: string }) {
           overview && (
             <>
               <Tabs overview={overview} view={view} />
+              {overview.starts_at && <Start at={overview.starts_at} />}
               {view === "history" && <History standup={overview.standup} />}
-              {view === "settings" && <Setup standup={overview.standup} />}
+              {view === "settings" &&
+                (overview.can_change ? (
+                  <ChangeStandup standup={overview.standup} reload={pages.reload} />
+                ) : (
+                  <SettingsAsText standup={overview.standup} />
+                ))}
               {!view && (
                 <Day
                   overview={overview}
@@ -54,6 +63,16 @@ function OneStandup({ id, part }: { id: string; part?: string }) {
         }
       </Loaded>
     </Page>
+  );
+}
+
+function Start({ at }: { at: string }) {
+  const when = formatTime(at, { dateStyle: "full", timeStyle: "short" });
+  return (
+    <p class="note">
+      <Icon of={CalendarClock} />
+      {t(`Nobody has been asked yet. It starts on ${when}.`, `Noch wurde niemand gefragt. Es beginnt am ${when}.`)}
+    </p>
   );
 }
 
