@@ -23,7 +23,7 @@ export function Switcher() {
   const [filter, setFilter] = useState("");
   const word = filter.trim().toLowerCase().replace(/^[#@]/, "");
   const hasDms = hasModule("chat") && !account.value.guest;
-  const members = useLoad(async () => (word && hasDms ? findMembers(word) : []), [word], "once");
+  const members = useLoad(async () => (word && hasDms ? findMembers(word, null, canDm) : []), [word], "once");
   const others = useLoad(loadUnjoined, [], "once");
   const go = (to: string) => () => {
     closeDialog();
@@ -66,7 +66,7 @@ export function Switcher() {
   }
   const stale = (members.stale || others.stale) && !choices.length;
   for (const member of members.stale ? [] : (members.data ?? [])) {
-    if (canDm(member) && !found.some((channel) => channel.partner?.id === member.id)) {
+    if (!found.some((channel) => channel.partner?.id === member.id)) {
       choices.push({ key: member.id, choose: () => attempt(openDm([member])), content: <Person user={member} /> });
     }
   }

@@ -1,7 +1,7 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import { call } from "../api/client";
 import { inView, onEvent, onSignal, persistently } from "../api/live";
-import type { Member, UserRef } from "../api/types";
+import type { Member, Output, UserRef } from "../api/types";
 import { coalesced } from "../lib/load";
 
 /** An account may have thousands of members, so only those who appear on the screen are fetched. */
@@ -9,6 +9,7 @@ const known = new Map<string, Signal<Member | undefined>>();
 const wanted = new Set<string>();
 const PRESENCE_REFRESH = 40_000;
 const AT_ONCE = 200;
+export const PICKER_SHOWS = 50;
 /** The handle under which Kollege itself writes. It is no member. */
 export const KOLLEGE = "_kollege";
 
@@ -45,8 +46,26 @@ export function noteMembers(members: Member[]): Member[] {
   return members;
 }
 
-export async function findMembers(query: string, workspace_id?: string | null): Promise<Member[]> {
-  return noteMembers((await call("account_list_members", { query, workspace_id })).members);
+/** Reads on until more than a picker shows are wanted, so that those it leaves out never crowd out the others. */
+export async function findMembers(
+  query: string,
+  workspace_id?: string | null,
+  isWanted = (member: Member) => member.active,
+): Promise<Member[]> {
+  const found: Member[] = [];
+  let cursor: string | null = null;
+  do {
+    const limit: number = cursor ? AT_ONCE : PICKER_SHOWS + 10;
+    const page: Output<"account_list_members"> = await call("account_list_members", {
+      query,
+      workspace_id,
+      cursor,
+      limit,
+    });
+    found.push(...page.members.filter(isWanted));
+    cursor = page.next_cursor;
+  } while (cursor && found.length <= PICKER_SHOWS);
+  return noteMembers(found.slice(0, PICKER_SHOWS + 1));
 }
 
 function refresh(): void {

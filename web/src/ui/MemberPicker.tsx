@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { Member } from "../api/types";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { findMembers } from "../state/members";
+import { findMembers, PICKER_SHOWS } from "../state/members";
 import { Picker } from "./Choices";
 import { Person } from "./Person";
 import { attempt } from "./Toasts";
@@ -21,9 +21,15 @@ interface Props {
 
 export function MemberPicker({ label, workspaceId, orInactive, offers = () => true, onPick, children }: Props) {
   const [filter, setFilter] = useState("");
-  const { data, error, stale } = useLoad(() => findMembers(filter, workspaceId), [filter, workspaceId], "once");
-  const choices = (data ?? [])
-    .filter((member) => (member.active || orInactive) && offers(member))
+  const isOffered = (member: Member) => (member.active || !!orInactive) && offers(member);
+  const {
+    data = [],
+    error,
+    stale,
+  } = useLoad(() => findMembers(filter, workspaceId, isOffered), [filter, workspaceId], "once");
+  const choices = data
+    .slice(0, PICKER_SHOWS)
+    .filter(isOffered)
     .map((member) => ({
       key: member.id,
       content: <Person user={member} />,
@@ -36,6 +42,11 @@ export function MemberPicker({ label, workspaceId, orInactive, offers = () => tr
   return (
     <Picker {...{ label, filter, choices, stale, empty }} onFilter={setFilter}>
       {children}
+      {data.length > PICKER_SHOWS && (
+        <p class="hint picker-more">
+          {t("There are more. Type a name to find them.", "Es gibt weitere. Tippe einen Namen, um sie zu finden.")}
+        </p>
+      )}
     </Picker>
   );
 }
