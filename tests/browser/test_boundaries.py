@@ -69,7 +69,7 @@ def test_an_open_channel_closes_when_its_workspace_or_the_membership_does(world,
     expect(ben.get_by_text("This is not available")).to_be_visible()
     expect(ben.locator("body")).not_to_contain_text("plan")
     world.anna.account_update_member(user_id="ben", active=False)
-    expect_title(ben, "You are in no account")
+    expect_title(ben, "Your access was deactivated")
 
 
 def test_script_like_text_stays_text_and_nothing_loads_from_elsewhere(world, screens):

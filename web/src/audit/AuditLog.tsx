@@ -2,6 +2,8 @@ import "./audit.css";
 import { Download, ScrollText } from "lucide";
 import { useState } from "preact/hooks";
 import { call, everyPage } from "../api/client";
+import { bound } from "../forms/draft";
+import { Field, Select } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useDebounced, useLoad, usePages } from "../lib/load";
 import { save } from "../lib/saving";
@@ -10,20 +12,20 @@ import { Section } from "../settings/Section";
 import { nameOf } from "../state/members";
 import { hasRole, me } from "../state/session";
 import { Button } from "../ui/Button";
-import { Field, Select } from "../ui/Form";
 import { Empty, Loaded, More } from "../ui/Page";
 import { NOTHING, type Setting, settingName, settingValue } from "./settings";
+import { ToolFilter } from "./ToolFilter";
 import { changeOf, type Entry, meansOf } from "./wording";
 
-interface Filter {
-  user_id?: string;
-  tool?: string;
-  after?: string;
-  before?: string;
-  refused?: boolean;
+const UNFILTERED = { user_id: "", tool: "", after: "", before: "", refused: "" };
+
+function filterOf({ after, before, refused, ...who }: typeof UNFILTERED) {
+  // A year that is still being typed is no filter yet.
+  const day = (date: string, time: string) => (/^2\d{3}-/.test(date) ? `${date}T${time}` : undefined);
+  return { ...who, after: day(after, "00:00"), before: day(before, "23:59:59.999"), refused: !!refused };
 }
 
-async function download(filter: Filter): Promise<void> {
+async function download(filter: ReturnType<typeof filterOf>): Promise<void> {
   const parts: string[] = [];
   let cursor: string | null = null;
   do {
@@ -61,13 +63,12 @@ export function AuditLog() {
 }
 
 function Log({ whom }: { whom: [string, string][] }) {
-  const [typed, setTyped] = useState<Filter>({});
-  const filter = useDebounced(typed, 250);
-  const set = (change: Filter) => setTyped((earlier) => ({ ...earlier, ...change }));
-  const pages = usePages((cursor) => call("audit_list", { ...filter, cursor }), [filter], ["account."]);
+  const [typed, setTyped] = useState(UNFILTERED);
+  const settled = useDebounced(typed, 250);
+  const field = (name: keyof typeof typed) =>
+    bound(typed[name], (value) => setTyped((earlier) => ({ ...earlier, [name]: value })));
+  const pages = usePages((cursor) => call("audit_list", { ...filterOf(settled), cursor }), [settled], ["account."]);
   const entries = pages.data?.flatMap((page) => page.entries) ?? [];
-  const day = (input: HTMLInputElement, time: string) =>
-    input.value && input.validity.valid ? `${input.value}T${time}` : undefined;
   const days = { type: "date", min: "2000-01-01", max: "2999-12-31" } as const;
   return (
     <Section
@@ -77,53 +78,25 @@ function Log({ whom }: { whom: [string, string][] }) {
         "Inhalte, die Mitglieder privater Gespräche und Arbeitszeiten stehen nicht darin.",
       )}`}
       action={
-        <Button icon={Download} onClick={() => download(typed)}>
+        <Button icon={Download} onClick={() => download(filterOf(typed))}>
           {t("Export CSV", "CSV exportieren")}
         </Button>
       }
     >
       <div class="audit-filters">
+        <Select of={field("user_id")} label={t("Who", "Wer")} options={[["", t("Everyone", "Alle")], ...whom]} />
+        <ToolFilter of={field("tool")} shown={entries.map((entry) => entry.tool)} />
+        <Field of={field("after")} label={t("From", "Von")} {...days} />
+        <Field of={field("before")} label={t("To", "Bis")} {...days} />
         <Select
-          name="user_id"
-          label={t("Who", "Wer")}
-          options={[["", t("Everyone", "Alle")], ...whom]}
-          onChange={(id) => set({ user_id: id || undefined })}
-        />
-        <Field
-          name="tool"
-          label="Tool"
-          list="audit-tools"
-          autocomplete="off"
-          autocapitalize="off"
-          onInput={(event) => set({ tool: event.currentTarget.value.trim() || undefined })}
-        />
-        <Field
-          name="after"
-          label={t("From", "Von")}
-          {...days}
-          onInput={(event) => set({ after: day(event.currentTarget, "00:00") })}
-        />
-        <Field
-          name="before"
-          label={t("To", "Bis")}
-          {...days}
-          onInput={(event) => set({ before: day(event.currentTarget, "23:59:59.999") })}
-        />
-        <Select
-          name="refused"
+          of={field("refused")}
           label={t("Outcome", "Ergebnis")}
           options={[
             ["", t("Any", "Alle")],
             ["refused", t("Refused", "Abgewiesen")],
           ]}
-          onChange={(value) => set({ refused: !!value })}
         />
       </div>
-      <datalist id="audit-tools">
-        {[...new Set(["sign_in", ...entries.map((entry) => entry.tool)])].sort().map((tool) => (
-          <option key={tool} value={tool} />
-        ))}
-      </datalist>
       <Loaded from={pages}>
         {() =>
           entries.length ? (

@@ -1,7 +1,7 @@
 import "./entry.css";
 import { useState } from "preact/hooks";
 import { knock } from "../api/client";
-import { t } from "../lib/i18n";
+import { listOf, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { NewAccount } from "../shell/AccountMenu";
 import { me, session, signOut } from "../state/session";
@@ -149,11 +149,21 @@ function EnterByLink() {
 }
 
 function NoAccount() {
+  const left = listOf(session.value.deactivated_in ?? []);
+  const words = left
+    ? {
+        title: t("Your access was deactivated", "Dein Zugang wurde deaktiviert"),
+        lead: t(
+          `Ask an admin of ${left} to reactivate you. You need no new invitation.`,
+          `Bitte einen Admin von ${left}, dich wieder zu aktivieren. Eine neue Einladung brauchst du nicht.`,
+        ),
+      }
+    : {
+        title: t("You are in no account", "Du bist in keinem Konto"),
+        lead: t("Ask a team's admin for an invitation.", "Bitte den Admin eines Teams um eine Einladung."),
+      };
   return (
-    <Card
-      title={t("You are in no account", "Du bist in keinem Konto")}
-      lead={t("Ask a team's admin for an invitation.", "Bitte den Admin eines Teams um eine Einladung.")}
-    >
+    <Card {...words}>
       {session.value.can_create_accounts && <NewAccount />}
       <Button look="quiet" onClick={signOut}>
         {t("Sign out", "Abmelden")}

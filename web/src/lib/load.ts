@@ -3,7 +3,8 @@ import { type ApiError, asApiError } from "../api/client";
 import { connected, onEvent } from "../api/live";
 import type { LiveEvent } from "../api/types";
 
-type Topic = "account" | "member" | "workspace" | "inbox" | "channel" | "message" | "task" | "standup" | "time";
+type Topic =
+  "account" | "member" | "workspace" | "token" | "inbox" | "channel" | "message" | "task" | "standup" | "time";
 
 /** The events whose kinds start so, or those that a function picks. */
 type Trigger = `${Topic}.${string}` | ((event: LiveEvent) => boolean);

@@ -14,7 +14,7 @@ import { Loaded } from "../ui/Page";
 type App = Output<"oauth_list_apps">["apps"][number];
 
 export function ConnectedApps() {
-  const connected = useLoad(() => callAsUser("oauth_list_apps", {}), [], ["member."]);
+  const connected = useLoad(() => callAsUser("oauth_list_apps", {}), [], ["token."]);
   const disconnect = (app: App) =>
     confirm(
       t("Disconnect this app?", "Diese App trennen?"),

@@ -6,12 +6,14 @@ import { useEffect, useState } from "preact/hooks";
 import { callAsUser, knock } from "../api/client";
 import type { Doors } from "../api/operations";
 import { Card, secret } from "../entry/parts";
+import { type Fields, useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Select } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { AccessFields, accessFrom } from "../settings/Tokens";
+import { AccessFields, accessFrom, usualAccess } from "../settings/Access";
 import { me, session } from "../state/session";
 import { Button } from "../ui/Button";
-import { Form, Select, type Values } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Spinner } from "../ui/Page";
 
@@ -39,34 +41,46 @@ export function Consent({ signIn }: { signIn?: ComponentChildren }) {
     setAnswer(how);
     location.replace(address);
   };
-  const allow = async (values: Values) => {
-    const { redirect_url } = await callAsUser("oauth_consent", {
-      ...accessFrom(values),
-      request: secret,
-      user_id: values.optional("user_id"),
-      only_account_id: values.optional("only_account_id"),
-    });
-    leave("allowed", redirect_url);
-  };
   return (
     <Card title={t("Connect an app", "App verbinden")}>
       <Asker {...asking} />
       <Settling>
-        <Form submit={t("Allow", "Erlauben")} onSubmit={allow} onCancel={() => leave("declined", asking.decline_url)}>
-          <IdentityFields identities={asking.identities} />
-          <AccessFields />
-          <p class="hint">
-            {t(
-              "Allow it only if you have just started this yourself. You can disconnect it in the settings at any time.",
-              "Erlaube es nur, wenn du das gerade selbst gestartet hast. Trennen kannst du die App in den Einstellungen.",
-            )}
-          </p>
-        </Form>
+        <Choice asking={asking} leave={leave} />
       </Settling>
       <Button look="quiet" onClick={() => knock("sign_out", {}).then(() => location.reload())}>
         {t(`Not @${me.value.handle}? Sign out`, `Nicht @${me.value.handle}? Abmelden`)}
       </Button>
     </Card>
+  );
+}
+
+function Choice({ asking, leave }: { asking: Asking; leave: (how: Answer, address: string) => void }) {
+  const user_id = asking.identities[0]?.id ?? "";
+  const form = useNewForm("consent", asking.redirect_host, {
+    user_id,
+    only_account_id: accountsOf(asking.identities, user_id)[0]?.id ?? "",
+    ...usualAccess(),
+  });
+  const allow = form.sends(async (values) => {
+    const { redirect_url } = await callAsUser("oauth_consent", { ...values, ...accessFrom(values), request: secret });
+    leave("allowed", redirect_url);
+  });
+  return (
+    <Form
+      of={form}
+      submit={t("Allow", "Erlauben")}
+      onSubmit={allow}
+      onCancel={() => leave("declined", asking.decline_url)}
+    >
+      <IdentityFields form={form} identities={asking.identities} />
+      <AccessFields form={form} />
+      <p class="hint">
+        {t(
+          "Allow it only if you have just started this yourself. You can disconnect it in the settings at any time.",
+          "Erlaube es nur, wenn du das gerade selbst gestartet hast. Trennen kannst du die App in den Einstellungen.",
+        )}
+      </p>
+    </Form>
   );
 }
 
@@ -118,15 +132,24 @@ function Asker({ client_name, publisher, redirect_host, redirects_to }: Asking) 
   );
 }
 
-function IdentityFields({ identities }: Pick<Asking, "identities">) {
-  const [chosen, setChosen] = useState(identities[0]?.id);
-  const reached = identities.find(({ id }) => id === chosen)?.account_ids ?? [];
-  const accounts = session.value.accounts.filter(({ id }) => reached.includes(id));
+function accountsOf(identities: Asking["identities"], userId: string) {
+  const reached = identities.find(({ id }) => id === userId)?.account_ids ?? [];
+  return session.value.accounts.filter(({ id }) => reached.includes(id));
+}
+
+type Identity = Fields<{ user_id: string; only_account_id: string }>;
+
+function IdentityFields({ form, identities }: Pick<Asking, "identities"> & { form: Identity }) {
+  const chosen = form.values.user_id;
+  const choose = (userId: string) => {
+    form.field("user_id").set(userId);
+    form.field("only_account_id").set(accountsOf(identities, userId)[0]?.id ?? "");
+  };
   const self = me.value.id;
   return (
     <>
       <Select
-        name="user_id"
+        of={{ ...form.field("user_id"), set: choose }}
         label={t("It acts as", "Sie handelt als")}
         options={identities.map(({ id, name, handle }) => [
           id,
@@ -137,14 +160,12 @@ function IdentityFields({ identities }: Pick<Asking, "identities">) {
             ? t("It sees what you see, and writes under your name.", "Sie sieht, was du siehst, und schreibt als du.")
             : t("It has this agent's name and rights.", "Sie hat den Namen und die Rechte dieses Agenten.")
         }
-        onChange={setChosen}
       />
       <Select
-        key={chosen}
-        name="only_account_id"
+        of={form.field("only_account_id")}
         label={t("Account", "Konto")}
         options={[
-          ...accounts.map(({ id, name }): [string, string] => [id, name]),
+          ...accountsOf(identities, chosen).map(({ id, name }): [string, string] => [id, name]),
           ["", t("All accounts, later ones too", "Alle Konten, auch künftige")],
         ]}
       />

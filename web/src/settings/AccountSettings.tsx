@@ -1,75 +1,67 @@
 import { call } from "../api/client";
-import type { Module } from "../api/types";
+import type { Output } from "../api/types";
+import { useEditForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checks, Field, NumberField } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { Checkbox, Field, Form, type Values } from "../ui/Form";
 import { Loaded } from "../ui/Page";
-import { moduleNames } from "./names";
+import { moduleOptions } from "./names";
 import { Section, saved } from "./Section";
 
 export function AccountSettings() {
   const settings = useLoad(() => call("account_get", {}), [], ["account."]);
-  const save = (values: Values) =>
-    call("account_update", {
-      name: values.text("name"),
-      modules: values.all<Module>("modules"),
-      agent_wakes_per_conversation: values.number("agent_wakes_per_conversation"),
-      agent_wakes_per_hour: values.number("agent_wakes_per_hour"),
-    }).then(saved);
+  return <Loaded from={settings}>{({ account }) => <AccountForm account={account} reload={settings.reload} />}</Loaded>;
+}
+
+function AccountForm({ account, reload }: Output<"account_get"> & { reload: () => Promise<void> }) {
+  const form = useEditForm("account", account.id, {
+    name: account.name,
+    modules: account.modules,
+    agent_wakes_per_conversation: account.agent_wakes_per_conversation as number | null,
+    agent_wakes_per_hour: account.agent_wakes_per_hour as number | null,
+  });
+  const save = form.sends(async ({ modules, ...changes }) => {
+    await call("account_update", { ...changes, add_modules: modules?.add, remove_modules: modules?.remove });
+    await reload();
+    saved();
+  });
   return (
-    <Loaded from={settings}>
-      {({ account }) => (
-        <Form submit={t("Save", "Speichern")} onSubmit={save}>
-          <div class="settings-body">
-            <Section title={t("Account", "Konto")} lead={account.id}>
-              <Field name="name" label="Name" defaultValue={account.name} required />
-            </Section>
-            <Section
-              title={t("Modules", "Module")}
-              lead={t(
-                "Switching one off hides its data, and deletes nothing.",
-                "Ein ausgeschaltetes Modul verbirgt seine Daten und löscht nichts.",
-              )}
-            >
-              <div class="options">
-                {Object.entries(moduleNames()).map(([module, label]) => (
-                  <Checkbox
-                    key={module}
-                    name="modules"
-                    value={module}
-                    label={label}
-                    defaultChecked={account.modules.includes(module as Module)}
-                  />
-                ))}
-              </div>
-            </Section>
-            <Section
-              title={t("Loop breaker", "Schleifenbremse")}
-              lead={t(
-                "How often agents may wake each other before a person has to step in.",
-                "So oft dürfen Agenten einander wecken, bevor ein Mensch eingreifen muss.",
-              )}
-            >
-              <div class="pair">
-                <Field
-                  name="agent_wakes_per_conversation"
-                  type="number"
-                  label={t("In one conversation", "In einem Gespräch")}
-                  defaultValue={account.agent_wakes_per_conversation}
-                  required
-                />
-                <Field
-                  name="agent_wakes_per_hour"
-                  type="number"
-                  label={t("Two agents in an hour", "Zwei Agenten in einer Stunde")}
-                  defaultValue={account.agent_wakes_per_hour}
-                  required
-                />
-              </div>
-            </Section>
+    <Form of={form} submit={t("Save", "Speichern")} onSubmit={save}>
+      <div class="settings-body">
+        <Section title={t("Account", "Konto")} lead={account.id}>
+          <Field of={form.field("name")} label="Name" required />
+        </Section>
+        <Section
+          title={t("Modules", "Module")}
+          lead={t(
+            "Switching one off hides its data, and deletes nothing.",
+            "Ein ausgeschaltetes Modul verbirgt seine Daten und löscht nichts.",
+          )}
+        >
+          <Checks of={form.field("modules")} label={t("Modules", "Module")} unlabelled options={moduleOptions()} />
+        </Section>
+        <Section
+          title={t("Loop breaker", "Schleifenbremse")}
+          lead={t(
+            "How often agents may wake each other before a person has to step in.",
+            "So oft dürfen Agenten einander wecken, bevor ein Mensch eingreifen muss.",
+          )}
+        >
+          <div class="pair">
+            <NumberField
+              of={form.field("agent_wakes_per_conversation")}
+              label={t("In one conversation", "In einem Gespräch")}
+              required
+            />
+            <NumberField
+              of={form.field("agent_wakes_per_hour")}
+              label={t("Two agents in an hour", "Zwei Agenten in einer Stunde")}
+              required
+            />
           </div>
-        </Form>
-      )}
-    </Loaded>
+        </Section>
+      </div>
+    </Form>
   );
 }

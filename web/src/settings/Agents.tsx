@@ -1,21 +1,24 @@
 import { ArrowLeft, Bot, ChevronRight, Plus } from "lucide";
-import { accountId, call, callAsUser, everyPage } from "../api/client";
+import { call, everyPage } from "../api/client";
 import type { Member } from "../api/types";
 import { Controls } from "../approvals/Controls";
+import { useEditForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checkbox, Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { href, navigate, route } from "../lib/router";
+import { href, route } from "../lib/router";
 import { memberOf, noteMembers } from "../state/members";
 import { hasRole, me } from "../state/session";
 import { Button } from "../ui/Button";
 import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, type Values } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { MemberPicker } from "../ui/MemberPicker";
 import { Empty, Loaded } from "../ui/Page";
 import { Person } from "../ui/Person";
 import { toast } from "../ui/Toasts";
-import { Connect } from "./Connect";
+import { AddAgent, canOwn } from "./AddAgent";
+import { OwnerHasLeft } from "./OwnerHasLeft";
 import { PictureChoice } from "./PictureChoice";
 import { Section, saved } from "./Section";
 import { TokensOf } from "./Tokens";
@@ -28,7 +31,7 @@ export function Agents() {
         (page) => noteMembers(page.members),
       ),
     [route.value[2]],
-    ["account."],
+    ["member."],
   );
   const chosen = listing.data?.find(({ id }) => id === route.value[2]);
   if (chosen) return <Agent key={chosen.id} agent={memberOf(chosen) ?? chosen} />;
@@ -72,49 +75,6 @@ export function Agents() {
   );
 }
 
-function AddAgent() {
-  const add = async (values: Values) => {
-    const { user } = await call("account_add_agent", {
-      handle: values.text("handle"),
-      name: values.text("name"),
-      owner: values.text("owner"),
-    });
-    closeDialog();
-    if (user.owner === me.value.handle) {
-      const made = await callAsUser("token_create", {
-        user_id: user.id,
-        name: t("First client", "Erster Client"),
-        only_account_id: accountId,
-      });
-      openDialog(<Connect user={user} made={made} />);
-    } else toast(t(`@${user.owner} can now make its token.`, `@${user.owner} kann jetzt sein Token erstellen.`));
-    navigate(href("settings", "agents", user.id));
-  };
-  return (
-    <Dialog title={t("Add an agent", "Agent hinzufügen")}>
-      <Form submit={t("Add agent", "Hinzufügen")} onSubmit={add} onCancel={closeDialog}>
-        <Field name="name" label="Name" required autocomplete="off" />
-        <Field
-          name="handle"
-          label="Handle"
-          hint={t("Colleagues wake it by mentioning this.", "Eine Erwähnung damit weckt ihn.")}
-          required
-          autocomplete="off"
-          autocapitalize="off"
-        />
-        <Field
-          name="owner"
-          label={t("Owner", "Zuständige Person")}
-          hint={t("The handle of the person who answers for it.", "Das Handle der Person, die für ihn einsteht.")}
-          defaultValue={me.value.handle}
-          required
-          autocapitalize="off"
-        />
-      </Form>
-    </Dialog>
-  );
-}
-
 function Agent({ agent }: { agent: Member }) {
   return (
     <>
@@ -127,16 +87,19 @@ function Agent({ agent }: { agent: Member }) {
           <Person user={agent} detailed />
         </div>
       </div>
+      {agent.owner_has_left && <OwnerHasLeft agent={agent} />}
       {(agent.owner === me.value.handle || hasRole("admin")) && <Controls agent={agent} />}
       {agent.owner === me.value.handle ? (
         <OwnAgent agent={agent} />
       ) : (
-        <p class="note">
-          {t(
-            `Only @${agent.owner} can rename it and make its tokens.`,
-            `Nur @${agent.owner} kann ihn umbenennen und seine Tokens erstellen.`,
-          )}
-        </p>
+        !agent.owner_has_left && (
+          <p class="note">
+            {t(
+              `Only @${agent.owner} can rename it and make its tokens.`,
+              `Nur @${agent.owner} kann ihn umbenennen und seine Tokens erstellen.`,
+            )}
+          </p>
+        )
       )}
     </>
   );
@@ -144,14 +107,22 @@ function Agent({ agent }: { agent: Member }) {
 
 function OwnAgent({ agent }: { agent: Member }) {
   const user_id = agent.id;
-  const save = (values: Values) =>
-    call("account_update_agent", {
-      user_id,
-      name: values.text("name"),
-      guests_can_wake: values.checked("guests_can_wake"),
-    }).then(saved);
-  const resume = () =>
-    call("account_resume_agent", { user_id }).then(() => toast(t("It can go on.", "Er kann weitermachen.")));
+  const form = useEditForm("agent", user_id, { name: agent.name, guests_can_wake: !!agent.guests_can_wake });
+  const save = form.sends(async (changes) => {
+    noteMembers([(await call("account_update_agent", { user_id, ...changes })).user]);
+    saved();
+  });
+  const resume = async () => {
+    const { paused } = await call("account_resume_agent", { user_id });
+    toast(
+      paused
+        ? t(
+            "The stop is lifted, but it is still paused. End the pause to let it go on.",
+            "Der Stopp ist aufgehoben, aber er pausiert noch. Beende die Pause, damit er weitermacht.",
+          )
+        : t("It can go on.", "Er kann weitermachen."),
+    );
+  };
   const handOver = (owner: Member) => {
     closeDialog();
     confirm(
@@ -169,7 +140,7 @@ function OwnAgent({ agent }: { agent: Member }) {
       <Dialog title={t("Hand over to", "Übergeben an")}>
         <MemberPicker
           label={t("Name or handle", "Name oder Handle")}
-          offers={(one) => !one.is_agent && !one.guest && one.id !== me.value.id}
+          offers={(one) => canOwn(one) && one.id !== me.value.id}
           onPick={handOver}
         />
       </Dialog>,
@@ -181,11 +152,10 @@ function OwnAgent({ agent }: { agent: Member }) {
           member={agent}
           save={(picture_file_id) => call("account_update_agent", { user_id, picture_file_id })}
         />
-        <Form submit={t("Save", "Speichern")} onSubmit={save}>
-          <Field name="name" label="Name" defaultValue={agent.name} required />
+        <Form of={form} submit={t("Save", "Speichern")} onSubmit={save}>
+          <Field of={form.field("name")} label="Name" required />
           <Checkbox
-            name="guests_can_wake"
-            defaultChecked={agent.guests_can_wake}
+            of={form.field("guests_can_wake")}
             label={t("Guests can wake it", "Gäste können ihn wecken")}
             hint={t(
               "Their mentions and replies then reach its inbox.",
@@ -207,7 +177,11 @@ function OwnAgent({ agent }: { agent: Member }) {
           "Lift the loop breaker, and retry what its runner gave up on.",
           "Hebt die Schleifenbremse auf und wiederholt, was sein Runner aufgegeben hat.",
         )}
-        action={<Button onClick={resume}>{t("Resume", "Fortsetzen")}</Button>}
+        action={
+          <Button onClick={resume}>
+            {agent.paused ? t("Lift the stop", "Stopp aufheben") : t("Resume", "Fortsetzen")}
+          </Button>
+        }
       />
       <Section
         title={t("Owner", "Zuständigkeit")}

@@ -1,15 +1,14 @@
 import { CircleCheck, Hourglass } from "lucide";
-import { useEffect, useState } from "preact/hooks";
-import { callAsUser } from "../api/client";
+import { useState } from "preact/hooks";
 import type { Output, UserRef } from "../api/types";
+import { bound } from "../forms/draft";
+import { Select } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { session } from "../state/session";
 import { Button, Copyable } from "../ui/Button";
-import { closeDialog, Dialog } from "../ui/Dialog";
-import { Select } from "../ui/Form";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-
-const LOOK_EVERY = 1_500;
+import { secrets, useTokens } from "./heldTokens";
 
 function recipes(url: string, token: string, isAgent: boolean): Record<string, string> {
   const server = { url: `${url}/mcp`, headers: { Authorization: `Bearer ${token}` } };
@@ -29,34 +28,26 @@ function recipes(url: string, token: string, isAgent: boolean): Record<string, s
   };
 }
 
-/** Shows a new token this once, ready to paste, and then when it is first used. */
-export function Connect({ user, made }: { user: UserRef; made: Output<"token_create"> }) {
+export function connect(user: UserRef, made: Output<"token_create">): void {
+  secrets.value = { ...secrets.value, [made.id]: made.token };
+  openDialog(<Connect user={user} made={made} />);
+}
+
+/** Shows a new token, ready to paste, and then when it is first used. */
+function Connect({ user, made }: { user: UserRef; made: Output<"token_create"> }) {
   const lines = recipes(session.value.base_url, made.token, user.is_agent);
   const [client, setClient] = useState("Claude Code");
-  const [connected, setConnected] = useState(false);
-  useEffect(() => {
-    if (connected) return;
-    const look = async () => {
-      const held = await callAsUser("token_list", {}).catch(() => undefined); // It looks again in a moment.
-      if (held?.tokens.some((token) => token.id === made.id && token.last_used_at)) setConnected(true);
-    };
-    const timer = setInterval(look, LOOK_EVERY);
-    return () => clearInterval(timer);
-  }, [connected]);
+  const { data: tokens } = useTokens(({ id }) => id === made.id);
+  const connected = tokens?.some(({ id, last_used_at }) => id === made.id && last_used_at);
   return (
     <Dialog wide title={t(`Connect @${user.handle}`, `@${user.handle} verbinden`)}>
       <div class="stack">
-        <Select
-          name="client"
-          label="Client"
-          options={Object.keys(lines).map((name) => [name, name])}
-          onChange={setClient}
-        />
+        <Select of={bound(client, setClient)} label="Client" options={Object.keys(lines).map((name) => [name, name])} />
         <Copyable label={t("Line to paste", "Zeile zum Einfügen")} text={lines[client] ?? ""} />
         <p class="hint">
           {t(
-            "The token is shown only now. Treat it like a password.",
-            "Das Token wird nur jetzt gezeigt. Behandle es wie ein Passwort.",
+            "Once the token is used or this page is reloaded, it cannot be shown again. Treat it like a password.",
+            "Ist das Token benutzt oder diese Seite neu geladen, lässt es sich nicht mehr zeigen. Behandle es wie ein Passwort.",
           )}{" "}
           <a href="/docs/agents/getting-started" target="_blank" rel="noopener">
             {t("More on connecting", "Mehr zum Verbinden")}

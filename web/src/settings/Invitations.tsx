@@ -1,7 +1,10 @@
-import { Mail, UserPlus } from "lucide";
+import { Mail, UserCheck, UserPlus } from "lucide";
 import { useEffect, useState } from "preact/hooks";
-import { call, newKey } from "../api/client";
+import { call } from "../api/client";
 import type { Output, Role } from "../api/types";
+import { type Binding, useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checks, Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad, usePages } from "../lib/load";
 import { fullTime } from "../lib/time";
@@ -10,11 +13,11 @@ import { isDirect, joined } from "../state/channels";
 import { allWorkspaces, workspaceName } from "../state/workspaces";
 import { Button, Copyable } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, type Values } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Loaded, More } from "../ui/Page";
 import { roleNames } from "./names";
 import { Section } from "./Section";
+import { reactivate } from "./Standing";
 import { StandingFields } from "./StandingFields";
 
 export function Invitations() {
@@ -71,20 +74,27 @@ export function Invitations() {
 }
 
 function Invite({ onInvited }: { onInvited: () => void }) {
-  const [idempotency_key] = useState(newKey);
+  const form = useNewForm("invitation", "", {
+    email: "",
+    guest: false,
+    roles: [] as Role[],
+    workspace_ids: [] as string[],
+    channel_ids: [] as string[],
+  });
   const [made, setMade] = useState<Output<"account_invite">["invitation"]>();
-  const invite = async (values: Values) => {
-    const { invitation } = await call("account_invite", {
-      email: values.optional("email"),
-      guest: values.checked("guest"),
-      roles: values.all<Role>("roles"),
-      workspace_ids: values.all("workspace_ids"),
-      channel_ids: values.all("channel_ids"),
-      idempotency_key,
-    });
+  const invite = form.sends(async (values, idempotency_key) => {
+    const roles = values.guest ? [] : values.roles;
+    const { invitation } = await call("account_invite", { ...values, roles, idempotency_key });
     setMade(invitation);
     onInvited();
     if (invitation.mailed) lookAgain(onInvited);
+  });
+  const refusal = form.refusal.value;
+  const deactivated = refusal?.field === "email" && refusal.candidates?.[0];
+  const bringBack = async (userId: string) => {
+    await reactivate(userId);
+    form.discard();
+    closeDialog();
   };
   const restricted = allWorkspaces.value.filter((workspace) => workspace.restricted);
   const channels = joined.value.filter((channel) => !isDirect(channel)).sort((a, b) => a.name.localeCompare(b.name));
@@ -110,17 +120,31 @@ function Invite({ onInvited }: { onInvited: () => void }) {
           </div>
         </div>
       ) : (
-        <Form submit={t("Create link", "Link erstellen")} onSubmit={invite} onCancel={closeDialog}>
-          <Field name="email" type="email" label={t("E-mail (optional)", "E-Mail (freiwillig)")} autocomplete="off" />
-          <StandingFields />
+        <Form of={form} submit={t("Create link", "Link erstellen")} onSubmit={invite} onCancel={closeDialog}>
+          <Field
+            of={form.field("email")}
+            type="email"
+            label={t("E-mail (optional)", "E-Mail (freiwillig)")}
+            hint={t(
+              "Someone who was deactivated cannot be invited. Reactivate them in the list of members.",
+              "Wer deaktiviert wurde, lässt sich nicht einladen. Aktiviere die Person in der Mitgliederliste wieder.",
+            )}
+            autocomplete="off"
+          />
+          {deactivated && (
+            <Button icon={UserCheck} onClick={() => bringBack(deactivated)}>
+              {t("Reactivate them, with their earlier access", "Wieder aktivieren, mit dem früheren Zugang")}
+            </Button>
+          )}
+          <StandingFields form={form} />
           <Options
-            name="workspace_ids"
-            legend={t("Restricted workspaces to join", "Beschränkte Arbeitsbereiche")}
+            of={form.field("workspace_ids")}
+            label={t("Restricted workspaces to join", "Beschränkte Arbeitsbereiche")}
             options={restricted.map(({ id, name }) => [id, name])}
           />
           <Options
-            name="channel_ids"
-            legend={t("Channels to join", "Kanäle")}
+            of={form.field("channel_ids")}
+            label={t("Channels to join", "Kanäle")}
             options={channels.map(({ id, name, workspace_id }) => [id, `#${name} · ${workspaceName(workspace_id)}`])}
           />
         </Form>
@@ -141,16 +165,6 @@ function Mailing({ id, email }: { id: string; email?: string }) {
   );
 }
 
-function Options({ name, legend, options }: { name: string; legend: string; options: [string, string][] }) {
-  if (!options.length) return null;
-  return (
-    <fieldset class="field">
-      <legend>{legend}</legend>
-      <div class="options long">
-        {options.map(([value, label]) => (
-          <Checkbox key={value} name={name} value={value} label={label} />
-        ))}
-      </div>
-    </fieldset>
-  );
+function Options(props: { of: Binding<string[]>; label: string; options: [string, string][] }) {
+  return props.options.length ? <Checks {...props} class="options long" /> : null;
 }

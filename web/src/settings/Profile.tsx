@@ -1,9 +1,12 @@
 import { call } from "../api/client";
-import { type Language, language, t } from "../lib/i18n";
+import type { Member } from "../api/types";
+import { bound, useEditForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Field, Select } from "../forms/fields";
+import { language, t } from "../lib/i18n";
 import { type Theme, theme } from "../lib/theme";
-import { memberOf } from "../state/members";
+import { memberOf, noteMembers } from "../state/members";
 import { loadSession, me } from "../state/session";
-import { Field, Form, Select, type Values } from "../ui/Form";
 import { Spinner } from "../ui/Page";
 import { OwnData } from "./OwnData";
 import { PictureChoice } from "./PictureChoice";
@@ -16,16 +19,6 @@ export function timeZoneOptions(current: string): [string, string][] {
 
 export function Profile() {
   const member = memberOf(me.value);
-  const save = async (values: Values) => {
-    await call("user_update", {
-      name: values.text("name"),
-      status: values.text("status"),
-      language: values.text("language") as Language,
-      time_zone: values.text("time_zone"),
-    });
-    await loadSession();
-    saved();
-  };
   if (!member) return <Spinner />;
   return (
     <>
@@ -34,41 +27,14 @@ export function Profile() {
         lead={[`@${me.value.handle}`, me.value.email].filter(Boolean).join(" · ")}
       >
         <PictureChoice member={member} save={(picture_file_id) => call("user_update", { picture_file_id })} />
-        <Form submit={t("Save", "Speichern")} onSubmit={save}>
-          <Field name="name" label="Name" defaultValue={me.value.name} autocomplete="name" required />
-          <Field
-            name="status"
-            label="Status"
-            defaultValue={member.status}
-            hint={t("Shown beside your name, in this account only.", "Steht neben deinem Namen, nur in diesem Konto.")}
-          />
-          <div class="pair">
-            <Select
-              name="language"
-              label={t("Language", "Sprache")}
-              initial={language.value}
-              options={[
-                ["de", "Deutsch"],
-                ["en", "English"],
-              ]}
-            />
-            <Select
-              name="time_zone"
-              label={t("Time zone", "Zeitzone")}
-              initial={me.value.time_zone}
-              options={timeZoneOptions(me.value.time_zone)}
-            />
-          </div>
-        </Form>
+        <ProfileForm member={member} />
       </Section>
       <Section title={t("This browser", "Dieser Browser")}>
         <Select
-          name="theme"
+          of={bound<Theme>(theme.value, (chosen) => {
+            theme.value = chosen;
+          })}
           label={t("Appearance", "Darstellung")}
-          initial={theme.value}
-          onChange={(chosen) => {
-            theme.value = chosen as Theme;
-          }}
           options={[
             ["system", t("As the system", "Wie das System")],
             ["light", t("Light", "Hell")],
@@ -78,5 +44,44 @@ export function Profile() {
       </Section>
       <OwnData />
     </>
+  );
+}
+
+function ProfileForm({ member }: { member: Member }) {
+  const form = useEditForm("profile", "", {
+    name: me.value.name,
+    status: member.status ?? "",
+    language: language.value,
+    time_zone: me.value.time_zone,
+  });
+  const save = form.sends(async (changes) => {
+    noteMembers([(await call("user_update", changes)).user]);
+    await loadSession();
+    saved();
+  });
+  return (
+    <Form of={form} submit={t("Save", "Speichern")} onSubmit={save}>
+      <Field of={form.field("name")} label="Name" autocomplete="name" required />
+      <Field
+        of={form.field("status")}
+        label="Status"
+        hint={t("Shown beside your name, in this account only.", "Steht neben deinem Namen, nur in diesem Konto.")}
+      />
+      <div class="pair">
+        <Select
+          of={form.field("language")}
+          label={t("Language", "Sprache")}
+          options={[
+            ["de", "Deutsch"],
+            ["en", "English"],
+          ]}
+        />
+        <Select
+          of={form.field("time_zone")}
+          label={t("Time zone", "Zeitzone")}
+          options={timeZoneOptions(form.values.time_zone)}
+        />
+      </div>
+    </Form>
   );
 }

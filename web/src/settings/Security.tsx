@@ -1,49 +1,50 @@
 import { MonitorSmartphone } from "lucide";
-import { useState } from "preact/hooks";
 import { callAsUser, knock } from "../api/client";
-import { NewPassword } from "../entry/NewPassword";
+import { Secret, useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { SecretField } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { shortTime } from "../lib/time";
 import { loadSession, me, signOut } from "../state/session";
 import { Button } from "../ui/Button";
-import { Field, Form, type Values } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Page";
 import { toast } from "../ui/Toasts";
 import { Section } from "./Section";
 
 export function Security() {
-  const [changes, setChanges] = useState(0);
-  const held = useLoad(() => callAsUser("token_list", {}), [changes], ["member."]);
-  const change = async (values: Values) => {
-    await knock("change_password", {
-      current_password: values.text("current_password"),
-      password: values.text("password"),
-    });
-    await loadSession();
-    setChanges(changes + 1);
+  const held = useLoad(() => callAsUser("token_list", {}), [], ["token."]);
+  const form = useNewForm("password", "", { current_password: new Secret(), password: new Secret() });
+  const change = form.sends(async ({ current_password, password }) => {
+    await knock("change_password", { current_password: current_password.text, password: password.text });
+    await Promise.all([loadSession(), held.reload()]);
     toast(t("Your password is changed.", "Dein Passwort ist geändert."));
-  };
+  });
   return (
     <>
       <Section
         title={t("Password", "Passwort")}
         lead={t("Changing it signs out your other devices.", "Eine Änderung meldet deine anderen Geräte ab.")}
       >
-        <Form key={changes} submit={t("Change password", "Passwort ändern")} onSubmit={change}>
+        <Form of={form} submit={t("Change password", "Passwort ändern")} onSubmit={change}>
           <input hidden autocomplete="username" value={me.value.handle} />
           <div class="pair">
             {me.value.has_password && (
-              <Field
-                name="current_password"
-                type="password"
+              <SecretField
+                of={form.field("current_password")}
                 label={t("Current password", "Bisheriges Passwort")}
                 autocomplete="current-password"
                 required
               />
             )}
-            <NewPassword label={t("New password", "Neues Passwort")} />
+            <SecretField
+              of={form.field("password")}
+              label={t("New password", "Neues Passwort")}
+              hint={t("At least 10 characters.", "Mindestens 10 Zeichen.")}
+              autocomplete="new-password"
+              required
+            />
           </div>
         </Form>
       </Section>

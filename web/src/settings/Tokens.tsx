@@ -1,20 +1,21 @@
 import { KeyRound, Plus } from "lucide";
 import { accountId, callAsUser } from "../api/client";
-import type { Module, Output, UserRef } from "../api/types";
+import type { UserRef } from "../api/types";
+import { useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checkbox, Field, Select } from "../forms/fields";
 import { t } from "../lib/i18n";
-import { useLoad } from "../lib/load";
 import { shortTime } from "../lib/time";
 import { me, session } from "../state/session";
 import { Button } from "../ui/Button";
 import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, Select, type Values } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Page";
-import { Connect } from "./Connect";
+import { AccessFields, accessFrom, usualAccess } from "./Access";
+import { connect } from "./Connect";
+import { secrets, type Token, useTokens } from "./heldTokens";
 import { moduleNames } from "./names";
 import { Section } from "./Section";
-
-type Token = Output<"token_list">["tokens"][number];
 
 export function Tokens() {
   const lead = t(
@@ -25,118 +26,97 @@ export function Tokens() {
 }
 
 export function TokensOf({ user, lead }: { user: UserRef; lead: string }) {
-  const held = useLoad(() => callAsUser("token_list", {}), [user.id], ["member."]);
-  const revoke = (token: Token) =>
-    confirm(
-      t("Revoke this token?", "Dieses Token widerrufen?"),
-      t("Whatever uses it stops working at once.", "Was es benutzt, funktioniert ab sofort nicht mehr."),
-      t("Revoke", "Widerrufen"),
-      () => callAsUser("token_revoke", { token_id: token.id }).then(held.reload),
-    );
+  const isListed = (token: Token) => token.kind === "token" && token.user.id === user.id;
+  const held = useTokens(isListed);
   const create = (
-    <Button icon={Plus} onClick={() => openDialog(<NewToken user={user} onCreated={held.reload} />)}>
+    <Button icon={Plus} onClick={() => openDialog(<NewToken user={user} />)}>
       {t("New token", "Neues Token")}
     </Button>
   );
   return (
     <Section title="Tokens" lead={lead} action={create}>
       <Loaded from={held}>
-        {({ tokens }) => {
-          const own = tokens.filter((token) => token.kind === "token" && token.user.id === user.id);
-          if (!own.length) return <p class="note">{t("There is no token yet.", "Es gibt noch kein Token.")}</p>;
-          return (
+        {(tokens) =>
+          tokens.some(isListed) ? (
             <ul class="rows">
-              {own.map((token) => (
-                <li key={token.id}>
-                  <Icon of={KeyRound} size={20} />
-                  <div class="grow">
-                    <div class="row wrap">
-                      <bdi class="clip">{token.name ?? token.id}</bdi>
-                      <span class="tag">{token.profile}</span>
-                      {token.read_only && <span class="tag">{t("read-only", "nur lesen")}</span>}
-                    </div>
-                    <span class="hint">{describeToken(token)}</span>
-                  </div>
-                  <Button onClick={() => revoke(token)}>{t("Revoke", "Widerrufen")}</Button>
-                </li>
+              {tokens.filter(isListed).map((token) => (
+                <Row key={token.id} token={token} onRevoked={held.reload} />
               ))}
             </ul>
-          );
-        }}
+          ) : (
+            <p class="note">{t("There is no token yet.", "Es gibt noch kein Token.")}</p>
+          )
+        }
       </Loaded>
     </Section>
   );
 }
 
+function Row({ token, onRevoked }: { token: Token; onRevoked: () => Promise<void> }) {
+  const secret = secrets.value[token.id];
+  const revoke = () =>
+    confirm(
+      t("Revoke this token?", "Dieses Token widerrufen?"),
+      t("Whatever uses it stops working at once.", "Was es benutzt, funktioniert ab sofort nicht mehr."),
+      t("Revoke", "Widerrufen"),
+      () => callAsUser("token_revoke", { token_id: token.id }).then(onRevoked),
+    );
+  return (
+    <li class="token">
+      <Icon of={KeyRound} size={20} />
+      <div class="grow">
+        <div class="row wrap">
+          <bdi class="clip">{token.name ?? token.id}</bdi>
+          <span class="tag">{token.profile}</span>
+          {token.read_only && <span class="tag">{t("read-only", "nur lesen")}</span>}
+        </div>
+        <span class="hint">{describeToken(token)}</span>
+      </div>
+      {secret && !token.last_used_at && (
+        <Button onClick={() => connect(token.user, { id: token.id, token: secret })}>
+          {t("Show again", "Wieder zeigen")}
+        </Button>
+      )}
+      <Button onClick={revoke}>{t("Revoke", "Widerrufen")}</Button>
+    </li>
+  );
+}
+
 export function describeToken({ last_used_at: used, expires_at: expires, modules, account_id }: Token): string {
+  const named = modules?.map((module) => moduleNames()[module]).join(", ");
   return [
     used
       ? t(`Last used ${shortTime(used)}`, `Zuletzt benutzt: ${shortTime(used)}`)
       : t("Never used", "Noch nie benutzt"),
     expires && t(`expires ${shortTime(expires)}`, `gilt bis ${shortTime(expires)}`),
-    modules?.map((module) => moduleNames()[module]).join(", "),
+    modules ? named || t("no module", "kein Modul") : t("all modules", "alle Module"),
     account_id ? session.value.accounts.find(({ id }) => id === account_id)?.name : t("all accounts", "alle Konten"),
   ]
     .filter(Boolean)
     .join(" · ");
 }
 
-/** What a token may do. */
-export function AccessFields() {
-  return (
-    <>
-      <Select
-        name="profile"
-        label={t("Access profile", "Zugriffsprofil")}
-        options={[
-          ["basic", t("basic: everyday work", "basic: tägliche Arbeit")],
-          ["full", t("full: also management", "full: auch Verwaltung")],
-        ]}
-      />
-      <fieldset class="field">
-        <legend>{t("Modules", "Module")}</legend>
-        <div class="row wrap modules">
-          {Object.entries(moduleNames()).map(([module, label]) => (
-            <Checkbox key={module} name="modules" value={module} label={label} defaultChecked />
-          ))}
-        </div>
-      </fieldset>
-      <Checkbox name="read_only" label={t("Read-only", "Nur lesen")} />
-    </>
-  );
-}
-
-export function accessFrom(values: Values) {
-  const modules = values.all<Module>("modules");
-  return {
-    profile: values.text("profile") as Token["profile"],
-    // With all of them ticked, it also covers those of later releases.
-    modules: modules.length === Object.keys(moduleNames()).length ? null : modules,
-    read_only: values.checked("read_only"),
-  };
-}
-
-function NewToken({ user, onCreated }: { user: UserRef; onCreated: () => void }) {
-  const create = async (values: Values) => {
+function NewToken({ user }: { user: UserRef }) {
+  const form = useNewForm("new token", user.id, { name: "", ...usualAccess(), only_here: true, expires_in_days: "" });
+  const create = form.sends(async (values) => {
     const made = await callAsUser("token_create", {
       ...accessFrom(values),
       user_id: user.id,
-      name: values.text("name"),
-      only_account_id: values.checked("only_here") ? accountId : null,
-      expires_in_days: values.number("expires_in_days"),
+      name: values.name,
+      only_account_id: values.only_here ? accountId : null,
+      expires_in_days: Number(values.expires_in_days) || null,
     });
-    onCreated();
     closeDialog();
-    openDialog(<Connect user={user} made={made} />);
-  };
+    connect(user, made);
+  });
   return (
     <Dialog title={t(`New token for @${user.handle}`, `Neues Token für @${user.handle}`)}>
-      <Form submit={t("Create token", "Token anlegen")} onSubmit={create} onCancel={closeDialog}>
-        <Field name="name" label={t("What it is for", "Wofür es ist")} required autocomplete="off" />
-        <AccessFields />
-        <Checkbox name="only_here" label={t("Only this account", "Nur dieses Konto")} defaultChecked />
+      <Form of={form} submit={t("Create token", "Token anlegen")} onSubmit={create} onCancel={closeDialog}>
+        <Field of={form.field("name")} label={t("What it is for", "Wofür es ist")} required autocomplete="off" />
+        <AccessFields form={form} />
+        <Checkbox of={form.field("only_here")} label={t("Only this account", "Nur dieses Konto")} />
         <Select
-          name="expires_in_days"
+          of={form.field("expires_in_days")}
           label={t("Expires", "Läuft ab")}
           options={[
             ["", t("Never", "Nie")],

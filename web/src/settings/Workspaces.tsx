@@ -1,7 +1,9 @@
 import { ArrowLeft, ChevronRight, FolderKanban, Lock, Plus, UserPlus } from "lucide";
-import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { Member, Workspace } from "../api/types";
+import { type Fields, useEditForm, useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checkbox, Field } from "../forms/fields";
 import { listOf, t } from "../lib/i18n";
 import { usePages } from "../lib/load";
 import { href, navigate, route } from "../lib/router";
@@ -9,7 +11,6 @@ import { hasModule, me } from "../state/session";
 import { allWorkspaces, loadWorkspaces } from "../state/workspaces";
 import { Button } from "../ui/Button";
 import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, type Values } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { MemberPicker } from "../ui/MemberPicker";
 import { Loaded, More } from "../ui/Page";
@@ -53,15 +54,15 @@ export function Workspaces() {
   );
 }
 
-function WorkspaceFields({ workspace }: { workspace?: Workspace }) {
+function WorkspaceFields({ form }: { form: Fields<{ name: string; key: string }> }) {
   return (
     <div class="pair">
-      <Field name="name" label="Name" defaultValue={workspace?.name} required autocomplete="off" />
+      <Field of={form.field("name")} label="Name" required autocomplete="off" />
       <Field
-        name="key"
+        of={form.field("key")}
         label={t("Key", "Kürzel")}
         hint={t("For task keys, as in WEB-12.", "Für Aufgaben, wie in WEB-12.")}
-        defaultValue={workspace?.key}
+        required={!form.isNew}
         autocomplete="off"
       />
     </div>
@@ -69,21 +70,22 @@ function WorkspaceFields({ workspace }: { workspace?: Workspace }) {
 }
 
 function NewWorkspace() {
-  const create = async (values: Values) => {
-    const { workspace } = await call("workspace_create", {
-      name: values.text("name"),
-      key: values.optional("key"),
-      restricted: values.checked("restricted"),
-    });
+  const form = useNewForm("new workspace", "", { name: "", key: "", restricted: false });
+  const create = form.sends(async (values) => {
+    const { workspace } = await call("workspace_create", values);
     await loadWorkspaces();
     closeDialog();
     navigate(href("settings", "workspaces", workspace.id));
-  };
+  });
   return (
     <Dialog title={t("New workspace", "Neuer Arbeitsbereich")}>
-      <Form submit={t("Create workspace", "Anlegen")} onSubmit={create} onCancel={closeDialog}>
-        <WorkspaceFields />
-        <Checkbox name="restricted" label={t("Restricted", "Beschränkt")} hint={accessOf({ restricted: true })} />
+      <Form of={form} submit={t("Create workspace", "Anlegen")} onSubmit={create} onCancel={closeDialog}>
+        <WorkspaceFields form={form} />
+        <Checkbox
+          of={form.field("restricted")}
+          label={t("Restricted", "Beschränkt")}
+          hint={accessOf({ restricted: true })}
+        />
       </Form>
     </Dialog>
   );
@@ -91,13 +93,16 @@ function NewWorkspace() {
 
 function OneWorkspace({ workspace }: { workspace: Workspace }) {
   const workspace_id = workspace.id;
-  const save = (values: Values) =>
-    call("workspace_update", {
-      workspace_id,
-      name: values.text("name"),
-      key: values.optional("key"),
-      guests_can_file_tasks: hasModule("tasks") ? values.checked("guests_can_file_tasks") : null,
-    }).then(saved);
+  const form = useEditForm("workspace", workspace_id, {
+    name: workspace.name,
+    key: workspace.key,
+    guests_can_file_tasks: !!workspace.guests_can_file_tasks,
+  });
+  const save = form.sends(async (changes) => {
+    await call("workspace_update", { workspace_id, ...changes });
+    await loadWorkspaces();
+    saved();
+  });
   const open = () =>
     confirm(
       t("Open this workspace?", "Diesen Arbeitsbereich öffnen?"),
@@ -121,17 +126,16 @@ function OneWorkspace({ workspace }: { workspace: Workspace }) {
           {t("All workspaces", "Alle Arbeitsbereiche")}
         </a>
         <Section title={workspace.name}>
-          <Form submit={t("Save", "Speichern")} onSubmit={save}>
-            <WorkspaceFields workspace={workspace} />
+          <Form of={form} submit={t("Save", "Speichern")} onSubmit={save}>
+            <WorkspaceFields form={form} />
             {hasModule("tasks") && (
               <Checkbox
-                name="guests_can_file_tasks"
+                of={form.field("guests_can_file_tasks")}
                 label={t("Guests can file tasks", "Gäste dürfen Aufgaben anlegen")}
                 hint={t(
                   "They land in the backlog, shared with whoever filed them.",
                   "Sie landen im Backlog und sind mit dem Gast geteilt.",
                 )}
-                defaultChecked={workspace.guests_can_file_tasks}
               />
             )}
           </Form>
@@ -144,16 +148,17 @@ function OneWorkspace({ workspace }: { workspace: Workspace }) {
 }
 
 function Restrict({ workspace: { id: workspace_id } }: { workspace: Workspace }) {
-  const [staying, setStaying] = useState<Member[]>([]);
-  const restrict = async () => {
-    if (staying.length) await call("workspace_update_members", { workspace_id, add: staying.map(({ id }) => id) });
+  const form = useNewForm("restrict workspace", workspace_id, { add: [] as string[] });
+  const restrict = form.sends(async ({ add }) => {
+    if (add.length) await call("workspace_update_members", { workspace_id, add });
     await call("workspace_update", { workspace_id, restricted: true });
     closeDialog();
-  };
-  const names = listOf([me.value, ...staying].map(({ handle }) => `@${handle}`));
+  });
+  const staying = [me.value.handle, ...form.values.add];
+  const names = listOf(staying.map((handle) => `@${handle}`));
   return (
     <Dialog title={t("Restrict this workspace", "Arbeitsbereich beschränken")}>
-      <Form danger submit={t("Restrict", "Beschränken")} onSubmit={restrict} onCancel={closeDialog}>
+      <Form of={form} danger submit={t("Restrict", "Beschränken")} onSubmit={restrict} onCancel={closeDialog}>
         <p>
           {t(
             "Whoever is not listed leaves its channels, private ones too. Pick who stays.",
@@ -162,8 +167,8 @@ function Restrict({ workspace: { id: workspace_id } }: { workspace: Workspace })
         </p>
         <MemberPicker
           label={t("Name or handle", "Name oder Handle")}
-          offers={(member) => !member.guest && ![me.value, ...staying].some(({ id }) => id === member.id)}
-          onPick={(member) => setStaying([...staying, member])}
+          offers={(member) => !member.guest && !staying.includes(member.handle)}
+          onPick={(member) => form.set("add", [...form.values.add, member.handle])}
         />
         <p class="note">
           {t(`Staying: ${names}, and all who were added before.`, `Es bleiben: ${names} und alle schon Eingetragenen.`)}

@@ -10,6 +10,10 @@ export function moduleNames(): Record<Module, string> {
   };
 }
 
+export function moduleOptions(): [Module, string][] {
+  return Object.entries(moduleNames()) as [Module, string][];
+}
+
 export function roleNames(): Record<Role, string> {
   return { admin: "Admin", employer: t("Employer", "Arbeitgeber") };
 }

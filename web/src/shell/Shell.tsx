@@ -21,6 +21,7 @@ import { Home } from "./Home";
 import { Sidebar } from "./Sidebar";
 import { Switcher } from "./Switcher";
 import { sections } from "./sections";
+import { ZoneHint } from "./ZoneHint";
 
 const hasNews = computed(
   () => inboxCount.value > 0 || joined.value.some((channel) => channel.unread_count && channel.notify !== "none"),
@@ -47,6 +48,7 @@ export function Shell() {
       <button type="button" class="skip button" onClick={() => document.getElementById("content")?.focus()}>
         {t("Skip to content", "Zum Inhalt")}
       </button>
+      <ZoneHint />
       <Sidebar />
       <button
         type="button"

@@ -1,0 +1,60 @@
+import { X } from "lucide";
+import { useState } from "preact/hooks";
+import { call } from "../api/client";
+import type { Binding } from "../forms/draft";
+import { Frame } from "../forms/Notes";
+import { t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
+import { IconButton } from "../ui/Button";
+import { Picker } from "../ui/Choices";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+
+interface Props {
+  of: Binding<string>;
+  /** The names in the entries on screen. The log also has the operator's commands, and tools that are gone. */
+  shown: string[];
+}
+
+export function ToolFilter(props: Props) {
+  const { value, set } = props.of;
+  return (
+    <Frame of={props.of} label="Tool">
+      {({ id }) => (
+        <div class="row">
+          <button
+            id={id}
+            type="button"
+            class="input clip"
+            aria-describedby={`${id}-value`}
+            aria-haspopup="dialog"
+            onClick={() => openDialog(<PickTool {...props} />)}
+          >
+            <span id={`${id}-value`}>{value || t("Any", "Alle")}</span>
+          </button>
+          {value && <IconButton icon={X} label={t("All tools", "Alle Tools")} onClick={() => set("")} />}
+        </div>
+      )}
+    </Frame>
+  );
+}
+
+function PickTool({ of, shown }: Props) {
+  const [filter, setFilter] = useState("");
+  const { data, error, stale } = useLoad(() => call("audit_list_tools", {}), [], ["account."]);
+  const part = filter.trim().toLowerCase().replaceAll(" ", "_");
+  const fitting = [...new Set([...(data?.tools ?? []), ...shown])].filter((tool) => tool.includes(part)).sort();
+  const choices = (fitting.length || !part ? fitting : [part]).map((tool) => ({
+    key: tool,
+    content: <code>{tool}</code>,
+    choose: () => {
+      closeDialog();
+      of.set(tool);
+    },
+  }));
+  const label = t("Find a tool", "Tool suchen");
+  return (
+    <Dialog bare title={label}>
+      <Picker {...{ label, filter, choices, stale }} empty={error?.message} onFilter={setFilter} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,81 @@
+import { ApiError, accountId, asApiError, call, callAsUser } from "../api/client";
+import type { Member } from "../api/types";
+import { useNewForm } from "../forms/draft";
+import { Form, Question } from "../forms/Form";
+import { Field } from "../forms/fields";
+import { MemberField } from "../forms/MemberField";
+import { t } from "../lib/i18n";
+import { href, navigate } from "../lib/router";
+import { me } from "../state/session";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { toast } from "../ui/Toasts";
+import { connect } from "./Connect";
+
+export function canOwn(member: Member): boolean {
+  return !member.is_agent && !member.guest;
+}
+
+export function AddAgent() {
+  const form = useNewForm("new agent", "", { name: "", handle: "", owner: me.value.handle });
+  const add = form.sends(async (values) => {
+    // The server would take an empty one for the caller, and the field says "Nobody".
+    if (!values.owner) throw new ApiError("invalid", t("Choose a person.", "Wähle eine Person."), "owner");
+    const { user } = await call("account_add_agent", values);
+    closeDialog();
+    navigate(href("settings", "agents", user.id));
+    if (user.owner !== me.value.handle)
+      return toast(t(`@${user.owner} can now make its token.`, `@${user.owner} kann jetzt sein Token erstellen.`));
+    try {
+      connect(user, await firstToken(user));
+    } catch (error) {
+      openDialog(<NoToken agent={user} why={asApiError(error).message} />);
+    }
+  });
+  return (
+    <Dialog title={t("Add an agent", "Agent hinzufügen")}>
+      <Form of={form} submit={t("Add agent", "Hinzufügen")} onSubmit={add} onCancel={closeDialog}>
+        <Field of={form.field("name")} label="Name" required autocomplete="off" />
+        <Field
+          of={form.field("handle")}
+          label="Handle"
+          hint={t("Colleagues wake it by mentioning this.", "Eine Erwähnung damit weckt ihn.")}
+          required
+          autocomplete="off"
+          autocapitalize="off"
+        />
+        <MemberField
+          of={form.field("owner")}
+          label={t("Owner", "Zuständige Person")}
+          hint={t("The person who answers for it.", "Die Person, die für ihn einsteht.")}
+          offers={canOwn}
+        />
+      </Form>
+    </Dialog>
+  );
+}
+
+function firstToken(agent: Member) {
+  const name = t("First client", "Erster Client");
+  return callAsUser("token_create", { user_id: agent.id, name, only_account_id: accountId });
+}
+
+function NoToken({ agent, why }: { agent: Member; why: string }) {
+  const retry = async () => {
+    const made = await firstToken(agent);
+    closeDialog();
+    connect(agent, made);
+  };
+  return (
+    <Dialog title={t(`@${agent.handle} has no token yet`, `@${agent.handle} hat noch kein Token`)}>
+      <Question submit={t("Try again", "Erneut versuchen")} onSubmit={retry} onCancel={closeDialog}>
+        <p>
+          {t(
+            "The agent was added, but making its token failed.",
+            "Der Agent wurde hinzugefügt, aber sein Token ließ sich nicht erstellen.",
+          )}{" "}
+          {why}
+        </p>
+      </Question>
+    </Dialog>
+  );
+}

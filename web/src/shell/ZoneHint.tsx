@@ -1,0 +1,40 @@
+import "./zoneHint.css";
+import { Globe } from "lucide";
+import { useState } from "preact/hooks";
+import { call } from "../api/client";
+import { t } from "../lib/i18n";
+import { recall, remember } from "../lib/storage";
+import { loadSession, me, ownKey } from "../state/session";
+import { Button } from "../ui/Button";
+import { Icon } from "../ui/Icon";
+
+const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** Whoever was added on the command line or by an import has never been asked for their time zone. */
+export function ZoneHint() {
+  const key = ownKey("keeps UTC");
+  const [keeps, setKeeps] = useState(() => recall(key, false));
+  if (keeps || me.value.time_zone !== "UTC" || /^(Etc\/)?(UTC|GMT|Unknown)$/.test(here)) return null;
+  const keep = () => {
+    remember(key, true);
+    setKeeps(true);
+  };
+  const name = here.replaceAll("_", " ");
+  return (
+    <aside class="note warning zone-hint" aria-label={t("Clock settings", "Einstellung der Uhr")}>
+      <Icon of={Globe} />
+      <span class="grow">
+        {t(
+          `Your times are shown in UTC, but this device is set to ${name}.`,
+          `Deine Zeiten stehen in UTC, dieses Gerät ist aber auf ${name} gestellt.`,
+        )}
+      </span>
+      <Button onClick={() => call("user_update", { time_zone: here }).then(loadSession)}>
+        {t(`Use ${name}`, `${name} verwenden`)}
+      </Button>
+      <Button look="quiet" onClick={keep}>
+        {t("Keep UTC", "Bei UTC bleiben")}
+      </Button>
+    </aside>
+  );
+}
