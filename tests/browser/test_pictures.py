@@ -35,6 +35,11 @@ def test_previews_have_their_place_before_they_arrive_and_lead_to_the_original(w
     assert page.locator(".preview").evaluate_all("all => all.every((a) => a.getBoundingClientRect().right <= 375)")
     assert page.request.get(page.get_by_role("link", name="wide.png").get_attribute("href")).body() == wide
 
+    page.unroute(re.compile("/files/"))
+    task = world.anna.task_create(workspace_id="General", title="Banner", file_ids=[put(world.anna, wide)["id"]])
+    page.goto(screens.address(world.anna, f"tasks/{task['task']['key']}"))
+    expect(page.get_by_role("button", name="Delete photo.jpg")).to_be_in_viewport(ratio=1)
+
 
 def test_a_picture_is_chosen_seen_live_and_removed(world, screens):
     channel = world.anna.channel("team", world.ben, world.scout)

@@ -1,6 +1,7 @@
 import io
 import struct
 import zlib
+from pathlib import Path
 
 import pytest
 from PIL import Image, ImageCms, ImageOps, PngImagePlugin
@@ -43,6 +44,11 @@ def test_a_colour_profile_is_applied_and_broken_metadata_is_ignored():
     for image, kind in [(halves(), "JPEG"), (halves().convert("RGBA"), "PNG"), (halves().quantize(), "PNG")]:
         assert is_near(shrunk(saved(image, kind, icc_profile=swapped)).getpixel((5, 5)), BLUE)
     assert is_near(shrunk(saved(halves(), icc_profile=b"junk", exif=b"Exif\0\0junk")).getpixel((5, 5)), RED)
+
+
+def test_a_heic_that_names_display_p3_by_number_is_converted():
+    """Its one colour is (200, 60, 60) in Display P3."""
+    assert is_near(shrunk(Path(__file__).with_name("p3.heic").read_bytes()).getpixel((5, 5)), (217, 42, 52))
 
 
 @pytest.mark.parametrize(

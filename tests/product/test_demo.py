@@ -63,12 +63,15 @@ def test_the_sample_team_has_a_history_at_any_hour(settings, now):
         channels = anna.chat_list_channels()["channels"]
         messages = [row for channel in channels for row in anna.chat_get_messages(channel_id=channel["id"])["messages"]]
         waiting = [[item["kind"] for item in client.inbox()] for client in (anna, scout)]
+        pictured = {member["handle"] for member in anna.account_list_members()["members"] if "picture" in member}
         today = anna.standup_get(standup_id="Daily")
 
     ages = [now - datetime.fromisoformat(message["created_at"]) for message in messages]
     assert timedelta(0) <= min(ages) < timedelta(hours=1) < timedelta(days=3) < max(ages)
     assert {channel["channel_type"] for channel in channels} == {"public", "private", "direct", "group"}
     assert {field for message in messages for field in message} >= {"reply_count", "reactions", "files"}
+    assert pictured == {"anna", "mira", "scout"}
+    assert any(file.get("preview") for message in messages for file in message.get("files", ()))
     assert all("mention" in kinds for kinds in waiting)
     assert len(today["answers"]) == (0 if now.weekday() == 6 else 2)
     assert all(today["draft"][heading] for heading in ("finished", "in_progress", "blocked"))

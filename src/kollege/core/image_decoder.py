@@ -6,6 +6,7 @@
 import io
 import os
 import resource
+import struct
 import sys
 from contextlib import suppress
 from typing import IO
@@ -25,6 +26,9 @@ MAX_FRAMES = 300
 MAX_MEMORY = 1536 * 2**20
 MAX_CPU_SECONDS = 20
 QUALITY = 75
+# Display P3's number in ITU-T H.273, and its primaries in XYZ under D50. Otherwise it is sRGB.
+P3_NUMBER = 12
+P3_PRIMARIES = {b"r": (0.5151, 0.2412, -0.0011), b"g": (0.2920, 0.6922, 0.0419), b"b": (0.1571, 0.0666, 0.7841)}
 
 Size = tuple[int, int]
 
@@ -70,10 +74,9 @@ def _is_short_animation(image: Image.Image) -> bool:
 
 
 def _shrunk(frame: Image.Image, box: Size, *, fill: bool) -> Image.Image:
-    orientation, profile = _orientation(frame), frame.info.get("icc_profile")
+    orientation, profile = _orientation(frame), _profile_of(frame)
     image = _in_eight_bits(frame)
     image.info = {}
-    image.getexif().clear()
     image.getexif()[ExifTags.Base.Orientation] = orientation if isinstance(orientation, int) else 1
     ImageOps.exif_transpose(image, in_place=True)
     if fill:
@@ -81,6 +84,18 @@ def _shrunk(frame: Image.Image, box: Size, *, fill: bool) -> Image.Image:
     else:
         image.thumbnail(box, Image.Resampling.LANCZOS)
     return _in_srgb(image, profile)
+
+
+def _profile_of(image: Image.Image) -> bytes | None:
+    """A HEIC may name the wide colours of phones by a number, in place of a profile."""
+    embedded: bytes | None = image.info.get("icc_profile")
+    if embedded or image.info.get("nclx_profile", {}).get("color_primaries") != P3_NUMBER:
+        return embedded
+    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    for colour, xyz in P3_PRIMARIES.items():
+        (tag,) = struct.unpack_from(">I", profile, profile.index(colour + b"XYZ") + 4)
+        struct.pack_into(">3i", profile, tag + 8, *(round(value * 2**16) for value in xyz))
+    return bytes(profile)
 
 
 def _in_eight_bits(image: Image.Image) -> Image.Image:

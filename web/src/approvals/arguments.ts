@@ -64,6 +64,7 @@ export function parameterName(name: string): string {
     to_guests: t("To guests", "An Gäste"),
     comment_id: t("Comment", "Kommentar"),
     file_id: t("File", "Datei"),
+    picture_file_id: t("Picture", "Bild"),
     follow: t("Follow", "Folgen"),
     following: t("Follow", "Folgen"),
     lease_minutes: t("Minutes to keep it", "Reserviert für Minuten"),
