@@ -29,12 +29,12 @@ def test_a_picture_is_squared_replaced_and_removed(world):
     webp = world.app.request("GET", first, b"", {"authorization": f"Bearer {world.anna.token}"}).body
     assert (opened(webp).size, PLACE.encode() in webp) == ((256, 256), False)
     world.ben.refused("not_found", "file_get", file_id=file)
-    assert world.ben.user_update(status="Here")["user"]["picture"] == first
+    assert world.ben.user_update(status="Here", picture_file_id="")["user"]["picture"] == first
     assert "picture" not in str(Mcp(world.anna).call("account_list_members"))
 
     second = choose(world.ben)
     assert [get(world.anna, path).status for path in (first, second)] == [404, 200]
-    assert "picture" not in world.ben.user_update(picture_file_id="")["user"]
+    assert "picture" not in world.ben.user_update(picture_file_id="none")["user"]
     assert get(world.anna, second).status == 404
 
 

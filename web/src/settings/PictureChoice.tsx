@@ -10,7 +10,7 @@ import { uploaded } from "../ui/uploads";
 
 interface Props {
   member: Member;
-  /** An empty id removes the picture. */
+  /** The id "none" removes the picture. */
   save: (picture_file_id: string) => Promise<{ user: Member }>;
 }
 
@@ -23,7 +23,7 @@ export function PictureChoice({ member, save }: Props) {
     setBusy(true);
     setProblem("");
     try {
-      noteMembers([(await save(file ? (await uploaded(file)).id : "")).user]);
+      noteMembers([(await save(file ? (await uploaded(file)).id : "none")).user]);
     } catch (error) {
       setProblem(asApiError(error).about(t("Picture", "Bild")));
     }

@@ -1,11 +1,9 @@
 """Adding agents, and what their owners decide about them."""
 
-from typing import Annotated
-
 from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.errors import Forbidden, Invalid
-from kollege.core.fields import MAY_BE_EMPTY, AccountInput, Name
+from kollege.core.fields import AccountInput, Name
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.db.query import Row
@@ -41,8 +39,8 @@ class UpdateAgent(AccountInput):
     """The agent's id or handle."""
     name: Name | None = None
     """Display name."""
-    picture_file_id: Annotated[str | None, MAY_BE_EMPTY] = None
-    """An image from file_upload. Empty removes its picture."""
+    picture_file_id: str | None = None
+    """An image from file_upload. `none` removes its picture."""
     guests_can_wake: bool | None = None
     """Whether a guest's mention or reply reaches its inbox. At first false."""
     owner: str | None = None

@@ -30,7 +30,7 @@ workspace_key_kept_by = Hook[[Transaction, int, str], int | None]()
 handing_work_over = Hook[[Transaction, Actor, int, Row], None]()
 # (agent)
 agent_handed_over = Hook[[Transaction, int], None]()
-# (actor, user, the id of an upload, or empty for no picture)
+# (actor, user, the id of an upload, or "none")
 picture_chosen = Hook[[Transaction, Actor, int, str], None]()
 # (actor, described members by user): add fields that `Extends(Member)` has published
 describing_members = Hook[[Transaction, Actor, dict[int, Any]], None]()

@@ -129,8 +129,8 @@ class UpdateUser(AccountInput):
     """For errors and notices."""
     status: Annotated[Annotated[str, at_most(140)] | None, MAY_BE_EMPTY] = None
     """Empty clears it."""
-    picture_file_id: Annotated[str | None, MAY_BE_EMPTY] = None
-    """Empty removes it."""
+    picture_file_id: str | None = None
+    """`none` removes it."""
 
 
 @operation("Update My Profile", guests=True, writes=True)

@@ -16,11 +16,13 @@ from kollege.features.files.tables import files
 from kollege.features.pictures.tables import profile_pictures
 
 BOX = (256, 256)
+# A word, since some clients send an empty text for whatever they mean to leave out.
+NO_PICTURE = "none"
 
 
 @hooks.picture_chosen.listen
 def _choose(tx: Transaction, actor: Actor, user_id: int, file_id: str) -> None:
-    if not file_id:
+    if file_id == NO_PICTURE:
         remove_picture(tx, user_id)
         return
     file = own_upload(tx, actor, file_id, "picture_file_id")
