@@ -8,10 +8,11 @@ import pytest
 from alembic import command
 
 from kollege.core.clock import DAY, HOUR
+from kollege.core.markdown import mentions_in
 from kollege.core.words import terms_of
 from kollege.db import sqlite
 from kollege.db.migrate import _choose, alembic_config
-from kollege.features.leaving import erasing
+from kollege.features.leaving import erasing, mentions
 from kollege.features.leaving.mentions import without_mentions
 from kollege.features.leaving.tables import unfinished_erasures
 from kollege.features.leaving.traces import MENTIONS
@@ -67,6 +68,23 @@ def test_a_mention_with_an_umlaut_is_replaced_too(world):
     world.anna.say("#general", "Ask @Özlem, not `@Özlem` or @Özlems")
     erase(world, oezlem)
     assert world.anna.read("#general") == [f"Ask @_erased{oezlem.user.id}, not `@Özlem` or @Özlems"]
+
+
+@pytest.mark.one_database
+def test_mentions_are_parsed_while_others_can_write(world, monkeypatch):
+    anna, ida, parsed = world.anna, world.member("ida"), []
+    anna.say("#general", "Ask @ida")
+    task = anna.task_create(workspace_id="General", title="Plan", description="With @ida")["task"]["id"]
+    anna.task_comment(task_id=task, body="Thanks, @ida!")
+
+    def parse_beside_a_write(text):
+        parsed.append(anna.say("#general", "Meanwhile"))
+        return mentions_in(text)
+
+    monkeypatch.setattr(mentions, "mentions_in", parse_beside_a_write)
+    erase(world, ida)
+    assert len(parsed) >= 3
+    assert anna.read("#general")[0] == f"Ask @_erased{ida.user.id}"
 
 
 def test_an_erasure_by_the_first_release_is_finished_as_far_as_the_data_tells(world, monkeypatch):

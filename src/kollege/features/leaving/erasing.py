@@ -8,10 +8,13 @@ import asyncio
 import logging
 import time
 from collections import Counter
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from sqlalchemy import ClauseElement, select
 
+from kollege.core.aside import RunAside, on_the_spot
 from kollege.core.clock import HOUR
 from kollege.core.due import every
 from kollege.core.errors import Invalid, Unavailable
@@ -151,7 +154,9 @@ def _remove(site: Site, trace: Trace, user: Row) -> None:
     with site.operate(COMMAND, write=False) as tx:
         keys = _keys(tx, trace, user)
     for batch in batched(keys, BATCH):
+        aside = _work_ahead(site, trace, user, batch)
         with site.operate(COMMAND) as tx:
+            tx.aside = aside
             lock_user(tx, user.id)
             for key in batch:
                 if trace.remove is None:
@@ -159,6 +164,17 @@ def _remove(site: Site, trace: Trace, user: Row) -> None:
                 elif row := tx.get(trace.table, **key):
                     trace.remove(tx, row, user)
         time.sleep(PAUSE_SECONDS)
+
+
+def _work_ahead(site: Site, trace: Trace, user: Row, keys: Iterable[dict[str, Any]]) -> RunAside:
+    """Parse the rows' texts while nobody waits. Only a row that changes meanwhile is parsed again."""
+    remembering = cache(on_the_spot)
+    if trace.aside:
+        with site.operate(COMMAND, write=False) as tx:
+            rows = [row for key in keys if (row := tx.get(trace.table, **key))]
+        for row in rows:
+            remembering(trace.aside, row, user)
+    return remembering
 
 
 async def _remove_bytes(site: Site, user: Row) -> None:

@@ -42,8 +42,20 @@ def without_mentions(text: str, user: Row) -> str:
     return spelled.sub(lambda found: instead if f"{mark}{found.start()}" in mentioned else found[0], text)
 
 
+def new_body(row: Row, user: Row) -> str:
+    return without_mentions(row.body, user)
+
+
+def new_description(row: Row, user: Row) -> str:
+    return without_mentions(row.description, user)
+
+
+def new_answers(row: Row, user: Row) -> list[str]:
+    return [without_mentions(answer, user) for answer in from_json(row.answers)]
+
+
 def in_message(tx: Transaction, row: Row, user: Row) -> None:
-    if (body := without_mentions(row.body, user)) != row.body:
+    if (body := tx.aside(new_body, row, user)) != row.body:
         account_id = tx.get(channels, id=row.channel_id).account_id
         tx.update(messages, {"id": row.id}, body=body)
         events.record(tx, account_id, "message.edited", row.public_id, container_id=row.channel_id)
@@ -51,7 +63,7 @@ def in_message(tx: Transaction, row: Row, user: Row) -> None:
 
 
 def in_comment(tx: Transaction, row: Row, user: Row) -> None:
-    if (body := without_mentions(row.body, user)) != row.body:
+    if (body := tx.aside(new_body, row, user)) != row.body:
         task = task_by_id(tx, row.task_id)
         tx.update(task_comments, {"id": row.id}, body=body)
         reindex_comment(tx, task, row.id, body)
@@ -60,15 +72,14 @@ def in_comment(tx: Transaction, row: Row, user: Row) -> None:
 
 def in_task(tx: Transaction, row: Row, user: Row) -> None:
     """Without an entry in the history, which says whose text it is."""
-    if (description := without_mentions(row.description, user)) != row.description:
+    if (description := tx.aside(new_description, row, user)) != row.description:
         tx.update(tasks, {"id": row.id}, description=description)
         index_task(tx, task := task_by_id(tx, row.id), is_new=False)
         record_event(tx, task, "task.changed")
 
 
 def in_standup_answer(tx: Transaction, row: Row, user: Row) -> None:
-    written = from_json(row.answers)
-    if (answers := [without_mentions(answer, user) for answer in written]) != written:
+    if (answers := tx.aside(new_answers, row, user)) != from_json(row.answers):
         tx.update(standup_answers, {"id": row.id}, answers=to_json(answers).decode())
         reindex(tx, ANSWERS, row.id, *answers)
         record_change(tx, tx.get(standups, id=row.standup_id), "changed")

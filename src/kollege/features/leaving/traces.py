@@ -66,6 +66,8 @@ class Trace:
     remove: Callable[[Transaction, Row, Row], None] | None = None
     # Its name in the summary, if it is told there.
     counted_as: str | None = None
+    # What `remove` asks of `tx.aside`, with the same row and user.
+    aside: Callable[[Row, Row], object] | None = None
 
 
 def _own(table: Table) -> Condition:
@@ -118,15 +120,29 @@ _is_described_since = exists().where(
 )
 
 MENTIONS = (
-    Trace(messages, _may_mention(messages.c.body, messages.c.channel_id, channels), mentions.in_message),
-    Trace(task_comments, _may_mention(task_comments.c.body, task_comments.c.task_id, tasks), mentions.in_comment),
     Trace(
-        tasks, and_(_in_their_accounts(tasks), _may_name(tasks.c.description), ~_is_described_since), mentions.in_task
+        messages,
+        _may_mention(messages.c.body, messages.c.channel_id, channels),
+        mentions.in_message,
+        aside=mentions.new_body,
+    ),
+    Trace(
+        task_comments,
+        _may_mention(task_comments.c.body, task_comments.c.task_id, tasks),
+        mentions.in_comment,
+        aside=mentions.new_body,
+    ),
+    Trace(
+        tasks,
+        and_(_in_their_accounts(tasks), _may_name(tasks.c.description), ~_is_described_since),
+        mentions.in_task,
+        aside=mentions.new_description,
     ),
     Trace(
         standup_answers,
         _may_mention(standup_answers.c.answers, standup_answers.c.standup_id, standups),
         mentions.in_standup_answer,
+        aside=mentions.new_answers,
     ),
     Trace(standup_digests, and_(_their_standups, _may_name(standup_digests.c.body)), removals.standup_digest),
 )
