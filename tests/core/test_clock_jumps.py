@@ -1,6 +1,7 @@
 """The clock is set ahead by mistake, or back."""
 
 import time
+from contextlib import closing
 
 import pytest
 
@@ -12,6 +13,7 @@ from kollege.features.outbox import courier
 from kollege.features.outbox.tables import outbox
 from kollege.features.sign_in.throttle import count_attempt
 from tests.support.standups import MONDAY, asked, instant, reach, set_up
+from tests.support.transports import InProcess
 
 YEAR = 364 * DAY
 
@@ -20,8 +22,7 @@ YEAR = 364 * DAY
 def let_pass(monkeypatch):
     """Moves the clock that nobody can set."""
     passed = [clock.steady_clock()]
-    for module in (clock, due):
-        monkeypatch.setattr(module, "steady_clock", lambda: passed[0])
+    monkeypatch.setattr(clock, "steady_clock", lambda: passed[0])
     return lambda span: passed.__setitem__(0, passed[0] + span)
 
 
@@ -79,6 +80,33 @@ def test_a_start_long_after_the_last_deletes_nothing_at_first(world, let_pass):
         world.app.run(ticker.tick_if_settled())
         kept.append(is_kept())
     assert kept == [True, False]
+
+
+@pytest.mark.one_database
+def test_a_start_a_year_ahead_spends_no_reminder_claim_or_mail(world):
+    world.clock.set(instant("08:00"))
+    set_up(world.anna, world.ben)
+    world.anna.task_create(workspace_id="General", title="Taxes", assignee="anna", due_on="2027-03-02")
+    task = world.anna.task_create(workspace_id="General", title="Offer")["task"]
+    world.scout.task_claim(task_id=task["id"])
+    world.tick()
+    with world.site.operate("test") as tx:
+        next(iter(courier.ERRANDS.values())).queue(tx, "waiting", {}, delay=HOUR)
+
+    world.clock.advance(YEAR + HOUR)
+    with closing(InProcess(world.site)):
+        time.sleep(1.5 * courier.LOOK_SECONDS)
+    world.clock.set(instant("08:01"))
+    assert (world.anna.inbox(), asked(world.ben)) == ([], [])
+    assert "leased_until" in world.anna.task_get(task_id=task["id"])["task"]
+    with world.site.operate("test", write=False) as tx:
+        assert tx.get(outbox, batch="waiting").attempts == 0
+
+    reach(world, "2027-03-02 09:00")
+    assert ("due" in [item["kind"] for item in world.anna.inbox()], asked(world.ben)) == (
+        True,
+        [("standup", "2027-03-02")],
+    )
 
 
 @pytest.mark.parametrize("wrong", ["2028-02-28 09:10", "2027-03-02 09:10"])

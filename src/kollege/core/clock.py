@@ -69,6 +69,10 @@ class JumpWatch:
         self._believed_lead = clock() - steady_clock()
         self._doubted_since: int | None = None
 
+    def doubt_beyond(self, instant: int) -> None:
+        """For a start, before which nobody watched: a clock that is past this instant counts as having leapt."""
+        self._believed_lead = min(self._clock(), instant) - steady_clock()
+
     def is_settled(self) -> bool:
         passed = steady_clock()
         lead = self._clock() - passed

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar
 
 from sqlalchemy import ClauseElement, Column, Table, func, select
 
-from kollege.core.clock import DAY, DOUBT, HOUR, MINUTE, SKEW, JumpWatch, steady_clock
+from kollege.core.clock import DAY, HOUR, MINUTE, SKEW, JumpWatch
 from kollege.core.events import lock_accounts
 from kollege.core.site import Origin, Site, Transaction
 from kollege.db.connection import Connection
@@ -26,6 +26,8 @@ Work = TypeVar("Work", bound=Callable[..., Any])
 TICK_SECONDS = 5
 ALARMS_AT_ONCE = 32
 RETRY_AFTER = MINUTE
+# A longer one looks like a machine that has started with a wrong clock.
+USUAL_DOWNTIME = 4 * DAY
 
 log = logging.getLogger(__name__)
 
@@ -118,8 +120,7 @@ class Ticker:
         self._site = site
         self._after_commit = after_commit
         self._done: dict[str, int] = {}
-        self._jumps = JumpWatch(site.clock)
-        self._jobs_from = 0
+        self.jumps = JumpWatch(site.clock)
 
     async def run(self) -> None:
         while True:
@@ -133,21 +134,20 @@ class Ticker:
 
     async def catch_up(self) -> None:
         """Before the first call is served, so that nobody meets what expired while the server was down."""
-        for failure in await self._ring_alarms():
-            log.error("Due work failed and will be tried again", exc_info=failure)
-        # A long downtime looks like a machine that has started with a wrong clock, and jobs delete things.
         with suppress(DatabaseUnavailable):
-            if await self._read(lambda tx: (tx.value(_last_run()) or tx.now) < tx.now - DAY):
-                self._jobs_from = steady_clock() + DOUBT
+            if last_run := await self._read(lambda tx: tx.value(_last_run())):
+                self.jumps.doubt_beyond(last_run + USUAL_DOWNTIME)
+        for failure in await self._ring_alarms() if self.jumps.is_settled() else ():
+            log.error("Due work failed and will be tried again", exc_info=failure)
 
     async def tick_if_settled(self) -> None:
-        if self._jumps.is_settled():
-            await self.tick(with_jobs=steady_clock() >= self._jobs_from)
+        if self.jumps.is_settled():
+            await self.tick()
 
-    async def tick(self, *, with_jobs: bool = True) -> None:
+    async def tick(self) -> None:
         failures = await self._ring_alarms()
         now = self._site.clock()
-        for job in _jobs if with_jobs else ():
+        for job in _jobs:
             due_at = now - now % job.period
             try:
                 if self._done.get(job.name) != due_at and await self._once(job, due_at):

@@ -114,7 +114,7 @@ class App:
                 tasks.create_task(self.pipeline.follower.run()),
                 tasks.create_task(self.ticker.run()),
                 tasks.create_task(self._keep_journal()),
-                tasks.create_task(self.courier.run()),
+                tasks.create_task(self.courier.run(self.ticker.jumps)),
             ]
             try:
                 yield

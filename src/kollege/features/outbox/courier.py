@@ -40,13 +40,12 @@ class Courier:
         self._site = site
         self._underway: dict[Way, dict[tuple[str, str], asyncio.Task[None]]] = {way: {} for way in AT_ONCE}
         self._has_room = Bell()
-        self._jumps = JumpWatch(site.clock)
 
-    async def run(self) -> None:
+    async def run(self, jumps: JumpWatch) -> None:
         while True:
             await self._has_room.wait(LOOK_SECONDS)
             try:
-                if self._jumps.is_settled():  # Or a clock that is wrongly ahead would give up all that waits.
+                if jumps.is_settled():  # Or a clock that is wrongly ahead would give up all that waits.
                     await self.start_due()
             except DatabaseUnavailable:
                 pass  # Calls report that, and the next look tries again.
