@@ -1,9 +1,9 @@
 """What both products can do, in common terms, so that each workload and its checks are written once."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -21,8 +21,25 @@ class Call(Generic[T]):
     request: bytes
     read: Callable[[Reply], T]
 
+    def send(self, connection: Connection) -> Awaitable[Reply]:
+        return connection.exchange(self.request)
+
     async def over(self, connection: Connection) -> T:
-        return self.read(await connection.exchange(self.request))
+        return self.read(await self.send(connection))
+
+
+@dataclass(slots=True)
+class Series(Generic[T]):
+    """Calls that are made one after the other, and count as one."""
+
+    calls: list[Call[Any]]
+    join: Callable[[list[Any]], T]
+
+    async def send(self, connection: Connection) -> list[Reply]:
+        return [await call.send(connection) for call in self.calls]
+
+    def read(self, replies: list[Reply]) -> T:
+        return self.join([call.read(reply) for call, reply in zip(self.calls, replies, strict=True)])
 
 
 class User(BaseModel):

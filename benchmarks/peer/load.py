@@ -7,11 +7,11 @@ import time
 from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from benchmarks import http
-from benchmarks.http import Connection, Reply
-from benchmarks.peer.api import WARM_UP_SECONDS, Call
+from benchmarks.http import Connection
+from benchmarks.peer.api import WARM_UP_SECONDS, Call, Series
 from benchmarks.process import PATIENCE_SECONDS, Server
 
 CONNECTIONS = 16
@@ -19,6 +19,7 @@ LONGEST_SECONDS = 900
 
 Note = TypeVar("Note")
 T = TypeVar("T")
+Calls = Iterable[tuple[Note, Call[T] | Series[T]]]
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,14 @@ class Outcome(Generic[Note, T]):
     rate: Rate
 
 
-async def drive(server: Server, calls: Iterable[tuple[Note, Call[T]]], seconds: float = math.inf) -> Outcome[Note, T]:
+async def drive(server: Server, calls: Calls[Note, T], seconds: float = math.inf) -> Outcome[Note, T]:
     """Until the calls or the seconds run out. Replies are read after the clock has stopped, and paired with notes."""
     remaining = iter(calls)
-    answered: list[tuple[Note, Call[T], Reply]] = []
+    answered: list[tuple[Note, Call[T] | Series[T], Any]] = []
 
     async def work(connection: Connection) -> None:
         for note, call in remaining:
-            answered.append((note, call, await connection.exchange(call.request)))
+            answered.append((note, call, await call.send(connection)))
             if time.perf_counter() - started > seconds:
                 return
 
@@ -62,7 +63,7 @@ async def drive(server: Server, calls: Iterable[tuple[Note, Call[T]]], seconds: 
 
 
 async def measure(
-    server: Server, calls: Iterable[tuple[Note, Call[T]]], seconds: float, warm_up_seconds: float = WARM_UP_SECONDS
+    server: Server, calls: Calls[Note, T], seconds: float, warm_up_seconds: float = WARM_UP_SECONDS
 ) -> Outcome[Note, T]:
     """The results include the warm-up's, and the rate does not."""
     remaining = iter(calls)

@@ -6,15 +6,14 @@ from random import Random
 
 from benchmarks import http
 from benchmarks.data.prose import Prose
-from benchmarks.peer.api import SEARCH_HITS, Channel, Side, User
+from benchmarks.peer.api import SEARCH_HITS, Channel, Messages, Series, Side, User
 from benchmarks.peer.crowd import TALKERS
 from benchmarks.peer.load import Rate, drive, measure
 from benchmarks.process import Server
 
 Workload = Callable[[Server, Side, float], Awaitable[Rate]]
 
-# As many as surely fit into one page over MCP, so that every side gives the same.
-READ = 30
+READ = 50
 
 
 async def whoami(server: Server, side: Side, seconds: float) -> Rate:
@@ -37,9 +36,10 @@ async def send(server: Server, side: Side, seconds: float) -> Rate:
 
 
 async def read(server: Server, side: Side, seconds: float) -> Rate:
-    calls = [(channel, side.api.history(user, channel.id, READ)) for user, channel in _seats(side)]
+    async with http.connect(server.port) as connection:
+        calls = [(channel, await _last_messages(connection, side, user, channel)) for user, channel in _seats(side)]
     outcome = await measure(server, cycle(calls), seconds, side.warm_up_seconds)
-    assert all(list(page.bodies.items()) == list(channel.messages.items())[-READ:] for channel, page in outcome.results)
+    assert all(found == list(channel.messages.items())[-READ:] for channel, found in outcome.results)
     return outcome.rate
 
 
@@ -89,6 +89,23 @@ def _strangers(users: list[User]) -> Iterator[tuple[User, User]]:
     """Pairs that have no DM yet. Each user has a turn before anyone has a second."""
     for distance in range(2, len(users) // 2):
         yield from zip(users, users[distance:] + users[:distance], strict=True)
+
+
+async def _last_messages(
+    connection: http.Connection, side: Side, user: User, channel: Channel
+) -> Series[list[tuple[str, str]]]:
+    """A page over MCP may hold fewer. The cursors are found beforehand, since replies are read after the clock."""
+    calls, missing, cursor = [], READ, None
+    while missing > 0:
+        calls.append(side.api.history(user, channel.id, missing, cursor))
+        bodies, cursor = await calls[-1].over(connection)
+        missing -= len(bodies)
+        assert cursor or not missing
+    return Series(calls, _oldest_first)
+
+
+def _oldest_first(pages: list[Messages]) -> list[tuple[str, str]]:
+    return [message for page in reversed(pages) for message in page.bodies.items()]
 
 
 async def _whole_history(server: Server, side: Side, channel: Channel) -> dict[str, str]:
