@@ -22,6 +22,8 @@ MAY_BE_REFUSED = {
     **dict.fromkeys(("account_update_agent", "account_resume_agent"), "an agent owns no agent"),
     "standup_create": "a digest goes to no channel with a guest",
 }
+# Only a channel's members can call these.
+FOR_MEMBERS = {"chat_mark_unread", "chat_star"}
 
 
 class Stage:
@@ -35,13 +37,13 @@ class Stage:
             tx.update(memberships, {"user_id": self.agent.user.id}, status="The agent's own words")
         world.browser(self.owner).agent_set_rule(user_id=self.agent.id, party="admin", management=False)
 
-    def with_a_guest_everywhere(self):
+    def with_a_guest_everywhere(self, *, leaving=True):
         """The agent leaves all channels, so that the guest comes to know it by any that it joins."""
         owner, guest = self.owner, self.world.member("client", guest=True)
         for workspace in owner.every("workspace_list", "workspaces"):
             owner.workspace_update_members(workspace_id=workspace["id"], add=[owner.id, guest.id])
         for channel in owner.every("chat_list_channels", "channels"):
-            owner.chat_update_members(channel_id=channel["id"], add=[guest.id], remove=[self.agent.id])
+            owner.chat_update_members(channel_id=channel["id"], add=[guest.id], remove=[self.agent.id] * leaving)
         for task in owner.every("task_list", "tasks"):
             guests = [*task.get("shared_with", ()), guest.id]
             owner.task_update(task_id=task["id"], shared_with=guests, show_comments_to=guests)
@@ -65,7 +67,7 @@ class Stage:
 @pytest.mark.parametrize(("tool", "sample"), WRITES)
 def test_a_guest_reads_nothing_new_without_approval(tenant, tool, sample):
     stage = Stage(tenant, sample)
-    assert stage.news_for(tool, [stage.with_a_guest_everywhere()])[1] == set()
+    assert stage.news_for(tool, [stage.with_a_guest_everywhere(leaving=tool not in FOR_MEMBERS)])[1] == set()
 
 
 @pytest.mark.one_database

@@ -26,7 +26,8 @@ def statements_of(tool):
 
         return counted
 
-    with patch.multiple(Session, rows=counting(Session.rows), run=counting(Session.run)):
+    counted = patch.multiple(Session, rows=counting(Session.rows), run=counting(Session.run))
+    with counted, patch("kollege.db.sqlite.BRIEF_SECONDS", 60):  # Or a busy machine would start a read twice.
         yield statements
 
 
