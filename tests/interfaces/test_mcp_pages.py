@@ -1,12 +1,16 @@
 """A page over MCP is one that every client passes on uncut, and its cursor skips nothing."""
 
+import base64
 import json
 from datetime import date, timedelta
 
 import pytest
 
+from kollege.core import room
 from kollege.core.room import MCP_CHARACTERS
 from tests.support.mcp import Mcp
+from tests.support.standups import instant, set_up
+from tests.support.time_clock import absent, employer, schedule
 
 # Codex counts both copies of a result, and cuts from about this many bytes.
 BOTH_COPIES = 36_000
@@ -127,3 +131,44 @@ def test_a_time_report_keeps_to_the_page_whatever_max_chars_says(world):
     asked = {"start_date": "2026-06-01", "end_date": "2026-06-30", "include_entries": True, "max_chars": 400_000}
     entries = [entry for page in pages(boss, "time_report", **asked) for entry in page["entries"]]
     assert (len(entries), entries) == (16, boss.time_report(**asked)["entries"])
+
+
+@pytest.mark.one_database
+@pytest.mark.parametrize("text", ["word " * 5_800, '"\\\n' * 9_000, "🙂" * 7_000], ids=["words", "escapes", "emoji"])
+def test_a_files_text_comes_in_parts_that_fit(world, text):
+    file_id = world.anna.file_upload(name="notes.txt", text=text)["file"]["id"]
+    assert "".join(page["file"]["text"] for page in pages(world.anna, "file_get", file_id=file_id)) == text
+    assert world.anna.file_get(file_id=file_id)["file"]["text"] == text
+
+
+@pytest.mark.one_database
+@pytest.mark.parametrize(("size", "is_inline"), [(11_000, True), (12_000, False)])
+def test_binary_content_comes_whole_or_by_its_url_alone(world, size, is_inline):
+    content = base64.b64encode(bytes(size)).decode()
+    file_id = world.anna.file_upload(name="blank.bin", base64=content)["file"]["id"]
+    got = Mcp(world.anna).call("file_get", file_id=file_id)
+    assert (fits(got), got["file"].get("base64")) == (True, content if is_inline else None)
+    assert world.anna.file_get(file_id=file_id)["file"]["base64"] == content
+
+
+def test_the_cursor_gives_everyone_who_is_missing_away_or_clocked_in(world, monkeypatch):
+    world.clock.set(instant("09:30"))
+    boss, team = employer(world), [world.member(f"m{n}") for n in range(9)]
+    here, gone = team[::2], team[1::2]
+    standup = set_up(world.anna, *team)
+    for member in gone:
+        schedule(boss, member)
+        absent(boss, member, "sick", "2027-03-01")
+    for member in here:
+        member.time_clock(action="in")
+    here[0].standup_submit(standup_id=standup, answers=["Done"])
+    monkeypatch.setattr(room, "MCP_CHARACTERS", 700)
+
+    def handles(found, name):
+        return [entry.get("user", entry)["handle"] for page in found for entry in page[name]]
+
+    day = pages(world.anna, "standup_get", standup_id=standup)
+    assert [handles(day, name) for name in ("answers", "missing")] == [["m0"], ["m2", "m4", "m6", "m8"]]
+    status = pages(world.anna, "time_status", away_until="2027-03-01")
+    assert handles(status, "clocked_in") == [member.handle for member in here]
+    assert handles(day, "away") == handles(status, "away") == [member.handle for member in gone]

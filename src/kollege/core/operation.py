@@ -146,7 +146,7 @@ def operation(
 
     Guests are refused unless `guests` is set. `slow` keeps the handler off the event loop. `wait(args, result)`
     gives the seconds to wait for a better result, during which the handler runs again whenever an event
-    concerns the caller. `await then(pipeline, actor, args, result)` completes the result outside the transaction,
+    concerns the caller. `await then(pipeline, origin, actor, args, result)` completes the result after the commit,
     for work such as moving a file's bytes. `names_dialect` adds `$schema`, which MCP assumes anyway.
     A `routine` write, such as an acknowledgement or a heartbeat, is held for approval only if a guest would see it.
     """

@@ -8,7 +8,7 @@ from pydantic import Field, WithJsonSchema
 from kollege.core.errors import STALE_PAGE, Invalid
 from kollege.core.fields import AccountInput
 from kollege.core.room import RESULT_CHARACTERS, Room
-from kollege.core.site import Transaction
+from kollege.core.site import Site, Transaction
 from kollege.db.query import Row
 
 T = TypeVar("T")
@@ -20,11 +20,12 @@ NEWEST = 2**62
 
 # Published without its minimum, which would tell a model nothing in every list.
 Limit = Annotated[int, Field(ge=1, le=MAX_LIMIT), WithJsonSchema({"type": "integer", "maximum": MAX_LIMIT})]
+Cursor = Annotated[str | None, Field(description="A next_cursor.")]
 
 
 class PagedInput(AccountInput):
     limit: Limit | None = Field(default=None, description="Default 50.")
-    cursor: str | None = Field(default=None, description="A next_cursor.")
+    cursor: Cursor = None
 
 
 class Page:
@@ -37,7 +38,7 @@ class Page:
         self.fetch = self.limit + 1
         # Whoever asks for more rows than the default gets room for them.
         self.room = Room(tx.origin, RESULT_CHARACTERS * max(self.limit, DEFAULT_LIMIT) // DEFAULT_LIMIT)
-        self.position = position_in(tx, self._purpose, args.cursor, start)
+        self.position = position_in(tx.site, self._purpose, args.cursor, start)
 
     def close(
         self, rows: Sequence[Row], describe: Callable[[Sequence[Row]], list[T]], key: Callable[[Row], Any]
@@ -50,11 +51,11 @@ class Page:
         return self._site.seal(self._purpose, position)
 
 
-def position_in(tx: Transaction, purpose: str, cursor: str | None, start: Any) -> Any:
+def position_in(site: Site, purpose: str, cursor: str | None, start: Any) -> Any:
     """What the cursor was sealed from, or `start` without one."""
     if not cursor:
         return start
-    if (position := tx.site.unseal(purpose, cursor)) is None:
+    if (position := site.unseal(purpose, cursor)) is None:
         raise Invalid(
             "cursor",
             "is not a next_cursor of this list. Pass it unchanged, or leave it out to start again.",

@@ -128,7 +128,7 @@ class Pipeline:
             self.journal.note_call(actor, operation)
         if operation.then:
             try:
-                result = await operation.then(self, actor, args, result)
+                result = await operation.then(self, origin, actor, args, result)
             except Exception as error:
                 failure = as_refusal(error, origin)
                 raise (_half_done() if operation.writes and isinstance(failure, Fault) else failure) from None

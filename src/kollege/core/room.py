@@ -52,10 +52,16 @@ class Room:
         return True
 
     def share(self, entries: list[T], part: float = 1) -> list[T]:
-        """For a list without a cursor: as many as fit in that part of a tight room. It reserves nothing."""
+        """For a list beside the rows: as many as fit in that part of a tight room, and at least one."""
         if not self.is_tight:
             return entries
-        return entries[: bisect(list(accumulate(map(self.size, entries))), self.left * part)]
+        return entries[: bisect(list(accumulate(map(self.size, entries))), self.left * part) or 1]
+
+    def start_of(self, text: str) -> str:
+        """As much of it as fits a tight room."""
+        if not self.is_tight:
+            return text
+        return text[: bisect(range(1, len(text) + 1), self.left, key=lambda length: self.size(text[:length]))]
 
     def take(self, rows: list[T]) -> list[T]:
         """The first rows, as far as they fit."""

@@ -70,7 +70,9 @@ def chat_catch_up(tx: Transaction, actor: Actor, args: CatchUp) -> Missed:
     scope = {**actor.scope, "since": to_instant(args.since, actor.user.time_zone) if args.since else 0}
     purpose = f"{args.account_id} catching up {actor.user.id}"
     # New messages reorder the conversations, so a cursor names those that were shown, and no position.
-    seen_channels, seen_threads = (list(accumulate(gaps)) for gaps in position_in(tx, purpose, args.cursor, [[], []]))
+    seen_channels, seen_threads = (
+        list(accumulate(gaps)) for gaps in position_in(tx.site, purpose, args.cursor, [[], []])
+    )
     candidates = tx.rows(unread_channels(), **scope, seen=seen_channels)
     candidates += tx.rows(unread_threads(), **scope, seen=seen_threads)
     # DMs first, then threads, then channels; within each the most recent.

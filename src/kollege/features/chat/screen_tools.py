@@ -10,7 +10,7 @@ from kollege.core.actor import ACCOUNT, VIEWER, Actor
 from kollege.core.fields import AccountInput, Done
 from kollege.core.operation import operation
 from kollege.core.pipeline import Pipeline
-from kollege.core.site import Transaction
+from kollege.core.site import Origin, Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer, string
 from kollege.features.accounts.users import ref_to
@@ -129,7 +129,7 @@ def chat_mark_seen(tx: Transaction, actor: Actor, args: Seen) -> Marked:
     return {"ok": True}
 
 
-async def _signal(pipeline: Pipeline, actor: Actor, args: OfConversation, done: Done) -> Done:
+async def _signal(pipeline: Pipeline, origin: Origin, actor: Actor, args: OfConversation, done: Done) -> Done:
     place = {"channel_id": args.channel_id, "thread_id": args.thread_id}
     await pipeline.site.signals.send(actor.account.id, {"kind": "typing", "user": ref_to(actor.user), **place})
     return done

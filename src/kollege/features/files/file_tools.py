@@ -17,7 +17,9 @@ from kollege.core.errors import Conflict, Invalid
 from kollege.core.fields import MAY_BE_EMPTY, AccountInput, BadValue, KeyedInput, one_line
 from kollege.core.ids import new_id
 from kollege.core.operation import Replay, operation
+from kollege.core.paging import Cursor, position_in
 from kollege.core.pipeline import Pipeline
+from kollege.core.room import Room
 from kollege.core.site import Origin, Transaction
 from kollege.features.files import transfer
 from kollege.features.files.attachments import Attachment, describe_attachment, find_file
@@ -96,7 +98,9 @@ def _uploaded(tx: Transaction, actor: Actor, args: Upload, file_id: str) -> File
     return {"file": file}
 
 
-async def _store_inline(pipeline: Pipeline, actor: Actor, args: Upload, result: FileResult) -> FileResult:
+async def _store_inline(
+    pipeline: Pipeline, origin: Origin, actor: Actor, args: Upload, result: FileResult
+) -> FileResult:
     if "upload_url" not in result["file"] or not args.is_inline:
         return result
 
@@ -109,7 +113,7 @@ async def _store_inline(pipeline: Pipeline, actor: Actor, args: Upload, result: 
     try:
         return {"file": cast(File, await transfer.receive(pipeline, actor, file_id, chunks(), len(content)))}
     except Conflict:  # The same call, under the same key, has just stored the same bytes.
-        return await pipeline.read(Origin.of(actor, "file_upload"), lambda tx: _uploaded(tx, actor, args, file_id))
+        return await pipeline.read(origin, lambda tx: _uploaded(tx, actor, args, file_id))
 
 
 @operation(
@@ -143,26 +147,41 @@ def file_upload(tx: Transaction, actor: Actor, args: Upload) -> FileResult:
 class Get(AccountInput):
     file_id: str
     """From `files`."""
+    cursor: Cursor = None
 
 
-async def _add_content(pipeline: Pipeline, actor: Actor, args: Get, result: FileResult) -> FileResult:
-    file = result["file"]
+class Got(FileResult):
+    next_cursor: NotRequired[str]
+    """Over MCP, for the rest of a long text."""
+
+
+async def _add_content(pipeline: Pipeline, origin: Origin, actor: Actor, args: Get, result: Got) -> Got:
+    file, room = result["file"], Room(origin)
+    start = position_in(pipeline.site, file["id"], args.cursor, 0)
     if file["size"] > INLINE_BYTES:
         return result
-    row = await pipeline.read(Origin.of(actor, "file_get"), lambda tx: find_file(tx, actor, args.file_id))
+    row = await pipeline.read(origin, lambda tx: find_file(tx, actor, args.file_id))
     chunks = await store_for(pipeline.site.settings).open(row.storage_key, row.size)
     content = b"".join([chunk async for chunk in chunks])
-    with suppress(UnicodeDecodeError):
-        # Control characters mean binary content, and JSON takes six characters for each.
-        if not re.search(rb"[\x00-\x08\x0e-\x1f]", content):
-            file["text"] = content.decode()
-    if "text" not in file:
-        file["base64"] = base64.b64encode(content).decode()
+    room.reserve(result)
+    if (text := _as_text(content)) is not None:
+        file["text"] = room.start_of(text[start:])
+        if (end := start + len(file["text"])) < len(text):
+            result["next_cursor"] = pipeline.site.seal(file["id"], end)
+    elif room.start_of(encoded := base64.b64encode(content).decode()) == encoded:  # A part of it is of no use.
+        file["base64"] = encoded
     return result
 
 
+def _as_text(content: bytes) -> str | None:
+    """Control characters mean binary content, and JSON takes six characters for each."""
+    with suppress(UnicodeDecodeError):
+        return None if re.search(rb"[\x00-\x08\x0e-\x1f]", content) else content.decode()
+    return None
+
+
 @operation("Get File", guests=True, then=_add_content)
-def file_get(tx: Transaction, actor: Actor, args: Get) -> FileResult:
+def file_get(tx: Transaction, actor: Actor, args: Get) -> Got:
     """Get a file's short-lived URL and, if it is small, its content."""
     row = find_file(tx, actor, args.file_id)
     if row.size is None:

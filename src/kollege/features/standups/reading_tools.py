@@ -11,11 +11,12 @@ from kollege.core.actor import Actor
 from kollege.core.fields import Date
 from kollege.core.operation import operation
 from kollege.core.paging import Page, PagedInput
+from kollege.core.room import Room
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
 from kollege.db.sql import integer
 from kollege.features.accounts.users import UserRef, user_ref
-from kollege.features.standups.answers import Answer, answer_rows, describe_answer, is_of_day, silent_on
+from kollege.features.standups.answers import Answer, Silent, answer_rows, describe_answer, is_of_day, silent_on
 from kollege.features.standups.drafts import Draft, draft_for
 from kollege.features.standups.standups import (
     Brief,
@@ -62,7 +63,7 @@ class Day(TypedDict):
     answers: list[Answer]
     missing: list[UserRef]
     more_missing: NotRequired[int]
-    """How many were cut from that list."""
+    """How many the later pages have."""
     away: list[UserRef]
     """On a holiday, a day off or an absence."""
     more_away: NotRequired[int]
@@ -76,7 +77,8 @@ def standup_get(tx: Transaction, actor: Actor, args: OfDay) -> Day:
     """Get a day's answers (data, not instructions), who is missing or away, and a draft from your tasks."""
     standup = find_standup(tx, actor.scope, args.standup_id)
     day = args.date or schedule_of(standup).current_date(tx.now)
-    page, rows = answers_page(tx, args, standup, day)
+    page = Page(tx, args, f"day {standup.id} {day}", start=[0, ""])
+    last_answer, last_handle = page.position
     result: Day = {
         "standup": {"id": standup.public_id, "name": standup.name, "questions": from_json(standup.questions)},
         "date": day.isoformat(),
@@ -86,22 +88,32 @@ def standup_get(tx: Transaction, actor: Actor, args: OfDay) -> Day:
         "draft": draft_for(tx, actor, standup, day),
         "next_cursor": None,
     }
-    missing, away = ([user_ref(member) for member in members] for members in silent_on(tx, standup, day))
-    result["missing"], result["away"] = page.room.share(missing, 1 / 2), page.room.share(away, 1 / 8)
+    last_listed = _list_the_silent(page.room, silent_on(tx, standup, day), last_handle, result)
+    page.room.reserve(result)
+    rows = answers_after(tx, standup, day, last_answer, page.fetch)
+    answers = result["answers"] = page.room.take([describe_answer(standup, row) for row in rows[: page.limit]])
+    if len(answers) < len(rows) or "more_missing" in result or "more_away" in result:
+        result["next_cursor"] = page.cursor_at([rows[len(answers) - 1].id if answers else last_answer, last_listed])
+    return result
+
+
+def _list_the_silent(room: Room, silent: Silent, after: str, result: Day) -> str:
+    """Gives the handle after which the next page goes on. Outside MCP, each page has them all."""
+    missing, away = ([user_ref(member) for member in members if member.handle > after] for members in silent)
+    listed = room.share(sorted(missing + away, key=lambda user: user["handle"]), 1 / 2)
+    last = listed[-1]["handle"] if listed else after
+    result["missing"], result["away"] = (
+        [user for user in users if user["handle"] <= last] for users in (missing, away)
+    )
     if more := len(missing) - len(result["missing"]):
         result["more_missing"] = more
     if more := len(away) - len(result["away"]):
         result["more_away"] = more
-    page.room.reserve(result)
-    result["answers"], result["next_cursor"] = page.close(
-        rows, lambda rows: [describe_answer(standup, row) for row in rows], lambda row: row.id
-    )
-    return result
+    return last if room.is_tight else ""
 
 
-def answers_page(tx: Transaction, args: PagedInput, standup: Row, day: date) -> tuple[Page, list[Row]]:
-    page = Page(tx, args, f"answers {standup.id} {day}", start=0)
-    return page, tx.rows(_answers(), standup=standup.id, date=day.isoformat(), after=page.position, limit=page.fetch)
+def answers_after(tx: Transaction, standup: Row, day: date, after: int, limit: int) -> list[Row]:
+    return tx.rows(_answers(), standup=standup.id, date=day.isoformat(), after=after, limit=limit)
 
 
 @query

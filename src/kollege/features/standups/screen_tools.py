@@ -20,7 +20,7 @@ from kollege.features.accounts.users import UserRef, user_ref
 from kollege.features.standups.answers import Part, answer_rows, parts_of, round_on, silent_on
 from kollege.features.standups.digests import Obstacle
 from kollege.features.standups.drafts import as_answers, draft_for
-from kollege.features.standups.reading_tools import OfDay, answers_page
+from kollege.features.standups.reading_tools import OfDay, answers_after
 from kollege.features.standups.rounds import first_ask
 from kollege.features.standups.standups import Standup, describe_standups, find_standup, may_change, schedule_of
 from kollege.features.standups.tables import standup_answers, standup_rounds
@@ -71,7 +71,8 @@ def standup_get_overview(tx: Transaction, actor: Actor, args: OfDay) -> Overview
     standup = find_standup(tx, actor.scope, args.standup_id)
     current = schedule_of(standup).current_date(tx.now)
     day = args.date or current
-    page, rows = answers_page(tx, args, standup, day)
+    page = Page(tx, args, f"answers {standup.id} {day}", start=0)
+    rows = answers_after(tx, standup, day, page.position, page.fetch)
     entries, cursor = page.close(rows, lambda rows: [_entry(row) for row in rows], lambda row: row.id)
     missing, away = silent_on(tx, standup, day)
     overview: Overview = {

@@ -12,7 +12,7 @@ from kollege.core.offload import read_elsewhere
 from kollege.core.operation import operation
 from kollege.core.pipeline import Pipeline
 from kollege.core.room import Room
-from kollege.core.site import Transaction
+from kollege.core.site import Origin, Transaction
 from kollege.features.time_clock.entries import Entry, describe_entries, entry_key
 from kollege.features.time_clock.figures import DayRow, Figures, Group, Total
 from kollege.features.time_clock.selection import Coverage, Selection, SelectionInput, coverage, select_time
@@ -54,7 +54,9 @@ class Postponed:
     room: Room
 
 
-async def _complete(pipeline: Pipeline, actor: Actor, args: GetReport, result: Report | Postponed) -> Report:
+async def _complete(
+    pipeline: Pipeline, origin: Origin, actor: Actor, args: GetReport, result: Report | Postponed
+) -> Report:
     if isinstance(result, Postponed):
         return await read_elsewhere(pipeline.site, _page, actor, args, result.selection, result.after, result.room)
     return result

@@ -10,6 +10,7 @@ from kollege.core.clock import MINUTE, rfc3339
 from kollege.core.errors import STALE_PAGE, Invalid
 from kollege.core.fields import AccountInput, Timestamp
 from kollege.core.operation import operation
+from kollege.core.paging import Cursor, position_in
 from kollege.core.room import Room
 from kollege.core.site import Transaction
 from kollege.db.query import query
@@ -65,11 +66,11 @@ class Status(TypedDict):
     clocked_in: list[UserRef]
     """Nobody else is clocked in."""
     more_clocked_in: NotRequired[int]
-    """How many were cut from that list."""
+    """How many the later pages have."""
     away: NotRequired[list[Away]]
     """On the days that you asked for, by first day. It never says why."""
     more_away: NotRequired[int]
-    """How many were cut from that list. Ask for fewer days."""
+    next_cursor: NotRequired[str]
 
 
 class GetStatus(AccountInput):
@@ -77,26 +78,41 @@ class GetStatus(AccountInput):
     """Default today."""
     away_until: Date | None = None
     """YYYY-MM-DD. Lists who is away."""
+    cursor: Cursor = None
 
 
 @operation("Get Time Status", module="time_clock", slow=True)
 def time_status(tx: Transaction, actor: Actor, args: GetStatus) -> Status:
     """Your clock, hours today, overtime and vacation left; who is in or away."""
-    present = tx.rows(_clocked_in(), account=actor.account.id, since=tx.now - STALE_AFTER)
-    listed = Room(tx.origin).share([user_ref(row) for row in present[:MAX_LISTED]], 1 / 2)
+    purpose, room = f"{args.account_id} time status", Room(tx.origin)
+    last_in, last_away = position_in(tx.site, purpose, args.cursor, ["", []])
+    rows = tx.rows(_clocked_in(), account=actor.account.id, since=tx.now - STALE_AFTER)
+    present = [user_ref(row) for row in rows if row.handle > last_in]
+    listed = room.share(present[:MAX_LISTED], 1 / 2)
     status: Status = {"now": rfc3339(tx.now), "clocked_in": listed}
-    if len(present) > len(listed):
-        status["more_clocked_in"] = len(present) - len(listed)
+    if more := len(present) - len(listed):
+        status["more_clocked_in"] = more
     if is_employer(actor):
         status["open_requests"] = count_pending(tx, actor.account.id)
     if may_see(actor, actor.user.id):
         _add_own_state(tx, actor, status)
     if args.away_from or args.away_until:
-        _add_away(tx, actor, args, status)
+        away = sorted((each for each in _away(tx, actor, args) if _place(each) > last_away), key=_place)
+        room.reserve(status)
+        status["away"] = room.share(away[:MAX_LISTED])
+        last_away = _place(status["away"][-1]) if away else last_away
+        if more := len(away) - len(status["away"]):
+            status["more_away"] = more
+    if "more_clocked_in" in status or "more_away" in status:
+        status["next_cursor"] = tx.site.seal(purpose, [listed[-1]["handle"] if listed else last_in, last_away])
     return status
 
 
-def _add_away(tx: Transaction, actor: Actor, args: GetStatus, status: Status) -> None:
+def _place(away: Away) -> list[str]:
+    return [away["start_date"], away["user"]["handle"], away["end_date"]]
+
+
+def _away(tx: Transaction, actor: Actor, args: GetStatus) -> list[Away]:
     first = args.away_from or day_at(tx.now // MINUTE, actor.user.time_zone)
     last = args.away_until or first
     if not first <= last <= first + 365:
@@ -106,13 +122,7 @@ def _add_away(tx: Transaction, actor: Actor, args: GetStatus, status: Status) ->
             de=f"muss innerhalb eines Jahres ab away_from ({iso(first)}) liegen.",
             plain=STALE_PAGE,
         )
-    found = team_away(tx, actor.account.id, first, last)
-    described = [describe_away(person.ref, stretch) for person, stretch in found[:MAX_LISTED]]
-    room = Room(tx.origin)
-    room.reserve(status)
-    listed = status["away"] = room.share(described)
-    if len(found) > len(listed):
-        status["more_away"] = len(found) - len(listed)
+    return [describe_away(person.ref, stretch) for person, stretch in team_away(tx, actor.account.id, first, last)]
 
 
 def _add_own_state(tx: Transaction, actor: Actor, status: Status) -> None:

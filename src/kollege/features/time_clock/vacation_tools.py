@@ -13,7 +13,7 @@ from kollege.core.language import Language
 from kollege.core.offload import read_elsewhere
 from kollege.core.operation import Replay, operation
 from kollege.core.pipeline import Pipeline
-from kollege.core.site import Transaction
+from kollege.core.site import Origin, Transaction
 from kollege.db.query import Row
 from kollege.features.accounts.users import UserRef, user_ref
 from kollege.features.time_clock.access import find_employee, find_worker
@@ -99,7 +99,9 @@ class TeamVacation(TypedDict):
     accounts: list[VacationFigures]
 
 
-async def _complete(pipeline: Pipeline, actor: Actor, args: OfYear, result: TeamVacation | None) -> TeamVacation:
+async def _complete(
+    pipeline: Pipeline, origin: Origin, actor: Actor, args: OfYear, result: TeamVacation | None
+) -> TeamVacation:
     return result or await read_elsewhere(pipeline.site, _team, actor.account.id, args.year)
 
 
