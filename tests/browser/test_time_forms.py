@@ -52,11 +52,11 @@ def test_a_first_schedule_starts_from_the_default_and_can_be_edited(world, scree
     page = screens.open(boss, f"time/team/{ben.id}")
     press(page, "New schedule")
     expect(page.get_by_label("Region")).to_have_value("DE-SN")
-    typed = {"minutes.mon": "7.30", "minutes.tue": "7,5", "minutes.wed": "7h30"}
+    typed = {"mon": "7.30", "tue": "7,5", "wed": "7h30"}
     fill(page, valid_from="2026-03-02", opening_balance_minutes="-1,5", **typed)
     press(page, "Save")
     expect(page.get_by_text("Mon: what does 7.30 mean?")).to_be_visible()
-    assert page.locator("dialog input:invalid").get_attribute("name") == "minutes.mon"
+    assert page.locator("dialog input:invalid").get_attribute("name") == "mon"
     check_accessibility(page)
     press(page, "7:30 h")
     press(page, "Save")
@@ -65,7 +65,7 @@ def test_a_first_schedule_starts_from_the_default_and_can_be_edited(world, scree
     saved = default | {"valid_from": "2026-03-02", "minutes": week, "opening_balance_minutes": -90}
     assert ben.time_list_schedules()["schedules"] == [saved]
 
-    fill(page, valid_from="2026-03-09", vacation_days="", **{"minutes.sat": "2"})
+    fill(page, valid_from="2026-03-09", vacation_days="", sat="2")
     press(page, "Save")
     expect(page.get_by_text("Sat 2:00")).to_be_visible()
     del saved["vacation_days"]

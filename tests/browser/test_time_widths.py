@@ -57,4 +57,4 @@ def test_the_time_screens_fit_a_phone_in_german(world, screens, width):
     page.get_by_role("link", name="Benedikt").last.click()
     expect(page.get_by_role("button", name="Modell bearbeiten")).to_be_visible()
     check(page, "month")
-    dialog(page, "Modell bearbeiten", **{"minutes.mon": "7.30"})
+    dialog(page, "Modell bearbeiten", mon="7.30")

@@ -39,7 +39,7 @@ def test_an_owner_loosens_their_own_rule_but_not_an_admins(world, pixel):
     held(pixel, "chat_send_message", channel_id=other, body="Not exempt")
     held(pixel, "chat_update_members", channel_id=internal, add=["gus"])
 
-    admin.agent_set_rule(user_id="pixel", party="admin", tools=["chat_start_dm"])
+    admin.agent_set_rule(user_id="pixel", party="admin", guests=True, tools=["chat_start_dm"])
     owner.refused("forbidden", "agent_set_rule", user_id="pixel", party="admin", remove=True)
     admin.refused("forbidden", "agent_set_rule", user_id="pixel", party="owner", remove=True)
     world.browser(world.cleo).refused("forbidden", "agent_get_controls", user_id="pixel")
@@ -120,3 +120,14 @@ def test_a_pause_holds_at_once_and_loses_nothing(world, pixel):
     again, _ = lease(pixel)
     assert (again["item"]["id"], again["attempt"]) == (leased["item"]["id"], 1)
     assert decide(world, world.ben, request)["status"] == "approved"
+
+
+def test_a_change_to_a_rule_leaves_the_rest_of_it(world, pixel):
+    admin, rule = world.browser(world.anna), {"user_id": "pixel", "party": "admin"}
+    one, two = world.anna.channel("one"), world.anna.channel("two")
+    admin.agent_set_rule(**rule, guests=False, tools=["task_create", "task_claim"], exempt_channel_ids=[one])
+    admin.agent_set_rule(**rule, all_writes=True, add_exempt_channel_ids=[two], remove_tools=["task_claim"])
+    stored = admin.agent_set_rule(**rule, add_tools=["chat_start_dm"], remove_exempt_channel_ids=[one])["admin"]
+
+    assert (stored["guests"], stored["management"], stored["all_writes"]) == (False, True, True)
+    assert (sorted(stored["tools"]), stored["exempt_channel_ids"]) == (["chat_start_dm", "task_create"], [two])

@@ -53,7 +53,9 @@ def test_of_an_agent(world):
     anna, browser, _, _ = world.anna, world.browser(world.anna), world.scout, world.ben
     anna.account_update_agent(user_id="scout", name="Finder", guests_can_wake=True)
     browser.agent_set_rule(user_id="scout", party="owner", all_writes=True)
-    browser.agent_set_rule(user_id="scout", party="owner", tools=["task_create"], exempt_channel_ids=["#general"])
+    browser.agent_set_rule(
+        user_id="scout", party="owner", all_writes=False, tools=["task_create"], exempt_channel_ids=["#general"]
+    )
     browser.agent_pause(user_id="scout", paused=True)
     browser.agent_pause(user_id="scout", paused=False)
     anna.account_update_agent(user_id="scout", owner="ben")

@@ -26,7 +26,7 @@ def test_a_hint_follows_the_message_for_a_token_alone(world, page):
 
 @pytest.mark.one_database
 def test_a_person_hears_of_hours_and_a_program_of_minutes(world):
-    boss = world.member("boss", roles=["employer"])
+    boss = world.token(world.member("boss", roles=["employer"]), profile="full")
     page = world.token(boss, kind="session")
     schedule = {"user_id": "anna", "valid_from": "2027-03-01", "minutes": {"thu": 1500}}
 

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { language, t } from "../lib/i18n";
 import type { Doors, Operations } from "./operations";
+import { parameterName } from "./parameters";
 import type { Input, Output } from "./types";
 
 /** A page belongs to one account. Switching loads another page, so nothing of one account lingers in the next. */
@@ -18,7 +19,7 @@ export class ApiError extends Error {
     readonly candidates?: string[],
   ) {
     super();
-    this.message = this.about(t("Your input", "Deine Eingabe"));
+    this.message = this.about(parameterName(field?.split(".")[0] ?? "", t("Your input", "Deine Eingabe")));
   }
 
   /** The message, with this label for the field that it is about. */

@@ -1,30 +1,33 @@
 import "./approvals.css";
 import { Check, Eye, X } from "lucide";
-import { useState } from "preact/hooks";
 import { call } from "../api/client";
+import { parameterName } from "../api/parameters";
+import { useNewForm } from "../forms/draft";
+import { Notes } from "../forms/Notes";
 import { listOf, t } from "../lib/i18n";
 import { fullTime } from "../lib/time";
 import { nameOf } from "../state/members";
-import { Button } from "../ui/Button";
+import { DecideButton } from "../ui/DecideButton";
 import { Attachments } from "../ui/Files";
 import { Icon } from "../ui/Icon";
 import { toast } from "../ui/Toasts";
-import { parameterName, shownArguments, valueText } from "./arguments";
+import { shownArguments, valueText } from "./arguments";
 import type { Approval } from "./wording";
 
 /** Texts are shown as they were sent and not rendered, so that no link can hide where it leads. */
 export function Request({ approval }: { approval: Approval }) {
-  const [note, setNote] = useState("");
+  const form = useNewForm("approval", approval.id, { note: "" });
   const { guests, on_behalf_of: waker, expires_at: expiry } = approval;
-  const decide = async (approve: boolean) => {
-    const { status, error } = (await call("approval_decide", { approval_id: approval.id, approve, note })).approval;
-    if (status === "approved") toast(t("Approved and done.", "Freigegeben und ausgeführt."));
-    else if (status === "declined") toast(t("Declined.", "Abgelehnt."));
-    else toast(error?.message ?? t("This request has expired.", "Diese Anfrage ist abgelaufen."), { failed: true });
-  };
+  const decide = (approve: boolean) =>
+    form.submit(async ({ note }) => {
+      const { status, error } = (await call("approval_decide", { approval_id: approval.id, approve, note })).approval;
+      if (status === "approved") toast(t("Approved and done.", "Freigegeben und ausgeführt."));
+      else if (status === "declined") toast(t("Declined.", "Abgelehnt."));
+      else toast(error?.message ?? t("This request has expired.", "Diese Anfrage ist abgelaufen."), { failed: true });
+    });
   const seers = listOf(guests?.map((guest) => `${nameOf(guest)} (@${guest.handle})`) ?? []);
   return (
-    <div class="request">
+    <div class="request" data-form={form.name}>
       <dl class="request-call">
         {shownArguments(approval).map(([name, value]) => (
           <div key={name}>
@@ -77,16 +80,23 @@ export function Request({ approval }: { approval: Approval }) {
           class="input"
           aria-label={t("Note for the agent", "Notiz für den Agenten")}
           placeholder={t("Note for the agent (optional)", "Notiz für den Agenten (optional)")}
-          value={note}
-          onInput={(event) => setNote(event.currentTarget.value)}
+          value={form.values.note}
+          onInput={(event) => form.set("note", event.currentTarget.value)}
         />
-        <Button icon={X} onClick={() => decide(false)}>
+        <DecideButton about={approval.id} icon={X} onClick={() => decide(false)}>
           {t("Decline", "Ablehnen")}
-        </Button>
-        <Button look="primary" icon={Check} disabled={!approval.arguments} onClick={() => decide(true)}>
+        </DecideButton>
+        <DecideButton
+          about={approval.id}
+          look="primary"
+          icon={Check}
+          disabled={!approval.arguments}
+          onClick={() => decide(true)}
+        >
           {t("Approve", "Freigeben")}
-        </Button>
+        </DecideButton>
       </div>
+      <Notes of={form.field("note")} label={t("Note", "Notiz")} />
       <p class="hint">
         <code>{approval.tool}</code> · {expiry && t(`expires ${fullTime(expiry)}`, `läuft ab am ${fullTime(expiry)}`)}
       </p>

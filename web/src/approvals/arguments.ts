@@ -1,14 +1,11 @@
-import type { Operations } from "../api/operations";
+import { parameterName } from "../api/parameters";
 import { t } from "../lib/i18n";
 import { moduleNames, roleNames } from "../settings/names";
 import { WEEKDAYS, weekdayName } from "../standups/names";
 import { PRIORITIES, priorityName, STATUSES, statusName } from "../tasks/words";
 import { ABSENCE_TYPES, formatDate, hours, term } from "../time/format";
 import { adjustmentNames } from "../time/vacationWords";
-import type { Approval, Held } from "./wording";
-
-type Parameter = { [Tool in Held]: keyof Operations[Tool]["input"] }[Held];
-type Shown = Exclude<Parameter, "account_id" | "ack" | "idempotency_key">;
+import type { Approval } from "./wording";
 
 /** Arguments that change nothing for anyone else, and what the server adds for rendering. */
 const UNSHOWN = /^(account_id|ack|(\w+_)?html)$/;
@@ -20,130 +17,6 @@ const ID_PREFIXES: Record<string, string> = { channel: "chan_", workspace: "ws_"
 
 export function shownArguments(approval: Approval): [string, unknown][] {
   return Object.entries(approval.arguments ?? {}).filter(([name]) => !UNSHOWN.test(name));
-}
-
-export function parameterName(name: string): string {
-  const [channel, workspace] = [t("Channel", "Kanal"), t("Workspace", "Arbeitsbereich")];
-  const names: Record<Shown, string> = {
-    channel_id: channel,
-    channel_ids: channel,
-    workspace_id: workspace,
-    workspace_ids: workspace,
-    thread_id: t("In reply to", "Antwort auf"),
-    message_id: t("Message", "Nachricht"),
-    task_id: t("Task", "Aufgabe"),
-    user_id: t("Member", "Mitglied"),
-    user_ids: t("Members", "Mitglieder"),
-    file_ids: t("Files", "Dateien"),
-    body: "Text",
-    name: "Name",
-    emoji: "Emoji",
-    status: "Status",
-    email: t("E-mail", "E-Mail"),
-    title: t("Title", "Titel"),
-    description: t("Description", "Beschreibung"),
-    comment: t("Comment", "Kommentar"),
-    add: t("Add", "Hinzufügen"),
-    remove: t("Remove", "Entfernen"),
-    roles: t("Roles", "Rollen"),
-    guest: t("As a guest", "Als Gast"),
-    private: t("Private", "Privat"),
-    assignee: t("Assignee", "Zuständig"),
-    priority: t("Priority", "Priorität"),
-    due_on: t("Due", "Fällig"),
-    task_ids: t("Tasks", "Aufgaben"),
-    before: t("Goes above", "Kommt vor"),
-    after: t("Goes below", "Kommt hinter"),
-    labels: "Labels",
-    lists: t("These labels, blockers and guests", "Diese Labels, Blocker und Gäste"),
-    parent_id: t("Part of", "Teil von"),
-    blocked_by: t("Blocked by", "Blockiert durch"),
-    from_message: t("Made from", "Entstanden aus"),
-    shared_with: t("Shared with", "Geteilt mit"),
-    show_comments_to: t("Shows earlier comments to", "Zeigt frühere Kommentare"),
-    to_guests: t("To guests", "An Gäste"),
-    comment_id: t("Comment", "Kommentar"),
-    file_id: t("File", "Datei"),
-    picture_file_id: t("Picture", "Bild"),
-    follow: t("Follow", "Folgen"),
-    following: t("Follow", "Folgen"),
-    lease_minutes: t("Minutes to keep it", "Reserviert für Minuten"),
-    version: "Version",
-    archived: t("Archived", "Archiviert"),
-    notify: t("Notify of", "Benachrichtigen bei"),
-    handle: "Handle",
-    language: t("Language", "Sprache"),
-    time_zone: t("Time zone", "Zeitzone"),
-    owner: t("Owner", "Gehört"),
-    active: t("Active", "Aktiv"),
-    reassign_to: t("Tasks go to", "Aufgaben gehen an"),
-    invitation_id: t("Invitation", "Einladung"),
-    expires_in_days: t("Days it is valid", "Gültig für Tage"),
-    modules: t("Modules", "Module"),
-    add_modules: t("Switch on", "Einschalten"),
-    remove_modules: t("Switch off", "Ausschalten"),
-    add_roles: t("Grant", "Neue Rollen"),
-    remove_roles: t("Take away", "Entzogene Rollen"),
-    agent_wakes_per_conversation: t("Wakes per conversation", "Weckrufe je Gespräch"),
-    agent_wakes_per_hour: t("Wakes per hour", "Weckrufe je Stunde"),
-    guests_can_wake: t("Guests can wake it", "Gäste können ihn wecken"),
-    guests_can_file_tasks: t("Guests can file tasks", "Gäste können Aufgaben anlegen"),
-    key: t("Key", "Kürzel"),
-    restricted: t("Restricted", "Beschränkt"),
-    standup_id: "Standup",
-    questions: t("Questions", "Fragen"),
-    answers: t("Answers", "Antworten"),
-    blocker_question: t("Blocker question", "Frage nach Hindernissen"),
-    seen_questions: t("Questions so far", "Bisherige Fragen"),
-    blocked: t("Blocked", "Blockiert"),
-    add_user_ids: t("Add", "Hinzufügen"),
-    remove_user_ids: t("Remove", "Entfernen"),
-    weekdays: t("Days", "Tage"),
-    add_weekdays: t("Add days", "Weitere Tage"),
-    remove_weekdays: t("Remove days", "Gestrichene Tage"),
-    ask_at: t("Asks at", "Fragt um"),
-    digest_at: t("Digest at", "Zusammenfassung um"),
-    paused: t("Paused", "Pausiert"),
-    date: t("Date", "Datum"),
-    action: t("Stamp", "Stempel"),
-    request_id: t("Request", "Antrag"),
-    approve: t("Grant it", "Genehmigen"),
-    entry_id: t("Entry", "Eintrag"),
-    clock_in: t("Start", "Beginn"),
-    clock_out: t("End", "Ende"),
-    breaks: t("Breaks", "Pausen"),
-    split_at: t("Split at", "Teilen um"),
-    delete: t("Delete", "Löschen"),
-    note: t("Note", "Notiz"),
-    reason: t("Reason", "Grund"),
-    type: t("Kind", "Art"),
-    start_date: t("From", "Von"),
-    end_date: t("To", "Bis"),
-    half_day: t("Half a day", "Halber Tag"),
-    half_days: t("Half days", "Halbe Tage"),
-    days_off: t("Company days off", "Betriebsfreie Tage"),
-    valid_from: t("Valid from", "Gültig ab"),
-    replaces: t("In place of the one from", "Statt des Modells ab"),
-    clear: t("Remove", "Entfernen"),
-    minutes: t("Target", "Soll"),
-    region: t("Holidays of", "Feiertage von"),
-    vacation_days: t("Vacation days", "Urlaubstage"),
-    opening_balance_minutes: t("Opening balance", "Startsaldo"),
-    default_schedule: t("Default schedule", "Standardmodell"),
-    vacation_by_twelfths: t("Vacation by twelfths", "Urlaub zwölfteln"),
-    employed_from: t("First day", "Eintritt"),
-    employed_until: t("Last day", "Austritt"),
-    personnel_number: t("Personnel number", "Personalnummer"),
-    student: t("Working student", "Werkstudium"),
-    student_from: t("Student from", "Werkstudium ab"),
-    student_until: t("Student until", "Werkstudium bis"),
-    year: t("Year", "Jahr"),
-    days: t("Days", "Tage"),
-    kind: t("Kind", "Art"),
-    month: t("Month", "Monat"),
-    locked: t("Locked", "Gesperrt"),
-  };
-  return names[name as Shown] ?? name;
 }
 
 export function valueText(approval: Approval, name: string, value: unknown): string {

@@ -2,6 +2,8 @@ import { Hash, Plus } from "lucide";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { Channel } from "../api/types";
+import { bound } from "../forms/draft";
+import { Checkbox } from "../forms/fields";
 import { matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { channelHref, channels, isDirect, loadUnjoined } from "../state/channels";
@@ -9,7 +11,6 @@ import { account, me } from "../state/session";
 import { workspaceName } from "../state/workspaces";
 import { Button } from "../ui/Button";
 import { openDialog } from "../ui/Dialog";
-import { Checkbox } from "../ui/Form";
 import { Empty, Loaded, More, Page } from "../ui/Page";
 import { NewChannel } from "./ChannelForms";
 import { ChannelMark } from "./ChannelMark";
@@ -40,11 +41,7 @@ export function BrowsePage() {
         placeholder={label}
         onInput={(event) => setFilter(event.currentTarget.value)}
       />
-      <Checkbox
-        name="archived"
-        label={t("Include archived", "Auch archivierte")}
-        onChange={() => setArchived(!archived)}
-      />
+      <Checkbox of={bound(archived, setArchived)} label={t("Include archived", "Auch archivierte")} />
       <Loaded from={listing}>
         {() =>
           fitting.length ? (

@@ -1,19 +1,19 @@
 import { useState } from "preact/hooks";
 import { knock } from "../api/client";
+import { useNewForm } from "../forms/draft";
+import { Form, Question } from "../forms/Form";
+import { Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { Button } from "../ui/Button";
-import { Field, Form, type Values } from "../ui/Form";
 import { Spinner } from "../ui/Page";
 import { Card, SpentLink, secret } from "./parts";
 
 export function ForgottenPassword({ onBack }: { onBack: () => void }) {
   const { data, error } = useLoad(() => knock("read_installation", {}), [], "once");
   const [asked, setAsked] = useState<string>();
-  const ask = async (values: Values) => {
-    await knock("ask_for_reset", { email: values.text("email") });
-    setAsked(values.text("email"));
-  };
+  const form = useNewForm("forgotten password", "", { email: "" });
+  const ask = form.sends(({ email }) => knock("ask_for_reset", { email }).then(() => setAsked(email)));
   const title = t("Forgot your password?", "Passwort vergessen?");
   const operator = t(
     "Whoever runs this server can give you a link to set a new password.",
@@ -44,8 +44,8 @@ export function ForgottenPassword({ onBack }: { onBack: () => void }) {
   }
   return (
     <Card title={title} lead={t("You get a link to set a new one.", "Du bekommst einen Link für ein neues.")}>
-      <Form submit={t("Send link", "Link senden")} onSubmit={ask} onCancel={onBack}>
-        <Field name="email" type="email" label={t("E-mail", "E-Mail")} autocomplete="email" required />
+      <Form of={form} submit={t("Send link", "Link senden")} onSubmit={ask} onCancel={onBack}>
+        <Field of={form.field("email")} type="email" label={t("E-mail", "E-Mail")} autocomplete="email" required />
       </Form>
     </Card>
   );
@@ -65,7 +65,7 @@ export function ConfirmAddress() {
   const confirm = () => knock("confirm_email", { secret }).then(() => setDone(true));
   return (
     <Card title={t("Is this your address?", "Ist das deine Adresse?")} lead={lead}>
-      <Form submit={t("Confirm address", "Adresse bestätigen")} onSubmit={confirm} />
+      <Question submit={t("Confirm address", "Adresse bestätigen")} onSubmit={confirm} />
     </Card>
   );
 }
@@ -84,7 +84,7 @@ export function Unsubscribe() {
   if (done) return <Finished title={t("You are unsubscribed", "Abbestellt")} lead={lead} />;
   return (
     <Card title={t("No more mail about unread items?", "Keine E-Mails mehr zu Ungelesenem?")} lead={lead}>
-      <Form submit={t("Unsubscribe", "Abbestellen")} onSubmit={unsubscribe} />
+      <Question submit={t("Unsubscribe", "Abbestellen")} onSubmit={unsubscribe} />
     </Card>
   );
 }

@@ -1,16 +1,17 @@
 import "./entry.css";
 import { useState } from "preact/hooks";
 import { knock } from "../api/client";
+import { Secret, useNewForm } from "../forms/draft";
+import { Form, Question } from "../forms/Form";
+import { Field, SecretField } from "../forms/fields";
 import { listOf, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { NewAccount } from "../shell/AccountMenu";
 import { me, session, signOut } from "../state/session";
 import { Button } from "../ui/Button";
-import { Field, Form, type Values } from "../ui/Form";
 import { lazy, Spinner } from "../ui/Page";
 import { ConfirmAddress, ForgottenPassword, Unsubscribe } from "./ByMail";
-import { NewPassword } from "./NewPassword";
-import { Card, enter, PersonFields, personFrom, SpentLink, secret } from "./parts";
+import { Card, enter, NewPassword, newPerson, PersonFields, personFrom, SpentLink, secret } from "./parts";
 
 const Consent = lazy(async () => (await import("../oauth/Consent")).Consent);
 
@@ -30,24 +31,24 @@ export function Entry({ is_empty, signed_in }: { is_empty: boolean; signed_in: b
 
 function SignIn({ onBack }: { onBack?: () => void }) {
   const [forgotten, setForgotten] = useState(false);
+  const form = useNewForm("sign in", "", { login: "", password: new Secret() });
   if (forgotten) return <ForgottenPassword onBack={() => setForgotten(false)} />;
-  const signIn = async (values: Values) => {
-    await knock("sign_in", { login: values.text("login"), password: values.text("password") });
+  const signIn = form.sends(async ({ login, password }) => {
+    await knock("sign_in", { login, password: password.text });
     location.reload();
-  };
+  });
   return (
     <Card title={t("Sign in", "Anmelden")}>
-      <Form submit={t("Sign in", "Anmelden")} onSubmit={signIn} onCancel={onBack}>
+      <Form of={form} submit={t("Sign in", "Anmelden")} onSubmit={signIn} onCancel={onBack}>
         <Field
-          name="login"
+          of={form.field("login")}
           label={t("Handle or e-mail", "Handle oder E-Mail")}
           autocomplete="username"
           autocapitalize="off"
           required
         />
-        <Field
-          name="password"
-          type="password"
+        <SecretField
+          of={form.field("password")}
           label={t("Password", "Passwort")}
           autocomplete="current-password"
           required
@@ -74,8 +75,11 @@ function NotSetUp() {
 }
 
 function SetUp() {
-  const setUp = (values: Values) =>
-    knock("set_up", { ...personFrom(values), account_name: values.text("account_name") }).then(enter);
+  const { data, error } = useLoad(() => knock("read_setup_link", { secret }), [], "once");
+  const form = useNewForm("set up", "", { account_name: "", ...newPerson({}) });
+  if (error) return <SpentLink error={error} />;
+  if (!data) return <Spinner />;
+  const setUp = form.sends((values) => knock("set_up", personFrom(values)).then(enter));
   return (
     <Card
       title={t("Set up Kollege", "Kollege einrichten")}
@@ -84,9 +88,14 @@ function SetUp() {
         "Du wirst erster Admin und Arbeitgeber des Kontos.",
       )}
     >
-      <Form submit={t("Create account", "Konto anlegen")} onSubmit={setUp}>
-        <Field name="account_name" label={t("Firm or team", "Firma oder Team")} autocomplete="organization" required />
-        <PersonFields />
+      <Form of={form} submit={t("Create account", "Konto anlegen")} onSubmit={setUp}>
+        <Field
+          of={form.field("account_name")}
+          label={t("Firm or team", "Firma oder Team")}
+          autocomplete="organization"
+          required
+        />
+        <PersonFields form={form} />
       </Form>
     </Card>
   );
@@ -95,6 +104,7 @@ function SetUp() {
 function Invitation({ signedIn }: { signedIn: boolean }) {
   const { data: offer, error } = useLoad(() => knock("read_invitation", { secret }), [], "once");
   const [signingIn, setSigningIn] = useState(false);
+  const form = useNewForm("sign up", "", newPerson(offer ?? {}));
   if (error) return <SpentLink error={error} />;
   if (!offer) return <Spinner />;
   if (signingIn) return <SignIn onBack={() => setSigningIn(false)} />;
@@ -105,7 +115,7 @@ function Invitation({ signedIn }: { signedIn: boolean }) {
     <Card title={t(`Join ${offer.account_name}`, `${offer.account_name} beitreten`)} lead={lead}>
       {signedIn ? (
         <>
-          <Form
+          <Question
             submit={t(`Join as @${me.value.handle}`, `Als @${me.value.handle} beitreten`)}
             onSubmit={() => knock("accept_invitation", { secret }).then(enter)}
           />
@@ -115,8 +125,12 @@ function Invitation({ signedIn }: { signedIn: boolean }) {
         </>
       ) : (
         <>
-          <Form submit={t("Join", "Beitreten")} onSubmit={(values) => knock("sign_up", personFrom(values)).then(enter)}>
-            <PersonFields name={offer.name} handle={offer.handle} email={offer.email} />
+          <Form
+            of={form}
+            submit={t("Join", "Beitreten")}
+            onSubmit={(values) => knock("sign_up", personFrom(values)).then(enter)}
+          >
+            <PersonFields form={form} email={offer.email} />
           </Form>
           <Button look="quiet" onClick={() => setSigningIn(true)}>
             {t("I already have a login", "Ich habe schon einen Zugang")}
@@ -129,15 +143,17 @@ function Invitation({ signedIn }: { signedIn: boolean }) {
 
 function Reset() {
   const { data, error } = useLoad(() => knock("read_reset_link", { secret }), [], "once");
+  const form = useNewForm("reset password", "", { handle: data?.handle ?? "", password: new Secret() });
   if (error) return <SpentLink error={error} />;
   if (!data) return <Spinner />;
-  const reset = (values: Values) =>
-    knock("reset_password", { secret, password: values.text("password") }).then(() => enter());
+  const reset = form.sends(({ password }) =>
+    knock("reset_password", { secret, password: password.text }).then(() => enter()),
+  );
   return (
     <Card title={t("Set your password", "Lege dein Passwort fest")}>
-      <Form submit={t("Save and sign in", "Speichern und anmelden")} onSubmit={reset}>
-        <Field name="handle" label="Handle" value={data.handle} autocomplete="username" readOnly />
-        <NewPassword />
+      <Form of={form} submit={t("Save and sign in", "Speichern und anmelden")} onSubmit={reset}>
+        <Field of={form.field("handle")} label="Handle" autocomplete="username" readOnly />
+        <NewPassword of={form.field("password")} />
       </Form>
     </Card>
   );

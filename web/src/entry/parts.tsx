@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { ApiError } from "../api/client";
+import { type Binding, type Fields, Secret } from "../forms/draft";
+import { Field, SecretField } from "../forms/fields";
 import { language, t } from "../lib/i18n";
 import { timeZone } from "../lib/time";
 import { Button } from "../ui/Button";
-import { Field, type Values } from "../ui/Form";
-import { NewPassword } from "./NewPassword";
 
 export const secret = location.hash.slice(1);
 
@@ -62,39 +62,42 @@ export function SpentLink({ error }: { error?: ApiError }) {
   );
 }
 
-export function PersonFields({ name, handle, email }: { name?: string; handle?: string; email?: string }) {
+export function NewPassword({ of }: { of: Binding<Secret> }) {
+  const hint = t("At least 10 characters.", "Mindestens 10 Zeichen.");
+  return <SecretField of={of} label={t("Password", "Passwort")} hint={hint} autocomplete="new-password" required />;
+}
+
+export function newPerson({ name = "", handle = "", email = "" }: { name?: string; handle?: string; email?: string }) {
+  return { name, handle, email, password: new Secret() };
+}
+
+type Person = ReturnType<typeof newPerson>;
+
+/** `email` is the invitation's, which cannot be changed. */
+export function PersonFields({ form, email }: { form: Fields<Person>; email?: string }) {
   return (
     <>
-      <Field name="name" label={t("Your name", "Dein Name")} defaultValue={name} autocomplete="name" required />
+      <Field of={form.field("name")} label={t("Your name", "Dein Name")} autocomplete="name" required />
       <Field
-        name="handle"
+        of={form.field("handle")}
         label="Handle"
         hint={t("Colleagues mention you by it, as in @anna.", "Damit erwähnen dich andere, etwa @anna.")}
-        defaultValue={handle}
         autocomplete="username"
         autocapitalize="off"
         required
       />
       <Field
-        name="email"
+        of={form.field("email")}
         type="email"
         label={email ? t("E-mail", "E-Mail") : t("E-mail (optional)", "E-Mail (freiwillig)")}
-        defaultValue={email}
         readOnly={!!email}
         autocomplete="email"
       />
-      <NewPassword />
+      <NewPassword of={form.field("password")} />
     </>
   );
 }
 
-export function personFrom(values: Values) {
-  return {
-    secret,
-    name: values.text("name"),
-    handle: values.text("handle"),
-    email: values.optional("email"),
-    password: values.text("password"),
-    time_zone: timeZone.value,
-  };
+export function personFrom<Values extends Person>({ password, ...typed }: Values) {
+  return { ...typed, secret, password: password.text, time_zone: timeZone.value };
 }

@@ -21,11 +21,13 @@ interface Actions {
 interface Props<Values extends object, Sent> extends Actions {
   of: Draft<Values, Sent>;
   onSubmit: Work<NoInfer<Sent>>;
+  /** The values are only defaults so far, so saving them unchanged means something. */
+  unsaved?: boolean;
 }
 
 /** The server validates. Its refusal is shown at the field that it names, or else above the buttons. */
 export function Form<Values extends object, Sent>(props: Props<Values, Sent>) {
-  const { of: draft, submit, decides, danger, onSubmit, onCancel, children } = props;
+  const { of: draft, submit, decides, danger, unsaved, onSubmit, onCancel, children } = props;
   const element = useRef<HTMLFormElement>(null);
   const [isPlaced, setIsPlaced] = useState(false);
   const refusal = draft.refusal.value;
@@ -36,7 +38,8 @@ export function Form<Values extends object, Sent>(props: Props<Values, Sent>) {
 
   const send = async (event: SubmitEvent) => {
     event.preventDefault();
-    if (!draft.isNew && !draft.touched) return onCancel ? onCancel() : toast(t("Nothing changed.", "Nichts geändert."));
+    if (!draft.isNew && !draft.touched && !unsaved)
+      return onCancel ? onCancel() : toast(t("Nothing changed.", "Nichts geändert."));
     const isDone = await draft.submit(onSubmit);
     const late = !isDone && !element.current?.isConnected && draft.refusal.value;
     if (late) toast(`${submit}: ${late.message}`, { failed: true });
@@ -46,6 +49,8 @@ export function Form<Values extends object, Sent>(props: Props<Values, Sent>) {
     onCancel?.();
   };
   const Submit = decides || danger ? DecideButton : Button;
+  // A kept draft must not go by a click that was meant for what the form now covers.
+  const Cancel = useRef(draft.restored.peek() ? DecideButton : Button).current;
   return (
     <form ref={element} class="stack" data-form={draft.name} onSubmit={send}>
       {children}
@@ -56,7 +61,7 @@ export function Form<Values extends object, Sent>(props: Props<Values, Sent>) {
       )}
       <div class="form-actions">
         <Restored of={draft} />
-        {onCancel && <Button onClick={cancel}>{t("Cancel", "Abbrechen")}</Button>}
+        {onCancel && <Cancel onClick={cancel}>{t("Cancel", "Abbrechen")}</Cancel>}
         <Submit type="submit" look={danger ? "danger" : "primary"} aria-busy={draft.sending.value}>
           {submit}
         </Submit>
@@ -75,9 +80,9 @@ export function Restored<Values extends object, Sent>({ of: draft }: { of: Draft
   return (
     <p class="form-restored">
       <span class="hint">{t("Unsaved draft", "Ungespeicherter Entwurf")}</span>
-      <Button look="quiet" onClick={() => draft.discard()}>
+      <DecideButton look="quiet" onClick={() => draft.discard()}>
         {t("Discard", "Verwerfen")}
-      </Button>
+      </DecideButton>
     </p>
   );
 }

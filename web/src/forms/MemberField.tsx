@@ -1,7 +1,7 @@
 import { X } from "lucide";
 import { t } from "../lib/i18n";
 import { IconButton } from "../ui/Button";
-import { type Choosing, pickMember } from "../ui/MemberField";
+import { type Choosing, pickMember } from "../ui/pickMember";
 import { Frame, type Labelled } from "./Notes";
 
 /** One member's handle, or empty. */

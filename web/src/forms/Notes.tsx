@@ -17,9 +17,8 @@ export interface Labelled<Value> {
 
 /** The refusal's text, if it is about this field or about a list's `add_…` and `remove_…`. */
 export function problemOf<Value>({ of: { name, refusal }, label, refusedAs = [] }: Labelled<Value>) {
-  const parameter = refusal?.field?.match(/^\w+/)?.[0] ?? "";
-  const isMeant = [name, `add_${name}`, `remove_${name}`, ...refusedAs].includes(parameter);
-  return parameter && isMeant ? refusal?.about(label) : undefined;
+  const mine = [name, `add_${name}`, `remove_${name}`, ...refusedAs];
+  return refusal?.field?.split(".").some((part) => mine.includes(part)) ? refusal.about(label) : undefined;
 }
 
 export function Conflict<Value>({ of: { conflict }, describe }: Pick<Labelled<Value>, "of" | "describe">) {

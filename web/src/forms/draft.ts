@@ -1,8 +1,8 @@
-import { signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { ApiError, asApiError, newKey } from "../api/client";
 import { t } from "../lib/i18n";
-import { applied, type Changes, changeOf, type Edits, edited, isInConflict, pending, typedSince } from "./edits";
+import { applied, type Changes, changeOf, type Edits, edited, isInConflict, pending, same, typedSince } from "./edits";
 import { Shelf, shelfOf } from "./kept";
 
 /** A password. It is never stored, and goes with its form. */
@@ -14,7 +14,7 @@ export class Secret {
 export interface Binding<Value> {
   name: string;
   value: Value;
-  set: (value: Value) => void;
+  set(value: Value): void;
   /** The form's last refusal, whichever field it is about. */
   refusal?: ApiError;
   conflict?: { theirs: Value; keepMine: () => void; takeTheirs: () => void };
@@ -23,6 +23,12 @@ export interface Binding<Value> {
 /** For a control that acts at once, outside any form. */
 export function bound<Value>(value: Value, set: (value: Value) => unknown): Binding<Value> {
   return { name: "", value, set };
+}
+
+/** One part of a value that has several, such as a row of a list. */
+export function partOf<Whole extends object, Key extends keyof Whole>(whole: Binding<Whole>, key: Key) {
+  const set = (part: Whole[Key]) => whole.set(Object.assign(structuredClone(whole.value), { [key]: part }));
+  return { name: `${whole.name}.${String(key)}`, value: whole.value[key], set } satisfies Binding<Whole[Key]>;
 }
 
 /** What a part of a form needs of it, whatever else the form has. */
@@ -41,16 +47,27 @@ export abstract class Draft<Values extends object, Sent = unknown> {
   /** It holds something from an earlier visit. */
   readonly restored = signal(false);
   abstract readonly isNew: boolean;
+  /** A signal, so that a part which is handed the draft is rendered again. */
+  private readonly known: Signal<Values>;
   private readonly shelf: Shelf;
   private readonly secrets = new Shelf();
 
   constructor(
     readonly name: string,
     about: string,
-    public stored: Values,
+    stored: Values,
   ) {
+    this.known = signal(stored);
     this.shelf = shelfOf(name, about);
     this.restored.value = Object.keys(pending(stored, this.shelf.kept.edits)).length > 0;
+  }
+
+  get stored(): Values {
+    return this.known.value;
+  }
+
+  follow(stored: Values): void {
+    if (!same(stored, this.known.peek())) this.known.value = stored;
   }
 
   /** What the fields show. */
@@ -145,6 +162,8 @@ export abstract class Draft<Values extends object, Sent = unknown> {
     this.shelf.put({ edits: Object.fromEntries(left.filter(([, { to }]) => !(to instanceof Secret))) });
     this.secrets.put({ edits: Object.fromEntries(left.filter(([, { to }]) => to instanceof Secret)) });
     if (!left.length) this.restored.value = false;
+    // What was in doubt has arrived, or is no longer wanted.
+    if (!left.length && !this.isNew) this.shelf.put({ key: undefined });
     // A refusal is about what was sent, so it goes with the last of it, and with the conflict that it names.
     const refusal = this.refusal.peek();
     if (!left.length || (refusal?.code === "unsettled" && !this.conflicts.length)) this.refusal.value = undefined;
@@ -174,14 +193,14 @@ export class EditDraft<Values extends object> extends Draft<Values, Changes<Valu
 /** For making or asking something: all values are sent. `about` tells apart the drafts of one form. */
 export function useNewForm<Values extends object>(name: string, about: string, defaults: Values): NewDraft<Values> {
   const draft = useMemo(() => new NewDraft(name, about, defaults), [name, about]);
-  draft.stored = defaults;
+  draft.follow(defaults);
   return draft;
 }
 
 /** For changing the thing `about`, whose values as of now are `stored`: only the changes are sent. */
 export function useEditForm<Values extends object>(name: string, about: string, stored: Values): EditDraft<Values> {
   const draft = useMemo(() => new EditDraft(name, about, stored), [name, about]);
-  draft.stored = stored;
+  draft.follow(stored);
   useLayoutEffect(() => draft.tidy(), [draft, JSON.stringify(stored)]);
   return draft;
 }

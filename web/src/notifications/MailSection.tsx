@@ -1,11 +1,13 @@
 import { Mail, MailQuestion } from "lucide";
 import { callAsUser, knock } from "../api/client";
+import { bound, Secret, useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checkbox, Field, SecretField } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { Section, saved } from "../settings/Section";
 import { me } from "../state/session";
 import { Button } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, type Values } from "../ui/Form";
 import { attempt, toast } from "../ui/Toasts";
 import { lookAgain, NotSent } from "./NotSent";
 import { type SectionProps, TestButton, WayRow } from "./parts";
@@ -65,14 +67,12 @@ export function MailSection({ settings, reload }: SectionProps) {
       <NotSent failure={settings.confirmation_failure ?? settings.mail_test_failure} reload={reload} />
       {sends_mail && (
         <Checkbox
-          name="by_mail"
+          of={bound(settings.by_mail, choose)}
           label={t("Mail me what I have not read", "Ungelesenes per E-Mail schicken")}
           hint={t(
             "One mail for all of it, once an item has waited in your inbox for 15 minutes.",
             "Eine E-Mail für alles, sobald ein Eintrag 15 Minuten in deinem Eingang wartet.",
           )}
-          checked={settings.by_mail}
-          onChange={(event) => choose(event.currentTarget.checked)}
         />
       )}
     </Section>
@@ -80,27 +80,26 @@ export function MailSection({ settings, reload }: SectionProps) {
 }
 
 function ChangeAddress({ settings, reload }: SectionProps) {
-  const change = async (values: Values) => {
-    await knock("change_email", { email: values.optional("email"), current_password: values.text("current_password") });
+  const form = useNewForm("e-mail address", "", { email: settings.email ?? "", current_password: new Secret() });
+  const change = form.sends(async ({ email, current_password }) => {
+    await knock("change_email", { email: email.trim(), current_password: current_password.text });
     await reload();
     lookAgain(reload);
     closeDialog();
-  };
+  });
   return (
     <Dialog title={t("Your e-mail address", "Deine E-Mail-Adresse")}>
-      <Form submit={t("Save", "Speichern")} onSubmit={change} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={change} onCancel={closeDialog}>
         <Field
-          name="email"
+          of={form.field("email")}
           type="email"
           label={t("E-mail", "E-Mail")}
           hint={settings.email && t("Leave it empty to have none.", "Lass das Feld leer, um keine zu haben.")}
-          defaultValue={settings.email}
           autocomplete="email"
         />
         {me.value.has_password && (
-          <Field
-            name="current_password"
-            type="password"
+          <SecretField
+            of={form.field("current_password")}
             label={t("Your password", "Dein Passwort")}
             autocomplete="current-password"
             required

@@ -1,11 +1,12 @@
-import { useState } from "preact/hooks";
 import { callAsUser } from "../api/client";
+import { useEditForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checkbox, Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { href } from "../lib/router";
 import { Section, saved } from "../settings/Section";
 import { me } from "../state/session";
-import { Checkbox, Field, Form, type Values } from "../ui/Form";
 import { Loaded } from "../ui/Page";
 import { MailSection } from "./MailSection";
 import { PushSection } from "./PushSection";
@@ -27,15 +28,17 @@ export function Notifications() {
 }
 
 function QuietHours({ settings, reload }: SectionProps) {
-  const [wanted, setWanted] = useState(!!settings.quiet_from);
-  const save = async (values: Values) => {
-    await callAsUser("notifications_update", {
-      quiet_from: values.text("quiet_from"),
-      quiet_until: values.text("quiet_until"),
-    });
+  const form = useEditForm("quiet hours", "", {
+    quiet: !!settings.quiet_from,
+    quiet_from: settings.quiet_from ?? "20:00",
+    quiet_until: settings.quiet_until ?? "08:00",
+  });
+  const save = form.sends(async ({ quiet, ...times }) => {
+    const { quiet: isOn, ...shown } = form.values;
+    await callAsUser("notifications_update", isOn ? (quiet ? shown : times) : { quiet_from: "", quiet_until: "" });
     await reload();
     saved();
-  };
+  });
   const lead = (
     <>
       {t(
@@ -48,29 +51,12 @@ function QuietHours({ settings, reload }: SectionProps) {
   const now = settings.quiet_now && <span class="tag accent">{t("Quiet now", "Gerade still")}</span>;
   return (
     <Section title={t("Quiet hours", "Ruhezeiten")} lead={lead} action={now}>
-      <Form submit={t("Save", "Speichern")} onSubmit={save}>
-        <Checkbox
-          name="quiet"
-          label={t("Keep quiet hours every day", "Jeden Tag Ruhezeiten einhalten")}
-          checked={wanted}
-          onChange={(event) => setWanted(event.currentTarget.checked)}
-        />
-        {wanted && (
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save}>
+        <Checkbox of={form.field("quiet")} label={t("Keep quiet hours every day", "Jeden Tag Ruhezeiten einhalten")} />
+        {form.values.quiet && (
           <div class="pair">
-            <Field
-              name="quiet_from"
-              type="time"
-              label={t("From", "Von")}
-              defaultValue={settings.quiet_from ?? "20:00"}
-              required
-            />
-            <Field
-              name="quiet_until"
-              type="time"
-              label={t("Until", "Bis")}
-              defaultValue={settings.quiet_until ?? "08:00"}
-              required
-            />
+            <Field of={form.field("quiet_from")} type="time" label={t("From", "Von")} required />
+            <Field of={form.field("quiet_until")} type="time" label={t("Until", "Bis")} required />
           </div>
         )}
       </Form>

@@ -2,7 +2,7 @@ import "../settings/settings.css";
 import "./oauth.css";
 import { Globe, Laptop } from "lucide";
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { callAsUser, knock } from "../api/client";
 import type { Doors } from "../api/operations";
 import { Card, secret } from "../entry/parts";
@@ -19,8 +19,6 @@ import { Spinner } from "../ui/Page";
 
 type Asking = Doors["read_access_request"]["output"];
 type Answer = "allowed" | "declined";
-
-const SETTLE_AFTER = 500;
 
 /** Signing in reloads the page, and so comes back to the request, which is in the address. */
 export function Consent({ signIn }: { signIn?: ComponentChildren }) {
@@ -44,9 +42,9 @@ export function Consent({ signIn }: { signIn?: ComponentChildren }) {
   return (
     <Card title={t("Connect an app", "App verbinden")}>
       <Asker {...asking} />
-      <Settling>
+      <div class="consent">
         <Choice asking={asking} leave={leave} />
-      </Settling>
+      </div>
       <Button look="quiet" onClick={() => knock("sign_out", {}).then(() => location.reload())}>
         {t(`Not @${me.value.handle}? Sign out`, `Nicht @${me.value.handle}? Abmelden`)}
       </Button>
@@ -56,7 +54,8 @@ export function Consent({ signIn }: { signIn?: ComponentChildren }) {
 
 function Choice({ asking, leave }: { asking: Asking; leave: (how: Answer, address: string) => void }) {
   const user_id = asking.identities[0]?.id ?? "";
-  const form = useNewForm("consent", asking.redirect_host, {
+  // For this link alone, so that what was chosen for one app is never offered for the next.
+  const form = useNewForm("consent", secret.slice(0, 20), {
     user_id,
     only_account_id: accountsOf(asking.identities, user_id)[0]?.id ?? "",
     ...usualAccess(),
@@ -67,6 +66,7 @@ function Choice({ asking, leave }: { asking: Asking; leave: (how: Answer, addres
   });
   return (
     <Form
+      decides
       of={form}
       submit={t("Allow", "Erlauben")}
       onSubmit={allow}
@@ -82,26 +82,6 @@ function Choice({ asking, leave }: { asking: Asking; leave: (how: Answer, addres
       </p>
     </Form>
   );
-}
-
-/** Takes no click just after it has come to the front, or a double click on another site could end on "Allow". */
-function Settling({ children }: { children: ComponentChildren }) {
-  const [settled, setSettled] = useState(false);
-  useEffect(() => {
-    let timer: ReturnType<typeof setTimeout>;
-    const settle = () => {
-      setSettled(false);
-      clearTimeout(timer);
-      timer = setTimeout(() => setSettled(true), SETTLE_AFTER);
-    };
-    settle();
-    addEventListener("focus", settle);
-    return () => {
-      clearTimeout(timer);
-      removeEventListener("focus", settle);
-    };
-  }, []);
-  return <div class={settled ? "consent" : "consent settling"}>{children}</div>;
 }
 
 /** The name is the client's own claim, so it stands apart from every sentence of ours. */

@@ -1,11 +1,13 @@
 import { Plus } from "lucide";
 import { accountId, call, callAsUser } from "../api/client";
 import type { Account } from "../api/types";
+import { useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checkbox, Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { session } from "../state/session";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, type Values } from "../ui/Form";
 import { Menu, MenuItem } from "../ui/Menu";
 import { capped } from "../ui/NavItem";
 
@@ -51,19 +53,17 @@ function AccountItem({ account }: { account: Account }) {
 }
 
 export function NewAccount({ onCancel }: { onCancel?: () => void }) {
-  const create = async (values: Values) => {
-    const made = await callAsUser("account_create", {
-      name: values.text("name"),
-      personal: values.checked("personal"),
-    });
+  const form = useNewForm("new account", "", { name: "", personal: false });
+  const create = form.sends(async (values) => {
+    const made = await callAsUser("account_create", values);
     location.assign(`/a/${made.account_id}`);
-  };
+  });
   return (
-    <Form submit={t("Create account", "Konto anlegen")} onSubmit={create} onCancel={onCancel}>
-      <Field name="name" label={t("Name of the account", "Name des Kontos")} required />
+    <Form of={form} submit={t("Create account", "Konto anlegen")} onSubmit={create} onCancel={onCancel}>
+      <Field of={form.field("name")} label={t("Name of the account", "Name des Kontos")} required />
       {!session.value.accounts.some((account) => account.personal) && (
         <Checkbox
-          name="personal"
+          of={form.field("personal")}
           label={t("Personal account", "Persönliches Konto")}
           hint={t("For you and your agents alone.", "Nur für dich und deine Agenten.")}
         />

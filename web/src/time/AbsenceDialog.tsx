@@ -1,11 +1,12 @@
-import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { UserRef } from "../api/types";
+import { useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checkbox, Field, Select } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { closeDialog, Dialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, Select, type Values } from "../ui/Form";
-import { isOwn, submitted } from "./EntryForms";
 import { ABSENCE_TYPES, term } from "./format";
+import { isOwn, submitted } from "./owner";
 
 type AbsenceType = (typeof ABSENCE_TYPES)[number];
 
@@ -26,45 +27,45 @@ const EFFECTS: Record<AbsenceType, [string, string]> = {
 };
 
 export function AbsenceDialog({ user }: { user: UserRef }) {
-  const [type, setType] = useState<AbsenceType>("vacation");
-  const save = async (values: Values) => {
-    const absence = {
-      type,
-      start_date: values.text("start_date"),
-      end_date: values.optional("end_date"),
-      half_day: values.checked("half_day"),
-      note: values.optional("note"),
-    };
+  const form = useNewForm("absence", user.id, {
+    type: "vacation" as AbsenceType,
+    start_date: "",
+    end_date: "",
+    half_day: false,
+    note: "",
+  });
+  const save = form.sends(async (values, idempotency_key) => {
+    const absence = { ...values, note: values.note.trim(), idempotency_key };
     if (isOwn(user)) submitted(await call("time_request_absence", absence));
     else await call("time_set_absence", { user_id: user.id, ...absence });
     closeDialog();
-  };
+  });
   return (
     <Dialog title={t("Absence", "Abwesenheit")}>
       <Form
+        of={form}
         submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")}
         onSubmit={save}
         onCancel={closeDialog}
       >
         <Select
-          name="type"
+          of={form.field("type")}
           label={t("Type", "Art")}
-          hint={t(...EFFECTS[type])}
+          hint={t(...EFFECTS[form.values.type])}
           options={ABSENCE_TYPES.map((each) => [each, term(each)])}
-          onChange={(chosen) => setType(chosen as AbsenceType)}
         />
         <div class="time-fields">
-          <Field name="start_date" type="date" required label={t("First day", "Erster Tag")} />
+          <Field of={form.field("start_date")} type="date" required label={t("First day", "Erster Tag")} />
           <Field
-            name="end_date"
+            of={form.field("end_date")}
             type="date"
             label={t("Last day", "Letzter Tag")}
             hint={t("Empty for one day.", "Leer für einen Tag.")}
           />
         </div>
-        <Checkbox name="half_day" label={t("Half days only", "Nur halbtags")} />
+        <Checkbox of={form.field("half_day")} label={t("Half days only", "Nur halbtags")} />
         <Field
-          name="note"
+          of={form.field("note")}
           label={t("Note", "Notiz")}
           autoComplete="off"
           hint={t(

@@ -4,6 +4,7 @@ import { call } from "../api/client";
 import { t } from "../lib/i18n";
 import { fullTime } from "../lib/time";
 import { Button, Copyable } from "../ui/Button";
+import { DecideButton } from "../ui/DecideButton";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 
 export function SubscribeButton({ since }: { since?: string }) {
@@ -53,10 +54,10 @@ function Subscription({ since }: { since?: string }) {
               </p>
             )}
             <div class="form-actions">
-              {since && <Button onClick={revoke}>{t("Revoke", "Widerrufen")}</Button>}
-              <Button look="primary" onClick={create}>
+              {since && <DecideButton onClick={revoke}>{t("Revoke", "Widerrufen")}</DecideButton>}
+              <DecideButton look="primary" onClick={create}>
                 {since ? t("New address", "Neue Adresse") : t("Create address", "Adresse erstellen")}
-              </Button>
+              </DecideButton>
             </div>
           </>
         )}

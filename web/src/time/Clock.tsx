@@ -2,14 +2,15 @@ import "./clock.css";
 import { Coffee, Play, Square, Timer } from "lucide";
 import { useEffect } from "preact/hooks";
 import { call } from "../api/client";
+import { useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
 import { t } from "../lib/i18n";
 import { href } from "../lib/router";
 import { Button, IconButton } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Form, Values } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { hours, labelText } from "./format";
-import { LabelFields, labelChanges, nextLabel } from "./LabelFields";
+import { LabelFields, labelChanges, labelValues, nextLabel } from "./LabelFields";
 import { followStatus, minutesToday, stamp, status } from "./status";
 
 function stateText(): string {
@@ -79,12 +80,15 @@ export function CornerClock() {
 function ClockDialog() {
   const { state, entry, today, needs_correction } = status.value ?? {};
   const act = (action: "out" | "break_start" | "break_end") => () => stamp({ action }).then(closeDialog);
-  const relabel = (event: MouseEvent) => {
-    const values = new Values(new FormData((event.currentTarget as HTMLButtonElement).form ?? undefined));
-    return call("time_label_entry", { entry_id: entry?.id ?? "", ...labelChanges(values, entry) }).then(closeDialog);
-  };
-  const begin = (values: Values) =>
-    stamp({ action: entry ? "switch" : "in", ...nextLabel(values, entry) }).then(closeDialog);
+  const form = useNewForm("clock", entry?.id ?? "", labelValues(entry));
+  const relabel = form.sends((values, idempotency_key) =>
+    call("time_label_entry", { entry_id: entry?.id ?? "", ...labelChanges(values, entry), idempotency_key }).then(
+      closeDialog,
+    ),
+  );
+  const begin = form.sends((values, key) =>
+    stamp({ action: entry ? "switch" : "in", ...nextLabel(values, entry) }, key).then(closeDialog),
+  );
   return (
     <Dialog title={t("Time clock", "Stempeluhr")}>
       <div class="stack">
@@ -117,13 +121,13 @@ function ClockDialog() {
           </a>
         )}
         <Form
-          key={entry?.id}
+          of={form}
           submit={entry ? t("Switch to this", "Dorthin wechseln") : t("Clock in", "Einstempeln")}
           onSubmit={begin}
         >
-          <LabelFields switching label={entry} />
+          <LabelFields form={form} switching label={entry} />
           {entry && (
-            <Button class="clock-relabel" onClick={relabel}>
+            <Button class="clock-relabel" onClick={() => form.submit(relabel)}>
               {t("Apply to the running entry", "Für den laufenden Eintrag übernehmen")}
             </Button>
           )}

@@ -1,9 +1,11 @@
 import { Plus, X } from "lucide";
 import { call } from "../api/client";
+import { useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { Button, IconButton } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Field, Form } from "../ui/Form";
 import { formatDate } from "./format";
 
 type List = "half_days" | "days_off";
@@ -27,12 +29,6 @@ const WORDS: Record<List, Record<"title" | "meaning" | "add", [string, string]>>
   },
 };
 
-/** The list is fetched afresh, since the call replaces all of it. */
-async function changeList(list: List, change: (dates: string[]) => string[]): Promise<void> {
-  const dates = change((await call("time_get_settings", {}))[list]);
-  await call("time_update_settings", list === "days_off" ? { days_off: dates } : { half_days: dates });
-}
-
 export function CompanyDays({ list, dates }: { list: List; dates: string[] }) {
   const { title, meaning, add } = WORDS[list];
   return (
@@ -52,7 +48,12 @@ export function CompanyDays({ list, dates }: { list: List; dates: string[] }) {
               <IconButton
                 icon={X}
                 label={t(`Remove ${formatDate(date)}`, `${formatDate(date)} entfernen`)}
-                onClick={() => changeList(list, (all) => all.filter((other) => other !== date))}
+                onClick={() =>
+                  call(
+                    "time_update_settings",
+                    list === "days_off" ? { remove_days_off: [date] } : { remove_half_days: [date] },
+                  )
+                }
               />
             </li>
           ))}
@@ -63,14 +64,16 @@ export function CompanyDays({ list, dates }: { list: List; dates: string[] }) {
 }
 
 function AddDay({ list }: { list: List }) {
+  const form = useNewForm("company day", list, { date: "" });
+  const add = form.sends(({ date }) =>
+    call("time_update_settings", list === "days_off" ? { add_days_off: [date] } : { add_half_days: [date] }).then(
+      closeDialog,
+    ),
+  );
   return (
     <Dialog title={t(...WORDS[list].add)}>
-      <Form
-        submit={t("Add", "Hinzufügen")}
-        onCancel={closeDialog}
-        onSubmit={(values) => changeList(list, (dates) => [...dates, values.text("date")]).then(closeDialog)}
-      >
-        <Field name="date" type="date" required label={t("Date", "Datum")} />
+      <Form of={form} submit={t("Add", "Hinzufügen")} onCancel={closeDialog} onSubmit={add}>
+        <Field of={form.field("date")} type="date" refusedAs={[`add_${list}`]} required label={t("Date", "Datum")} />
       </Form>
     </Dialog>
   );

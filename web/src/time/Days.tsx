@@ -4,8 +4,9 @@ import { me } from "../state/session";
 import { IconButton } from "../ui/Button";
 import { openDialog } from "../ui/Dialog";
 import { Menu, MenuItem, openPopover } from "../ui/Menu";
-import { DeleteDialog, EntryDialog, LabelDialog, type Owner } from "./EntryForms";
+import { CorrectEntry, DeleteDialog, LabelDialog } from "./EntryForms";
 import { type Day, type Entry, formatDate, hours, labelText, type Sheet, term, timeSpan } from "./format";
+import type { Owner } from "./owner";
 
 export function Days({ sheet }: { sheet: Sheet }) {
   return (
@@ -126,7 +127,7 @@ function EntryMenu({ entry, owner }: { entry: Entry; owner: Owner }) {
           {t("Split", "Teilen")}
         </MenuItem>
       )}
-      <MenuItem icon={Pencil} onClick={() => openDialog(<EntryDialog owner={owner} entry={entry} />)}>
+      <MenuItem icon={Pencil} onClick={() => openDialog(<CorrectEntry owner={owner} entry={entry} />)}>
         {t("Correct", "Korrigieren")}
       </MenuItem>
       <MenuItem danger icon={Trash2} onClick={() => openDialog(<DeleteDialog entry={entry} />)}>

@@ -1,23 +1,22 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Binding } from "../forms/draft";
+import { Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { Button } from "../ui/Button";
-import { Field, type Values } from "../ui/Form";
 import { readDuration } from "./durations";
 import { hours } from "./format";
 
 interface Props {
-  name: string;
+  of: Binding<string>;
   label: string;
   hint?: string;
-  /** In minutes. */
-  initial?: number;
   /** Without it, the duration must fit into a day. */
   signed?: boolean;
 }
 
 /** The minutes in a `DurationField`, unless it is empty. */
-export function durationIn(values: Values, name: string): number | undefined {
-  return readDuration(values.text(name))[0];
+export function durationIn(text: string): number | undefined {
+  return readDuration(text)[0];
 }
 
 function problemOf(meanings: number[], signed?: boolean): string {
@@ -28,8 +27,8 @@ function problemOf(meanings: number[], signed?: boolean): string {
 }
 
 /** It shows how it reads what was typed, and holds its form back until that has one meaning. */
-export function DurationField({ name, label, hint, initial, signed }: Props) {
-  const [text, setText] = useState(initial === undefined ? "" : hours(initial));
+export function DurationField({ of, label, hint, signed }: Props) {
+  const text = of.value;
   const frame = useRef<HTMLDivElement>(null);
   const meanings = readDuration(text);
   const problem = text.trim() && problemOf(meanings, signed);
@@ -37,19 +36,12 @@ export function DurationField({ name, label, hint, initial, signed }: Props) {
   const input = () => frame.current?.querySelector("input");
   useLayoutEffect(() => input()?.setCustomValidity(problem), [problem]);
   const choose = (minutes: number) => () => {
-    setText(hours(minutes));
+    of.set(hours(minutes));
     input()?.focus();
   };
   return (
     <div ref={frame} class="time-duration">
-      <Field
-        name={name}
-        label={label}
-        hint={reading && reading !== text ? `= ${reading}` : hint}
-        value={text}
-        onInput={(event) => setText(event.currentTarget.value)}
-        autoComplete="off"
-      />
+      <Field of={of} label={label} hint={reading && reading !== text ? `= ${reading}` : hint} autoComplete="off" />
       {meanings.length > 1 && (
         <div class="note warning" role="status">
           <span>{t(`${label}: what does ${text} mean?`, `${label}: Was bedeutet ${text}?`)}</span>

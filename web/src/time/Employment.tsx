@@ -1,16 +1,22 @@
 import { Pencil } from "lucide";
 import { call } from "../api/client";
+import { useEditForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checkbox, Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { hasRole } from "../state/session";
 import { Button } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Checkbox, Field, Form, type Values } from "../ui/Form";
 import { Loaded } from "../ui/Page";
 import { type EmploymentFields, employmentText } from "./vacationWords";
 
+function useEmployment(user_id: string) {
+  return useLoad(() => call("time_get_employment", { user_id }), [user_id], ["time."]);
+}
+
 export function Employment({ userId: user_id }: { userId: string }) {
-  const loaded = useLoad(() => call("time_get_employment", { user_id }), [user_id], ["time."]);
+  const loaded = useEmployment(user_id);
   return (
     <Loaded from={loaded}>
       {({ employment }) => (
@@ -31,21 +37,19 @@ export function Employment({ userId: user_id }: { userId: string }) {
 }
 
 function EmploymentDialog({ userId: user_id, known }: { userId: string; known: EmploymentFields }) {
-  const save = async (values: Values) => {
-    await call("time_set_employment", {
-      user_id,
-      employed_from: values.optional("employed_from") ?? null,
-      employed_until: values.optional("employed_until") ?? null,
-      personnel_number: values.optional("personnel_number") ?? null,
-      student: values.checked("student"),
-      student_from: values.optional("student_from") ?? null,
-      student_until: values.optional("student_until") ?? null,
-    });
-    closeDialog();
-  };
+  const stored = useEmployment(user_id).data?.employment ?? known;
+  const form = useEditForm("employment", user_id, {
+    employed_from: stored.employed_from ?? "",
+    employed_until: stored.employed_until ?? "",
+    personnel_number: stored.personnel_number ?? "",
+    student: !!stored.student,
+    student_from: stored.student_from ?? "",
+    student_until: stored.student_until ?? "",
+  });
+  const save = form.sends((changes) => call("time_set_employment", { user_id, ...changes }).then(closeDialog));
   return (
     <Dialog title={t("Employment", "Beschäftigung")}>
-      <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
         <p class="muted small">
           {t(
             "No time is owed outside these dates, and the vacation of the first and last year follows them.",
@@ -53,28 +57,12 @@ function EmploymentDialog({ userId: user_id, known }: { userId: string; known: E
           )}
         </p>
         <div class="time-fields vacation-dates">
-          <Field
-            name="employed_from"
-            type="date"
-            label={t("First day", "Eintritt")}
-            defaultValue={known.employed_from}
-          />
-          <Field
-            name="employed_until"
-            type="date"
-            label={t("Last day", "Austritt")}
-            defaultValue={known.employed_until}
-          />
+          <Field of={form.field("employed_from")} type="date" label={t("First day", "Eintritt")} />
+          <Field of={form.field("employed_until")} type="date" label={t("Last day", "Austritt")} />
         </div>
-        <Field
-          name="personnel_number"
-          autoComplete="off"
-          label={t("Personnel number", "Personalnummer")}
-          defaultValue={known.personnel_number}
-        />
+        <Field of={form.field("personnel_number")} autoComplete="off" label={t("Personnel number", "Personalnummer")} />
         <Checkbox
-          name="student"
-          defaultChecked={known.student}
+          of={form.field("student")}
           label={t("Working student", "Werkstudium")}
           hint={t(
             "A week with more than 20 hours gives a notice. Without dates, that holds for past weeks too.",
@@ -82,18 +70,8 @@ function EmploymentDialog({ userId: user_id, known }: { userId: string; known: E
           )}
         />
         <div class="time-fields vacation-dates">
-          <Field
-            name="student_from"
-            type="date"
-            label={t("Student from", "Werkstudium ab")}
-            defaultValue={known.student_from}
-          />
-          <Field
-            name="student_until"
-            type="date"
-            label={t("Student until", "Werkstudium bis")}
-            defaultValue={known.student_until}
-          />
+          <Field of={form.field("student_from")} type="date" label={t("Student from", "Werkstudium ab")} />
+          <Field of={form.field("student_until")} type="date" label={t("Student until", "Werkstudium bis")} />
         </div>
       </Form>
     </Dialog>

@@ -1,11 +1,13 @@
 import { Download, Printer } from "lucide";
 import { call } from "../api/client";
 import type { Input } from "../api/types";
+import { useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Field, Select } from "../forms/fields";
 import { language, t } from "../lib/i18n";
 import { workspaces } from "../state/workspaces";
 import { IconButton } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Field, Form, Select, type Values } from "../ui/Form";
 import { type Period, periodOf } from "./Period";
 
 type Options = Input<"time_export">;
@@ -40,29 +42,28 @@ export function ExportButtons({ period, user_id }: { period: Period; user_id?: s
 }
 
 function ExportDialog({ period, user_id }: { period: Period; user_id?: string }) {
-  const download = async (values: Values) => {
-    const [format, group_by] = values.text("format").split(" ") as [Options["format"], Options["group_by"]];
-    const [start_date, end_date] = [values.text("start_date"), values.text("end_date")];
-    const href = await linkTo({
-      start_date,
-      end_date,
-      user_id,
-      format,
-      group_by,
-      workspace_id: values.optional("workspace_id"),
-    });
+  const { start_date, end_date } = period;
+  const form = useNewForm("time export", `${user_id} ${start_date} ${end_date}`, {
+    start_date,
+    end_date,
+    format: "xlsx workspace",
+    workspace_id: "",
+  });
+  const download = form.sends(async (values) => {
+    const [format, group_by] = values.format.split(" ") as [Options["format"], Options["group_by"]];
+    const href = await linkTo({ ...values, user_id, format, group_by });
     Object.assign(document.createElement("a"), { href, download: "" }).click();
     closeDialog();
-  };
+  });
   return (
     <Dialog title={t("Export", "Exportieren")}>
-      <Form submit={t("Download", "Herunterladen")} onSubmit={download} onCancel={closeDialog}>
+      <Form of={form} submit={t("Download", "Herunterladen")} onSubmit={download} onCancel={closeDialog}>
         <div class="time-fields">
-          <Field name="start_date" type="date" required label={t("From", "Von")} defaultValue={period.start_date} />
-          <Field name="end_date" type="date" required label={t("To", "Bis")} defaultValue={period.end_date} />
+          <Field of={form.field("start_date")} type="date" required label={t("From", "Von")} />
+          <Field of={form.field("end_date")} type="date" required label={t("To", "Bis")} />
         </div>
         <Select
-          name="format"
+          of={form.field("format")}
           label="Format"
           options={[
             ["xlsx workspace", t("Excel: entries, days and totals", "Excel: Einträge, Tage und Summen")],
@@ -74,7 +75,7 @@ function ExportDialog({ period, user_id }: { period: Period; user_id?: string })
           ]}
         />
         <Select
-          name="workspace_id"
+          of={form.field("workspace_id")}
           label={t("Workspace", "Arbeitsbereich")}
           options={[["", t("All", "Alle")], ...workspaces.value.map(({ id, name }): [string, string] => [id, name])]}
         />

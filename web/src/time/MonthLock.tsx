@@ -1,10 +1,12 @@
 import { Lock, LockOpen } from "lucide";
 import { call } from "../api/client";
+import { useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Field } from "../forms/fields";
 import { language, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { Button } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Field, Form } from "../ui/Form";
 import { monthName } from "./format";
 
 const actionOf = (locking: boolean) =>
@@ -25,14 +27,17 @@ export function MonthLock({ month }: { month: string }) {
 
 function LockDialog({ month, locking, warnings }: { month: string; locking: boolean; warnings: string[] }) {
   const name = monthName(month);
+  const form = useNewForm("month lock", `${month} ${locking}`, { reason: "" });
   return (
     <Dialog title={actionOf(locking)}>
       <Form
+        of={form}
         submit={warnings.length ? t("Lock anyway", "Trotzdem abschließen") : actionOf(locking)}
+        decides
         danger={warnings.length > 0}
         onCancel={closeDialog}
-        onSubmit={(values) =>
-          call("time_lock_month", { month, locked: locking, reason: values.optional("reason") }).then(closeDialog)
+        onSubmit={({ reason }) =>
+          call("time_lock_month", { month, locked: locking, reason: reason.trim() }).then(closeDialog)
         }
       >
         <p>
@@ -51,7 +56,7 @@ function LockDialog({ month, locking, warnings }: { month: string; locking: bool
             {warning}
           </p>
         ))}
-        <Field name="reason" label={t("Reason (optional)", "Grund (optional)")} autoComplete="off" />
+        <Field of={form.field("reason")} label={t("Reason (optional)", "Grund (optional)")} autoComplete="off" />
       </Form>
     </Dialog>
   );

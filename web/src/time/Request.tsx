@@ -2,12 +2,15 @@ import "./time.css";
 import "./absences.css";
 import { Check } from "lucide";
 import { call } from "../api/client";
+import { useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Field } from "../forms/fields";
 import { listOf, t } from "../lib/i18n";
 import { nameOf } from "../state/members";
 import { hasRole, me } from "../state/session";
 import { Button } from "../ui/Button";
+import { DecideButton } from "../ui/DecideButton";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Field, Form } from "../ui/Form";
 import {
   type Content,
   dateSpan,
@@ -53,6 +56,8 @@ export function Request({ request }: { request: TimeRequest }) {
   const { id: request_id, type, status, before, after, time_zone: zone = "UTC" } = request;
   const decide = (approve: boolean, note?: string) =>
     call("time_decide_request", { request_id, approve, note }).then(refreshStatus);
+  const withNote = (action: string, work: NoteProps["work"], explanation?: string) =>
+    openDialog(<WithNote requestId={request_id} {...{ action, work, explanation }} />);
   const own = request.user.id === me.value.id;
   const canCancel =
     status === "pending"
@@ -93,9 +98,9 @@ export function Request({ request }: { request: TimeRequest }) {
         <div class="row wrap">
           {request.can_decide && (
             <>
-              <Button look="primary" icon={Check} onClick={() => decide(true)}>
+              <DecideButton about={request_id} look="primary" icon={Check} onClick={() => decide(true)}>
                 {t("Approve", "Genehmigen")}
-              </Button>
+              </DecideButton>
               <Button onClick={() => withNote(t("Reject", "Ablehnen"), (note) => decide(false, note))}>
                 {t("Reject", "Ablehnen")}
               </Button>
@@ -134,17 +139,27 @@ function AlsoAway({ request: { also_away: others = [], more_away: more } }: { re
   );
 }
 
-export function withNote(action: string, work: (note?: string) => Promise<unknown>, explanation?: string): void {
-  openDialog(
+interface NoteProps {
+  requestId: string;
+  action: string;
+  work: (note: string) => Promise<unknown>;
+  explanation?: string;
+}
+
+function WithNote({ requestId, action, work, explanation }: NoteProps) {
+  const form = useNewForm("request note", requestId, { note: "" });
+  return (
     <Dialog title={action}>
       <Form
+        of={form}
+        decides
         submit={action}
         onCancel={closeDialog}
-        onSubmit={(values) => work(values.optional("note")).then(closeDialog)}
+        onSubmit={({ note }) => work(note.trim()).then(closeDialog)}
       >
         {explanation && <p>{explanation}</p>}
-        <Field name="note" label={t("Reason (optional)", "Grund (optional)")} autoComplete="off" />
+        <Field of={form.field("note")} label={t("Reason (optional)", "Grund (optional)")} autoComplete="off" />
       </Form>
-    </Dialog>,
+    </Dialog>
   );
 }

@@ -1,111 +1,148 @@
-import { useState } from "preact/hooks";
 import { call } from "../api/client";
+import { type Binding, type Fields, useEditForm, useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Field, NumberField, Select } from "../forms/fields";
 import { language, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { timeZoneOptions } from "../settings/Profile";
 import { closeDialog, Dialog } from "../ui/Dialog";
-import { Field, Form, Select, type Values } from "../ui/Form";
 import { Loaded } from "../ui/Page";
 import { DurationField, durationIn } from "./DurationField";
-import { type Schedule, WEEKDAYS, weekdayName } from "./format";
+import { hours, type Schedule, WEEKDAYS, weekdayName } from "./format";
 import { today } from "./status";
+import { useSchedules } from "./storedSchedules";
 
 interface Props {
   /** Without it, a default schedule. */
   userId?: string;
   /** What the fields start from. */
   from?: Schedule;
-  /** Changes `from`, and adds none. */
-  editing?: boolean;
   /** For when there is nothing to start from. */
   timeZone: string;
 }
 
-export function ScheduleDialog({ userId: user_id, from, editing, timeZone }: Props) {
-  const save = async (values: Values) => {
-    const optional = {
-      vacation_days: values.number("vacation_days"),
-      opening_balance_minutes: durationIn(values, "opening_balance_minutes"),
-    };
-    const emptied = (["vacation_days", "opening_balance_minutes"] as const).filter(
-      (name) => optional[name] === undefined,
-    );
-    const schedule = {
-      valid_from: values.text("valid_from"),
-      minutes: Object.fromEntries(WEEKDAYS.map((day) => [day, durationIn(values, `minutes.${day}`) ?? 0])),
-      region: values.optional("region"),
-      time_zone: values.text("time_zone"),
-      ...optional,
-      ...(editing && { replaces: from?.valid_from, clear: emptied }),
-    };
-    if (user_id) await call("time_set_schedule", { user_id, ...schedule });
-    else await call("time_update_settings", { default_schedule: schedule });
-    closeDialog();
+type Values = ReturnType<typeof valuesOf>;
+
+function valuesOf({ from, timeZone }: Props) {
+  const week = WEEKDAYS.map((day, index) => [day, hours(from?.minutes[day] ?? (index < 5 ? 480 : 0))]);
+  const opening = from?.opening_balance_minutes;
+  return {
+    valid_from: from?.valid_from ?? "",
+    ...(Object.fromEntries(week) as Record<(typeof WEEKDAYS)[number], string>),
+    region: from?.region ?? "DE",
+    time_zone: from?.time_zone ?? timeZone,
+    vacation_days: from?.vacation_days ?? null,
+    opening_balance_minutes: opening === undefined ? "" : hours(opening),
   };
-  const zone = from?.time_zone ?? timeZone;
+}
+
+/** `given` is what to send of all that is `shown`. The week goes as a whole. */
+async function save(user_id: string | undefined, shown: Values, given: Partial<Values>, replaces?: string) {
+  const { region, time_zone, vacation_days, opening_balance_minutes: opening } = given;
+  const week = WEEKDAYS.map((day) => [day, durationIn(shown[day]) ?? 0] as const);
+  const clear = [
+    ...(vacation_days === null ? (["vacation_days"] as const) : []),
+    ...(opening?.trim() === "" ? (["opening_balance_minutes"] as const) : []),
+  ];
+  const schedule = {
+    valid_from: shown.valid_from,
+    minutes: WEEKDAYS.some((day) => day in given) ? Object.fromEntries(week) : undefined,
+    ...{ region, time_zone, vacation_days },
+    ...(replaces && { replaces, clear }),
+  };
+  if (user_id)
+    await call("time_set_schedule", { user_id, ...schedule, opening_balance_minutes: durationIn(opening ?? "") });
+  else await call("time_update_settings", { default_schedule: schedule });
+  closeDialog();
+}
+
+export function NewSchedule(props: Props) {
+  const { userId } = props;
+  const form = useNewForm("new schedule", userId ?? "", {
+    ...valuesOf(props),
+    valid_from: today(),
+    opening_balance_minutes: "",
+  });
   return (
-    <Dialog wide title={editing ? t("Edit schedule", "Modell bearbeiten") : t("New schedule", "Neues Modell")}>
-      <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
-        <Field
-          name="valid_from"
-          type="date"
-          required
-          label={t("Valid from", "Gültig ab")}
-          defaultValue={editing ? from?.valid_from : today()}
-          hint={
-            editing
-              ? t("A change holds back to this day.", "Eine Änderung gilt rückwirkend ab diesem Tag.")
-              : t("Earlier days keep their targets.", "Frühere Tage behalten ihr Soll.")
-          }
-        />
-        <div class="time-week">
-          {WEEKDAYS.map((day, index) => (
-            <DurationField
-              key={day}
-              name={`minutes.${day}`}
-              label={weekdayName(index)}
-              initial={from?.minutes[day] ?? (index < 5 ? 480 : 0)}
-            />
-          ))}
-        </div>
-        <RegionFields initial={from?.region ?? "DE"} />
-        <div class="time-fields">
-          <Select
-            name="time_zone"
-            label={t("Time zone", "Zeitzone")}
-            hint={t("Of the place of work.", "Des Arbeitsorts.")}
-            initial={zone}
-            options={timeZoneOptions(zone)}
-          />
-          <Field
-            name="vacation_days"
-            type="number"
-            min={0}
-            step="any"
-            label={t("Vacation days", "Urlaubstage")}
-            hint={t("Each year.", "Pro Jahr.")}
-            defaultValue={from?.vacation_days?.toString()}
-          />
-        </div>
-        {user_id && (
-          <DurationField
-            signed
-            name="opening_balance_minutes"
-            label={t("Opening balance", "Startsaldo")}
-            initial={editing ? from?.opening_balance_minutes : undefined}
-            hint={t(
-              "In hours, such as -3:30. Empty carries the balance on.",
-              "In Stunden, etwa -3:30. Leer führt das Zeitkonto fort.",
-            )}
-          />
-        )}
+    <Dialog wide title={t("New schedule", "Neues Modell")}>
+      <Form
+        of={form}
+        submit={t("Save", "Speichern")}
+        onSubmit={(values) => save(userId, values, values)}
+        onCancel={closeDialog}
+      >
+        <ScheduleFields form={form} isPersonal={!!userId} />
       </Form>
     </Dialog>
   );
 }
 
-function RegionFields({ initial }: { initial: string }) {
-  const [country, setCountry] = useState(initial.slice(0, 2));
+export function EditSchedule({ userId, from: opened }: { userId?: string; from: Schedule }) {
+  const { valid_from, time_zone } = opened;
+  const from = useSchedules(userId).data?.own.find((each) => each.valid_from === valid_from) ?? opened;
+  const form = useEditForm("schedule", `${userId} ${valid_from}`, valuesOf({ from, timeZone: time_zone }));
+  const change = form.sends((changes) => save(userId, form.values, changes, valid_from));
+  return (
+    <Dialog wide title={t("Edit schedule", "Modell bearbeiten")}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={change} onCancel={closeDialog}>
+        <ScheduleFields form={form} isPersonal={!!userId} />
+      </Form>
+    </Dialog>
+  );
+}
+
+function ScheduleFields({ form, isPersonal }: { form: Fields<Values>; isPersonal: boolean }) {
+  return (
+    <>
+      <Field
+        of={form.field("valid_from")}
+        type="date"
+        required
+        label={t("Valid from", "Gültig ab")}
+        hint={
+          !form.isNew
+            ? t("A change holds back to this day.", "Eine Änderung gilt rückwirkend ab diesem Tag.")
+            : t("Earlier days keep their targets.", "Frühere Tage behalten ihr Soll.")
+        }
+      />
+      <div class="time-week">
+        {WEEKDAYS.map((day, index) => (
+          <DurationField key={day} of={form.field(day)} label={weekdayName(index)} />
+        ))}
+      </div>
+      <RegionFields of={form.field("region")} />
+      <div class="time-fields">
+        <Select
+          of={form.field("time_zone")}
+          label={t("Time zone", "Zeitzone")}
+          hint={t("Of the place of work.", "Des Arbeitsorts.")}
+          options={timeZoneOptions(form.values.time_zone)}
+        />
+        <NumberField
+          of={form.field("vacation_days")}
+          min={0}
+          step="any"
+          label={t("Vacation days", "Urlaubstage")}
+          hint={t("Each year.", "Pro Jahr.")}
+        />
+      </div>
+      {isPersonal && (
+        <DurationField
+          signed
+          of={form.field("opening_balance_minutes")}
+          label={t("Opening balance", "Startsaldo")}
+          hint={t(
+            "In hours, such as -3:30. Empty carries the balance on.",
+            "In Stunden, etwa -3:30. Leer führt das Zeitkonto fort.",
+          )}
+        />
+      )}
+    </>
+  );
+}
+
+function RegionFields({ of: region }: { of: Binding<string> }) {
+  const country = region.value.slice(0, 2);
   const known = useLoad(() => call("time_list_regions", { country }), [country], "once");
   const names = new Intl.DisplayNames(language.value, { type: "region" });
   const byName = (options: [string, string][]) => options.sort((a, b) => a[1].localeCompare(b[1]));
@@ -115,17 +152,13 @@ function RegionFields({ initial }: { initial: string }) {
       {({ countries, regions }) => (
         <div class="time-fields">
           <Select
-            name="country"
+            of={{ name: "country", value: country, set: region.set }}
             label={t("Public holidays of", "Feiertage von")}
-            initial={country}
-            onChange={setCountry}
             options={byName(countries.map((code) => [code, names.of(code) ?? code]))}
           />
           <Select
-            key={country}
-            name="region"
+            of={region}
             label="Region"
-            initial={initial.startsWith(country) ? initial : country}
             options={[
               [country, t("Only nationwide ones", "Nur landesweite")],
               ...byName(

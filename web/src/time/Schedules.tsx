@@ -1,13 +1,13 @@
 import { Pencil, Plus, Trash2 } from "lucide";
 import { call } from "../api/client";
 import { t } from "../lib/i18n";
-import { useLoad } from "../lib/load";
 import { hasRole, me } from "../state/session";
 import { Button, IconButton } from "../ui/Button";
 import { confirm, openDialog } from "../ui/Dialog";
 import { Loaded } from "../ui/Page";
 import { days, formatDate, hours, type Schedule, signed, WEEKDAYS, weekdayName } from "./format";
-import { ScheduleDialog } from "./ScheduleDialog";
+import { EditSchedule, NewSchedule } from "./ScheduleDialog";
+import { loadSchedules, useSchedules } from "./storedSchedules";
 
 export function scheduleText({
   minutes,
@@ -23,21 +23,12 @@ export function scheduleText({
   return [week.join(", "), region, time_zone, vacation, balance].filter(Boolean).join(" · ");
 }
 
-/** `inherited` are the account's defaults, as far as they hold for that person. */
-async function loadSchedules(user_id?: string): Promise<{ own: Schedule[]; inherited: Schedule[] }> {
-  if (!user_id) return { own: (await call("time_get_settings", {})).default_schedules, inherited: [] };
-  const { schedules, default_schedules = [] } = await call("time_list_schedules", { user_id });
-  return { own: schedules, inherited: default_schedules };
-}
-
 /** Someone's schedules, or without `userId` the account's defaults. */
 export function Schedules({ userId: user_id, timeZone = me.value.time_zone }: { userId?: string; timeZone?: string }) {
-  const schedules = useLoad(() => loadSchedules(user_id), [user_id], ["time."]);
-  const open = (from?: Schedule, editing?: boolean) =>
-    openDialog(<ScheduleDialog userId={user_id} {...{ from, editing, timeZone }} />);
+  const schedules = useSchedules(user_id);
   const add = async () => {
     const { own, inherited } = await loadSchedules(user_id);
-    open(own.at(-1) ?? inherited.at(-1));
+    openDialog(<NewSchedule userId={user_id} from={own.at(-1) ?? inherited.at(-1)} timeZone={timeZone} />);
   };
   const remove = ({ valid_from }: Schedule) =>
     confirm(
@@ -91,7 +82,7 @@ export function Schedules({ userId: user_id, timeZone = me.value.time_zone }: { 
                       <IconButton
                         icon={Pencil}
                         label={t("Edit schedule", "Modell bearbeiten")}
-                        onClick={() => open(schedule, true)}
+                        onClick={() => openDialog(<EditSchedule userId={user_id} from={schedule} />)}
                       />
                       <IconButton
                         icon={Trash2}

@@ -14,7 +14,7 @@ import { AbsenceDialog } from "./AbsenceDialog";
 import { Chart } from "./Chart";
 import { Days } from "./Days";
 import { Employment } from "./Employment";
-import { EntryDialog } from "./EntryForms";
+import { CorrectEntry, NewEntry } from "./EntryForms";
 import { ExportButtons } from "./Export";
 import { days, formatDate, hours, labelText, monthName, type Sheet, signed, term } from "./format";
 import { PeriodBar, periodOf } from "./Period";
@@ -61,7 +61,7 @@ export function SheetView({ userId }: { userId?: string }) {
             <Figures sheet={data} />
             <Chart days={data.days} today={data.today} />
             <div class="row wrap">
-              <Button icon={Plus} onClick={() => openDialog(<EntryDialog owner={data.total} date={data.today} />)}>
+              <Button icon={Plus} onClick={() => openDialog(<NewEntry owner={data.total} date={data.today} />)}>
                 {t("Add time", "Zeit nachtragen")}
               </Button>
               <Button icon={CalendarOff} onClick={() => openDialog(<AbsenceDialog user={data.total.user} />)}>
@@ -102,7 +102,7 @@ function Forgotten({ sheet }: { sheet: Sheet }) {
               `Am ${formatDate(entry.date)} hast du nicht ausgestempelt. Die Zeit zählt, sobald eine Korrektur genehmigt ist.`,
             )}
           </span>
-          <Button onClick={() => openDialog(<EntryDialog owner={sheet.total} entry={entry} />)}>
+          <Button onClick={() => openDialog(<CorrectEntry owner={sheet.total} entry={entry} />)}>
             {t("Correct", "Korrigieren")}
           </Button>
         </div>

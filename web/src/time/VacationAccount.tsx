@@ -1,12 +1,13 @@
 import { Diff, Hourglass } from "lucide";
-import { useState } from "preact/hooks";
-import { call, newKey } from "../api/client";
+import { call } from "../api/client";
+import { useNewForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Field, Select } from "../forms/fields";
 import { language, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { hasRole, me } from "../state/session";
 import { Button } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Field, Form, Select, type Values } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Page";
 import { Person } from "../ui/Person";
@@ -125,16 +126,16 @@ function Lines({ account }: { account: Account }) {
 
 function AdjustDialog({ account, initial }: { account: Account; initial: AdjustmentKind }) {
   const { user, year, lapsed_days: lapsed } = account;
-  const [kind, setKind] = useState(initial);
-  const [idempotency_key] = useState(newKey);
-  const save = async (values: Values) => {
-    const entered = {
-      days: Number(values.text("days").replace(",", ".").replace("−", "-")),
-      reason: values.text("reason"),
-    };
-    await call("time_adjust_vacation", { user_id: user.id, year, kind, ...entered, idempotency_key });
+  const form = useNewForm("vacation adjustment", `${user.id} ${year} ${initial}`, {
+    kind: initial,
+    days: "",
+    reason: "",
+  });
+  const save = form.sends(async (values, idempotency_key) => {
+    const days = Number(values.days.replace(",", ".").replace("−", "-"));
+    await call("time_adjust_vacation", { user_id: user.id, year, ...values, days, idempotency_key });
     closeDialog();
-  };
+  });
   const hints = {
     adjustment: t("Such as 2 or -0.5.", "Etwa 2 oder -0,5."),
     carry_over: t(
@@ -145,25 +146,25 @@ function AdjustDialog({ account, initial }: { account: Account; initial: Adjustm
   };
   return (
     <Dialog title={t(`Adjust vacation for ${year}`, `Urlaub ${year} anpassen`)}>
-      <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
         <Select
-          name="kind"
+          of={form.field("kind")}
           label={t("Kind", "Art")}
-          initial={initial}
-          onChange={(chosen) => setKind(chosen as AdjustmentKind)}
-          options={Object.entries(adjustmentNames()).filter(([name]) => name !== "restore" || lapsed > 0)}
+          options={(Object.entries(adjustmentNames()) as [AdjustmentKind, string][]).filter(
+            ([name]) => name !== "restore" || lapsed > 0,
+          )}
         />
         {/* A number field would read 0,5 by the browser's language, not the app's. */}
         <Field
-          name="days"
+          of={form.field("days")}
           required
           pattern="[+\-−]?\d+([.,]\d{1,2})?"
           autoComplete="off"
           label={t("Days", "Tage")}
-          hint={hints[kind]}
+          hint={hints[form.values.kind]}
         />
         <Field
-          name="reason"
+          of={form.field("reason")}
           required
           autoComplete="off"
           label={t("Reason", "Grund")}

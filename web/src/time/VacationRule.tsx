@@ -1,9 +1,12 @@
 import { Pencil } from "lucide";
 import { call } from "../api/client";
+import { useEditForm } from "../forms/draft";
+import { Form } from "../forms/Form";
+import { Checkbox } from "../forms/fields";
 import { t } from "../lib/i18n";
+import { useLoad } from "../lib/load";
 import { Button } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Checkbox, Form, type Values } from "../ui/Form";
 import { vacationRuleText } from "./vacationWords";
 
 const title = () => t("Vacation on joining and leaving", "Urlaub bei Ein- und Austritt");
@@ -23,11 +26,12 @@ export function VacationRule({ byTwelfths }: { byTwelfths: boolean }) {
 }
 
 function RuleDialog({ byTwelfths }: { byTwelfths: boolean }) {
-  const save = (values: Values) =>
-    call("time_update_settings", { vacation_by_twelfths: values.checked("vacation_by_twelfths") }).then(closeDialog);
+  const { data } = useLoad(() => call("time_get_settings", {}), [], ["time.own"]);
+  const form = useEditForm("vacation rule", "", { vacation_by_twelfths: data?.vacation_by_twelfths ?? byTwelfths });
+  const save = form.sends((changes) => call("time_update_settings", changes).then(closeDialog));
   return (
     <Dialog title={title()}>
-      <Form submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
         <p>
           {t(
             "By German law, whoever joins before July or leaves after June gets the whole year's vacation, once they have been employed for six months.",
@@ -35,8 +39,7 @@ function RuleDialog({ byTwelfths }: { byTwelfths: boolean }) {
           )}
         </p>
         <Checkbox
-          name="vacation_by_twelfths"
-          defaultChecked={byTwelfths}
+          of={form.field("vacation_by_twelfths")}
           label={t("Our contracts give twelfths instead", "Unsere Verträge sehen stattdessen Zwölftel vor")}
           hint={t(
             "The legal minimum stays. This also changes past years.",

@@ -32,7 +32,7 @@ export function formatDate(date: string, options: Intl.DateTimeFormatOptions = {
   return formatTime(date, { ...options, timeZone: "UTC" });
 }
 
-export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 const A_MONDAY = "2024-01-01";
 
 export const weekdayName = (index: number) => formatDate(addDays(A_MONDAY, index), { weekday: "short" });

@@ -35,9 +35,12 @@ async function load(): Promise<void> {
 
 const refresh = coalesced(() => persistently(async () => hasClock() && load()));
 
-export async function stamp(input: Input<"time_clock">): Promise<void> {
+export async function stamp(
+  input: Omit<Input<"time_clock">, "idempotency_key">,
+  idempotency_key = newKey(),
+): Promise<void> {
   try {
-    await call("time_clock", { ...input, idempotency_key: newKey() });
+    await call("time_clock", { ...input, idempotency_key });
   } finally {
     refresh(); // A refusal may mean that another device has stamped.
   }

@@ -45,6 +45,14 @@ interface Props {
 export function Dialog({ title, bare, wide, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
+  const wasClicked = useRef(false);
+  const dropSecondClick = (event: MouseEvent) => {
+    wasClicked.current ||= event.detail === 1;
+    if (wasClicked.current || event.detail === 0) return;
+    // The rest of the double click that opened it.
+    event.preventDefault();
+    event.stopPropagation();
+  };
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
@@ -61,8 +69,9 @@ export function Dialog({ title, bare, wide, children }: Props) {
         event.preventDefault();
         closeDialog();
       }}
+      onClickCapture={dropSecondClick}
       // Only a palette has nothing to lose by a stray click.
-      onMouseDown={(event) => bare && event.target === dialog.current && closeDialog()}
+      onMouseDown={(event) => bare && event.detail === 1 && event.target === dialog.current && closeDialog()}
     >
       <div class={bare ? "unseen" : "dialog-head"}>
         <h2 id={titleId}>{title}</h2>

@@ -33,6 +33,11 @@ for (const kind of ["keydown", "keyup", "pointerdown"])
     true,
   );
 
+// A double click in another window, which closes at the first click, would end in this one.
+addEventListener("focus", () => {
+  for (const standing of watched) standing.arrive(undefined);
+});
+
 interface Place {
   onScreen: string;
   /** The same after mere scrolling, which is the person's own doing. */
@@ -105,7 +110,7 @@ export class Standing {
     return "unnoticed";
   }
 
-  private arrive(under: typeof pointer): void {
+  arrive(under: typeof pointer): void {
     const settle = (isSettled: boolean) => {
       this.isSettled = isSettled;
       this.onSettled(isSettled);

@@ -9,6 +9,7 @@ from kollege.core import events
 from kollege.core.actor import Actor, Module
 from kollege.core.errors import Forbidden, Invalid
 from kollege.core.fields import AccountInput, References
+from kollege.core.list_changes import changed_list
 from kollege.core.operation import Operation, declared_operations, operation
 from kollege.core.site import Transaction
 from kollege.core.text import quoted
@@ -66,21 +67,29 @@ class SetRule(OfAgent):
     """Whose rule. A write is held if the owner's or the admins' holds it."""
     remove: bool = False
     """Drop this rule."""
-    guests: bool = DEFAULT.guests
+    guests: bool | None = None
     """Hold whatever shows a guest something."""
-    management: bool = DEFAULT.management
+    management: bool | None = None
     """Hold the writes that the profile full adds."""
-    all_writes: bool = DEFAULT.all_writes
+    all_writes: bool | None = None
     """Hold every write."""
     tools: References | None = None
     """Further tools to hold."""
+    add_tools: References | None = None
+    """Keeps the others."""
+    remove_tools: References | None = None
+    """Keeps the others."""
     exempt_channel_ids: References | None = None
     """Channels in which it writes freely. Those that you cannot see stay exempt."""
+    add_exempt_channel_ids: References | None = None
+    """Keeps the others."""
+    remove_exempt_channel_ids: References | None = None
+    """Keeps the others."""
 
 
 @operation("Set an Agent's Rule", reach="browser", writes=True)
 def agent_set_rule(tx: Transaction, actor: Actor, args: SetRule) -> Controls:
-    """Choose which of an agent's writes need approval."""
+    """Choose which of an agent's writes need approval. What you leave out stays, or is the default in a new rule."""
     agent = _find_agent(tx, actor, args.user_id)
     if args.party == "admin":
         actor.require_role("admin")
@@ -88,16 +97,32 @@ def agent_set_rule(tx: Transaction, actor: Actor, args: SetRule) -> Controls:
         raise Forbidden("Only its owner sets the owner's rule.", de="Diese Regel setzt nur, wem der Agent gehört.")
     if args.remove and (parts := sorted(args.model_fields_set - {"account_id", "user_id", "party", "remove"})):
         raise Invalid(parts[0], "cannot go with remove.", de="passt nicht zum Entfernen der Regel.")
-    if unknown := sorted(set(args.tools or ()) - {op.name for op in _holdable()}):
+    if unknown := sorted({*(args.tools or ()), *(args.add_tools or ())} - {op.name for op in _holdable()}):
         name = quoted(unknown[0])
         raise Invalid("tools", f"{name} is no write that can be held.", de=f"{name} lässt sich nicht zurückhalten.")
     stored = tx.get(memberships, **_membership(actor, agent)).approval_rules
     before = read_rules(stored).get(args.party, DEFAULT)
-    hidden = before.exempt_channels - _visible_exempt(tx, actor, before).keys()
-    chosen = {find_channel(tx, actor, reference).id for reference in args.exempt_channel_ids or ()}
-    rule = Rule(args.guests, args.management, args.all_writes, frozenset(args.tools or ()), frozenset(hidden | chosen))
-    _store_rule(tx, actor.account.id, agent.user_id, args.party, None if args.remove else rule)
+    _store_rule(
+        tx, actor.account.id, agent.user_id, args.party, None if args.remove else _changed(tx, actor, before, args)
+    )
     return _controls(tx, actor, agent)
+
+
+def _changed(tx: Transaction, actor: Actor, rule: Rule, args: SetRule) -> Rule:
+    def found(references: list[str] | None) -> list[int] | None:
+        return None if references is None else [find_channel(tx, actor, reference).id for reference in references]
+
+    visible = _visible_exempt(tx, actor, rule).keys()
+    given = found(args.exempt_channel_ids), found(args.add_exempt_channel_ids), found(args.remove_exempt_channel_ids)
+    exempt = changed_list("exempt_channel_ids", visible, *given)
+    tools = changed_list("tools", rule.tools, args.tools, args.add_tools, args.remove_tools)
+    return Rule(
+        rule.guests if args.guests is None else args.guests,
+        rule.management if args.management is None else args.management,
+        rule.all_writes if args.all_writes is None else args.all_writes,
+        rule.tools if tools is None else frozenset(tools),
+        rule.exempt_channels if exempt is None else frozenset(exempt) | (rule.exempt_channels - visible),
+    )
 
 
 class Pause(OfAgent):

@@ -68,6 +68,11 @@ def find_file(tx: Transaction, actor: Actor, file_id: str) -> Row:
         raise NotFound(
             f"There is no file {quoted(file_id)} that you can see.",
             de=f"Es gibt keine Datei {quoted(file_id)}, die du sehen kannst.",
+            plain=(
+                "This file does not exist, or you cannot see it.",
+                "Diese Datei gibt es nicht, oder du hast keinen Zugang dazu.",
+            ),
+            subject=file_id,
         )
     return file
 
@@ -86,6 +91,7 @@ def attach(
         raise TooLarge(
             f"file_ids: at most {MAX_ATTACHMENTS} files at once.",
             de=f"file_ids: höchstens {MAX_ATTACHMENTS} Dateien auf einmal.",
+            field="file_ids",
         )
     copiable = tx.rows(_attached(), target=copying[0].name, ids=[copying[1]]) if copying else []
     originals = {file.public_id: file for file in copiable}
@@ -116,12 +122,17 @@ def own_upload(tx: Transaction, actor: Actor, file_id: str, field: str) -> Row:
             field,
             f"{file_id} is already attached to something. Upload it again with file_upload.",
             de=f"{file_id} hängt schon woanders an. Lade die Datei mit file_upload noch einmal hoch.",
+            plain=(
+                "one is already attached to something else. Upload it again.",
+                "Eine hängt schon woanders an. Lade sie noch einmal hoch.",
+            ),
         )
     if file.size is None:
         raise Invalid(
             field,
             f"{file_id} has no content yet. PUT the bytes to its upload_url first.",
             de=f"{file_id} hat noch keinen Inhalt. Sende die Bytes zuerst mit PUT an die upload_url.",
+            plain=("one has not arrived. Upload it again.", "Eine ist nicht angekommen. Lade sie noch einmal hoch."),
         )
     tx.effects.named(file_id, file_id, file.name)
     return file

@@ -25,8 +25,9 @@ from kollege.features.files.tables import files
 def require_empty(file: Row) -> None:
     if file.size is not None:
         raise Conflict(
-            "This file already has its content. Call file_upload for another file.",
-            de="Diese Datei hat schon ihren Inhalt. Rufe für eine weitere file_upload auf.",
+            "This file already has its content.",
+            de="Diese Datei hat schon ihren Inhalt.",
+            hint=("Call file_upload for another file.", "Rufe für eine weitere file_upload auf."),
         )
 
 

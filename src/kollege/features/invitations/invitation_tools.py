@@ -116,9 +116,13 @@ def _refuse_the_deactivated(tx: Transaction, actor: Actor, email: str) -> None:
         raise Invalid(
             "email",
             f"belongs to @{user.handle}, who was deactivated here. An invitation would not let them in: reactivate "
-            "them instead. Call account_update_member with active true.",
+            "them instead.",
             de=f"gehört zu @{user.handle}, und dieses Mitglied ist hier deaktiviert. Eine Einladung hilft da nicht: "
-            "Aktiviere es wieder. Das geht mit account_update_member und active true.",
+            "Aktiviere es wieder.",
+            hint=(
+                "Call account_update_member with active true.",
+                "Das geht mit account_update_member und active true.",
+            ),
             candidates=[user.public_id],
         )
 

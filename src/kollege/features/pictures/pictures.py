@@ -39,6 +39,10 @@ def _choose(tx: Transaction, actor: Actor, user_id: int, file_id: str) -> None:
             "picture_file_id",
             "must be uploaded with an image's name or content_type, such as me.png.",
             de="muss mit dem Namen oder content_type eines Bildes hochgeladen sein, etwa ich.png.",
+            plain=(
+                "must be an image, such as a PNG or JPEG file.",
+                "muss ein Bild sein, etwa eine PNG- oder JPEG-Datei.",
+            ),
         )
     tx.upsert(profile_pictures, user_id=user_id, webp=b64encode(square.webp).decode())
     tx.update(users, {"id": user_id}, picture_id=new_id("pic"), self_pictured=actor.user.id == user_id)

@@ -88,18 +88,21 @@ def _require_free(tx: Transaction, actor: Actor, task: Row, workspace_id: int | 
         raise Conflict(
             f"{key} is {task.status}. Reopen it with task_update first.",
             de=f"{key} ist abgeschlossen. Öffne die Aufgabe zuerst wieder.",
+            plain=f"{key} is closed. Reopen it first.",
         )
     if task.assignee_id not in (None, actor.user.id):
         holder = user_refs(tx, [task.assignee_id])[task.assignee_id]
         raise Conflict(
-            f"{key} is taken by @{holder['handle']}. Call task_claim without task_id for the next ready task.",
+            f"{key} is taken by @{holder['handle']}.",
             de=f"{key} hat schon @{holder['handle']} übernommen.",
             assignee=holder,
+            hint="Call task_claim without task_id for the next ready task.",
         )
     if task.blocked and not (task.assignee_id and task.status == "in_progress"):
         raise Conflict(
-            f"{key} is blocked by an open task. Call task_claim without task_id for the next ready one.",
+            f"{key} is blocked by an open task.",
             de=f"{key} wartet noch auf eine offene Aufgabe.",
+            hint="Call task_claim without task_id for the next ready one.",
         )
 
 

@@ -58,9 +58,9 @@ def task_comment(tx: Transaction, actor: Actor, args: AddComment) -> Commented:
     task = renew_lease(tx, actor, find_task(tx, actor, args.task_id))
     if actor.is_guest and args.to_guests is False:
         raise Forbidden(
-            "Neither a guest nor a run that a guest woke can write internal comments. Leave out to_guests, and the "
-            "task's guests read it.",
-            de="Gäste und von ihnen geweckte Läufe können nicht intern kommentieren. Ohne to_guests lesen Gäste mit.",
+            "Neither a guest nor a run that a guest woke can write internal comments.",
+            de="Gäste und von ihnen geweckte Läufe können nicht intern kommentieren.",
+            hint=("Leave out to_guests, and the task's guests read it.", "Ohne to_guests lesen Gäste mit."),
         )
     notifier, to_guests = Notifier(tx, actor, task), actor.is_guest or bool(args.to_guests)
     comment_id = add_comment(tx, actor, task, notifier, args.body, file_ids=args.file_ids or (), to_guests=to_guests)

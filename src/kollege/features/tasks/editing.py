@@ -109,6 +109,7 @@ def _attach(change: Change, actor: Actor, file_ids: list[str]) -> None:
         raise TooLarge(
             f"file_ids: a task takes at most {MAX_FILES} files. Attach further ones to comments.",
             de=f"file_ids: Eine Aufgabe nimmt höchstens {MAX_FILES} Dateien. Hänge weitere an Kommentare.",
+            field="file_ids",
         )
     for file in files:
         if file["id"] in added:

@@ -63,6 +63,7 @@ def require_guests_in_workspace(tx: Transaction, task: Row) -> None:
                 "admin add them with workspace_update_members.",
                 de=f"Der Gast @{guest.handle} ist nicht in diesem Arbeitsbereich. Teile die Aufgabe nicht mit ihm, "
                 "oder bitte einen Admin, ihn aufzunehmen.",
+                plain=f"The guest @{guest.handle} is not in the task's workspace. An admin can add them.",
             )
 
 

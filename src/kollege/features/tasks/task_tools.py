@@ -69,6 +69,10 @@ def task_update(tx: Transaction, actor: Actor, args: Update) -> Updated:
             f"{key_of(task)} has changed and is at version {task.version}. Read it with task_get, then try again.",
             de=f"{key_of(task)} wurde inzwischen geändert (Version {task.version}). Lade die Aufgabe neu.",
             version=task.version,
+            plain=(
+                f"{key_of(task)} has changed meanwhile. Look again, then retry.",
+                f"{key_of(task)} wurde inzwischen geändert. Sieh nach und versuche es erneut.",
+            ),
         )
     change = Change(tx, renew_lease(tx, actor, task))
     notifier = edit(change, actor, args)
@@ -94,8 +98,9 @@ def _require_fit_for_a_guest(workspace: Row, args: Create) -> None:
         refused.append("status")
     if refused:
         raise Forbidden(
-            f"A guest files a task into the backlog, and the team decides the rest. Leave out: {', '.join(refused)}.",
-            de=f"Gäste legen Aufgaben im Backlog an, den Rest entscheidet das Team. Lass weg: {', '.join(refused)}.",
+            "A guest files a task into the backlog, and the team decides the rest.",
+            de="Gäste legen Aufgaben im Backlog an, den Rest entscheidet das Team.",
+            hint=(f"Leave out: {', '.join(refused)}.", f"Lass weg: {', '.join(refused)}."),
         )
 
 

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
 from kollege.core.fields import AccountInput
+from kollege.core.list_changes import changed_list
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
 from kollege.features.time_clock.calculation.days import Day, iso
@@ -28,8 +29,16 @@ class UpdateSettings(AccountInput):
     """For people without a schedule of their own, from the day they joined. Never for agents."""
     half_days: Dates | None = None
     """All the dates on which everyone owes half their target, past ones too. Replaces the list."""
+    add_half_days: Dates | None = None
+    """Keeps the others."""
+    remove_half_days: Dates | None = None
+    """Keeps the others."""
     days_off: Dates | None = None
     """All the dates on which nobody owes time or uses vacation, past ones too. Replaces the list."""
+    add_days_off: Dates | None = None
+    """Keeps the others."""
+    remove_days_off: Dates | None = None
+    """Keeps the others."""
     vacation_by_twelfths: bool | None = None
     """In Germany, a year of joining or leaving always gives twelfths, but no less than the law. Set it if your
     contracts say so. It holds for past years too."""
@@ -50,10 +59,12 @@ def time_update_settings(tx: Transaction, actor: Actor, args: UpdateSettings) ->
     if args.default_schedule:
         save_default(tx, actor, args.default_schedule)
     half_days, days_off = company_days_of(tx, actor.account.id)
-    if args.half_days is not None:
-        _set_days(tx, actor, "half_days", half_days, frozenset(args.half_days))
-    if args.days_off is not None:
-        _set_days(tx, actor, "days_off", days_off, frozenset(args.days_off))
+    halves = changed_list("half_days", half_days, args.half_days, args.add_half_days, args.remove_half_days)
+    wholes = changed_list("days_off", days_off, args.days_off, args.add_days_off, args.remove_days_off)
+    if halves is not None:
+        _set_days(tx, actor, "half_days", half_days, frozenset(halves))
+    if wholes is not None:
+        _set_days(tx, actor, "days_off", days_off, frozenset(wholes))
     if args.vacation_by_twelfths is not None:
         _set_vacation_rule(tx, actor, args.vacation_by_twelfths)
     return time_get_settings(tx, actor, args)

@@ -1,0 +1,20 @@
+import type { Member } from "../api/types";
+import { closeDialog, Dialog, openDialog } from "./Dialog";
+import { MemberPicker } from "./MemberPicker";
+
+export interface Choosing {
+  workspaceId?: string | null;
+  offers?: (member: Member) => boolean;
+}
+
+export function pickMember(title: string, choosing: Choosing, onPick: (member: Member) => unknown): void {
+  const pick = (member: Member) => {
+    closeDialog();
+    return onPick(member);
+  };
+  openDialog(
+    <Dialog bare title={title}>
+      <MemberPicker label={title} onPick={pick} {...choosing} />
+    </Dialog>,
+  );
+}
