@@ -43,6 +43,16 @@ def stored(database):
         return [n for (n,) in connection.execute("SELECT n FROM notes ORDER BY n", {})[0]]
 
 
+@pytest.mark.one_database
+def test_only_a_slow_write_may_keep_its_savepoints_journal_in_a_file(database):
+    """In memory, restricting a workspace took 66 times as long with 15,000 tasks as with 1,500."""
+
+    def journal(connection):
+        return {1: "file", 2: "memory"}[connection.execute("PRAGMA temp_store", {})[0][0][0]]
+
+    assert [in_one_group(database, journal, slow=slow) for slow in (True, False)] == [["file"], ["memory"]]
+
+
 def test_waiting_writes_share_a_commit(database):
     seen_from_outside = []
     assert in_one_group(database, note(1), note(2, then=lambda _: seen_from_outside.append(stored(database)))) == [1, 2]

@@ -150,9 +150,10 @@ class SqliteDatabase(Database):
 
     async def _commit_group(self, group: Sequence[Job]) -> None:
         loop = asyncio.get_running_loop()
-        connection = await self._begin_writing()
+        is_slow = any(write.slow for write in group)
+        connection = await self._begin_writing(may_be_large=is_slow)
         try:
-            if any(write.slow for write in group):
+            if is_slow:
                 await loop.run_in_executor(self._writers, apply_each, connection, group)
             else:
                 apply_each(connection, group)
@@ -162,7 +163,7 @@ class SqliteDatabase(Database):
                 connection.roll_back()
             raise
 
-    async def _begin_writing(self) -> SqliteConnection:
+    async def _begin_writing(self, *, may_be_large: bool) -> SqliteConnection:
         """Ask for the lock often and without blocking: SQLite's own back-off starves whoever waits longest."""
         if self._writer is None:
             self._writer = self.connect()
@@ -173,6 +174,8 @@ class SqliteDatabase(Database):
             self._writer.command(f"PRAGMA journal_size_limit = {LOG_BYTES}")
             self._connections.append(self._writer)
             _switch_to_wal(self._writer)  # A copy made with VACUUM INTO has lost the mode.
+        # In memory, each statement walks the whole journal of its savepoint, so a large write takes quadratic time.
+        self._writer.command(f"PRAGMA temp_store = {'FILE' if may_be_large else 'MEMORY'}")
         deadline = time.monotonic() + LOCK_WAIT_SECONDS
         while True:
             try:
