@@ -1,8 +1,12 @@
+from contextlib import closing
 from zipfile import ZipFile
 
 import pytest
 
+from kollege.core.site import Site
 from kollege.features.accounts.tables import accounts
+from kollege.features.backup.backing_up import back_up
+from kollege.features.backup.restoring import restore
 from kollege.features.leaving.erasing import erase
 from kollege.features.leaving.exporting import export
 from kollege.features.pictures.tables import profile_pictures
@@ -10,6 +14,7 @@ from tests.support.approvals import decide, held
 from tests.support.chat import upload
 from tests.support.images import PLACE, exif, get, halves, opened, portrait, put, saved
 from tests.support.mcp import Mcp
+from tests.support.transports import InProcess
 
 
 def choose(client):
@@ -95,3 +100,15 @@ def test_it_is_exported_and_erased(world, tmp_path):
     assert (picture_of(world.anna, world.ben), get(world.anna, path).status) == (None, 404)
     with world.site.operate("test", write=False) as tx:
         assert tx.get(profile_pictures, user_id=world.ben.user.id) is None
+
+
+def test_pictures_and_previews_are_there_after_a_restore(world, blank_settings, tmp_path):
+    file = portrait(world.ben)
+    world.ben.say("#general", "", file_ids=[file])
+    paths = [choose(world.ben), f"/a/{world.account_id}/files/{file}?preview"]
+    back_up(world.site, tmp_path / "backup.zip")
+    with closing(Site.open(blank_settings)) as site:
+        assert restore(site, tmp_path / "backup.zip").damaged == []
+        with closing(InProcess(site)) as app:
+            restored = [get(world.anna.via(app), path) for path in paths]
+    assert [(reply.status, reply.body) for reply in restored] == [(200, get(world.anna, path).body) for path in paths]
