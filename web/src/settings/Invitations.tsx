@@ -133,7 +133,7 @@ function Invite({ onInvited }: { onInvited: () => void }) {
           />
           {deactivated && (
             <Button icon={UserCheck} onClick={() => bringBack(deactivated)}>
-              {t("Reactivate them, with their earlier access", "Wieder aktivieren, mit dem früheren Zugang")}
+              {t("Reactivate them", "Wieder aktivieren")}
             </Button>
           )}
           <StandingFields form={form} />

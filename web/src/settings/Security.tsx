@@ -6,7 +6,8 @@ import { SecretField } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { shortTime } from "../lib/time";
-import { loadSession, me, signOut } from "../state/session";
+import { askToSignOut } from "../shell/signingOut";
+import { loadSession, me } from "../state/session";
 import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Page";
@@ -67,7 +68,9 @@ export function Security() {
                       </span>
                     </div>
                     <Button
-                      onClick={current ? signOut : () => callAsUser("token_revoke", { token_id: id }).then(held.reload)}
+                      onClick={
+                        current ? askToSignOut : () => callAsUser("token_revoke", { token_id: id }).then(held.reload)
+                      }
                     >
                       {t("Sign out", "Abmelden")}
                     </Button>

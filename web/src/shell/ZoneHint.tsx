@@ -30,7 +30,7 @@ export function ZoneHint() {
         )}
       </span>
       <Button onClick={() => call("user_update", { time_zone: here }).then(loadSession)}>
-        {t(`Use ${name}`, `${name} verwenden`)}
+        {t(`Use ${name}`, "Umstellen")}
       </Button>
       <Button look="quiet" onClick={keep}>
         {t("Keep UTC", "Bei UTC bleiben")}

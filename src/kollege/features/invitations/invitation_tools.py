@@ -116,9 +116,9 @@ def _refuse_the_deactivated(tx: Transaction, actor: Actor, email: str) -> None:
         raise Invalid(
             "email",
             f"belongs to @{user.handle}, who was deactivated here. An invitation would not let them in: reactivate "
-            "them instead.",
+            "them instead, with their earlier access.",
             de=f"gehört zu @{user.handle}, und dieses Mitglied ist hier deaktiviert. Eine Einladung hilft da nicht: "
-            "Aktiviere es wieder.",
+            "Aktiviere es wieder, mit seinem früheren Zugang.",
             hint=(
                 "Call account_update_member with active true.",
                 "Das geht mit account_update_member und active true.",
