@@ -11,7 +11,7 @@ import sys
 from contextlib import suppress
 from typing import IO
 
-from pi_heif.as_plugin import register_heif_opener
+from pillow_heif.as_plugin import register_heif_opener
 from PIL import ExifTags, Image, ImageCms, ImageOps, ImageSequence
 
 # Told by content, since names lie. Pillow's other decoders are never given a user's file.
