@@ -9,7 +9,7 @@ from kollege.core.errors import TooLarge
 from kollege.core.settings import Settings
 from kollege.core.site import Origin
 from kollege.features.auth.tokens import caller_with, digest
-from kollege.features.files.limits import room_for
+from kollege.features.files.limits import allowance_for
 from tests.support.chat import lease, upload
 
 KIB = 1024
@@ -75,7 +75,7 @@ def test_by_default_a_guest_cannot_leave_twelve_of_the_largest_files(world):
         async with AsyncExitStack() as uploads:
             for number in range(12):
                 try:
-                    await uploads.enter_async_context(room_for(pipeline, actor, f"file {number}", largest))
+                    await uploads.enter_async_context(allowance_for(pipeline, actor, f"file {number}", largest))
                 except TooLarge:
                     return number
         return None

@@ -24,7 +24,7 @@ RETRY_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Room:
+class Allowance:
     """How large a file may be, and what is said of a larger one."""
 
     size: int
@@ -44,14 +44,16 @@ class _Upload:
     size: int
 
 
-_ANY_FILE = Room(MAX_FILE_BYTES, "A file may have at most 100 MiB.", "Eine Datei darf höchstens 100 MiB groß sein.")
+_ANY_FILE = Allowance(
+    MAX_FILE_BYTES, "A file may have at most 100 MiB.", "Eine Datei darf höchstens 100 MiB groß sein."
+)
 
 # In this process.
 _under_way: set[_Upload] = set()
 
 
 @asynccontextmanager
-async def room_for(pipeline: Pipeline, actor: Actor, file_id: str, size: int | None) -> AsyncIterator[Room]:
+async def allowance_for(pipeline: Pipeline, actor: Actor, file_id: str, size: int | None) -> AsyncIterator[Allowance]:
     """Later uploads count with this one, which is taken for the largest if it does not tell its size.
 
     A run's upload counts for whoever woke it. The sums are read outside the writer, since they grow with the account.
@@ -69,11 +71,11 @@ async def room_for(pipeline: Pipeline, actor: Actor, file_id: str, size: int | N
             slow="at times",
         )
         coming, own_coming = (sum(u.size for u in uploads if u.file_id != file_id) for uploads in (in_account, own))
-        room = _least_room(
+        allowance = _least_allowance(
             pipeline.site.settings, stored.in_account + coming, stored.own + own_coming, stored.unattached + own_coming
         )
-        room.require(size or 0)
-        yield room
+        allowance.require(size or 0)
+        yield allowance
     finally:
         _under_way.remove(upload)
 
@@ -93,7 +95,7 @@ def _require_a_turn(own: list[_Upload], file_id: str) -> None:
         )
 
 
-def _least_room(settings: Settings, in_account: int, own: int, unattached: int) -> Room:
+def _least_allowance(settings: Settings, in_account: int, own: int, unattached: int) -> Allowance:
     free_en = "Delete messages or comments with large files, or ask the server's operator for more."
     free_de = "Lösche Nachrichten oder Kommentare mit großen Dateien, oder bitte den Betreiber des Servers um mehr."
     quotas = [
@@ -117,12 +119,12 @@ def _least_room(settings: Settings, in_account: int, own: int, unattached: int) 
             "nach einem Tag.",
         ),
     ]
-    rooms = [
-        Room(quota - used, en.format(_worded(quota)), de.format(_worded(quota).replace(".", ",")))
+    allowances = [
+        Allowance(quota - used, en.format(_worded(quota)), de.format(_worded(quota).replace(".", ",")))
         for quota, used, en, de in quotas
         if quota
     ]
-    return min([_ANY_FILE, *rooms], key=lambda room: room.size)
+    return min([_ANY_FILE, *allowances], key=lambda allowance: allowance.size)
 
 
 def _worded(size: int) -> str:

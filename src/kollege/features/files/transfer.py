@@ -16,7 +16,7 @@ from kollege.db.query import Row, query
 from kollege.db.session import Session
 from kollege.db.sql import among, integer
 from kollege.features.files.attachments import Attachment, describe_attachment, find_file
-from kollege.features.files.limits import Room, room_for
+from kollege.features.files.limits import Allowance, allowance_for
 from kollege.features.files.previews import may_have_preview, preview_of
 from kollege.features.files.store import folder_of, new_storage_key, store_for
 from kollege.features.files.tables import files
@@ -35,8 +35,8 @@ async def receive(
     pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncIterator[bytes], announced_size: int | None
 ) -> Attachment:
     """Give an empty file its content."""
-    async with room_for(pipeline, actor, file_id, announced_size) as room:
-        file = await _fill(pipeline, actor, file_id, chunks, room)
+    async with allowance_for(pipeline, actor, file_id, announced_size) as allowance:
+        file = await _fill(pipeline, actor, file_id, chunks, allowance)
     if may_have_preview(file):
         with suppress(Refusal):  # The file is stored, and its first reader tries again.
             await preview_of(pipeline, file)
@@ -44,14 +44,16 @@ async def receive(
     return describe_attachment(file)
 
 
-async def _fill(pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncIterator[bytes], room: Room) -> Row:
+async def _fill(
+    pipeline: Pipeline, actor: Actor, file_id: str, chunks: AsyncIterator[bytes], allowance: Allowance
+) -> Row:
     size = 0
 
     async def counted() -> AsyncIterator[bytes]:
         nonlocal size
         async for chunk in chunks:
             size += len(chunk)
-            room.require(size)
+            allowance.require(size)
             yield chunk
 
     def complete(tx: Transaction) -> Row:
