@@ -6,7 +6,7 @@ RUN python -m venv /opt/kollege \
 FROM python:3.13-slim
 RUN useradd --system --create-home --home-dir /data kollege
 COPY --from=build /opt/kollege /opt/kollege
-ENV PATH=/opt/kollege/bin:$PATH HOME=/data KOLLEGE_DATA=/data
+ENV PATH=/opt/kollege/bin:$PATH HOME=/data KOLLEGE_DATA=/data SQLITE_TMPDIR=/data
 USER kollege
 VOLUME /data
 EXPOSE 8765
