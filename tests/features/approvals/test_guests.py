@@ -116,6 +116,19 @@ def test_the_name_that_an_agent_gave_another_is_an_agents_words_too(world, share
     clerk.task_update(task_id=shared, assignee="helper")
 
 
+def test_tasks_that_one_call_changes_do_not_vouch_for_each_other(world, shared):
+    anna, clerk = world.anna, manager(world)
+    both = [shared, new_task(anna, shared_with=["gus"])]
+    clerk.user_update(status="Rates are up")
+    held(clerk, "task_update_many", task_ids=both, labels=["rates are up"])
+    held(clerk, "task_update_many", task_ids=both, assignee="clerk")
+    anna.task_update_many(task_ids=both, assignee=world.ben.handle)
+    held(clerk, "account_update_member", user_id="ben", active=False, reassign_to="clerk")
+
+    new_task(anna, labels=["bug"])
+    clerk.task_update_many(task_ids=both, labels=["bug"], assignee="anna", priority="high")
+
+
 def test_a_channel_has_its_guest_from_the_invitation_on(world):
     anna, scout = world.anna, world.scout
     client, other = anna.channel("client", scout), anna.channel("other", scout)

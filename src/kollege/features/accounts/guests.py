@@ -29,7 +29,7 @@ _guest = memberships.alias("guest")
 @dataclass(frozen=True, eq=False)
 class Showing:
     columns: frozenset[str]
-    # For a row of the table, in `ACCOUNT`.
+    # For a row of the table as the whole call has left it, in `ACCOUNT` and at the parameter `now`.
     guests: Callable[[], Guests]
     in_new_rows: bool
 

@@ -1,9 +1,9 @@
 """What guests see of tasks."""
 
-from sqlalchemy import ColumnElement, and_, exists, or_, true
+from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, true
 
 from kollege.core.actor import ACCOUNT
-from kollege.db.sql import Condition
+from kollege.db.sql import Condition, integer
 from kollege.features.accounts.guests import Guests, guests_who, shows
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.visibility import UserId
@@ -34,6 +34,11 @@ def _change() -> Guests:
     return guests_of_task(entry.task_id).where(counts)
 
 
+def _is_as_it_was(task: FromClause) -> Condition:
+    """Only a task that the call has not changed tells what a guest knew before it."""
+    return task.c.updated_at != integer("now")
+
+
 @shows(tasks, only="assignee_id")
 def _agent_with_words_of_its_own() -> Guests:
     """Guests see an assignee's name, picture and status, which an agent may have set while none of them knew it."""
@@ -42,7 +47,7 @@ def _agent_with_words_of_its_own() -> Guests:
     has_words = and_(users.c.owner_id.is_not(None), or_(users.c.self_named, users.c.self_pictured, member.status != ""))
 
     def meets_it_here(guest: UserId) -> Condition:
-        was_known = or_(share_a_channel(guest, users.c.id), appears_on_a_shared_task(guest, users.c.id, tasks.c.id))
+        was_known = or_(share_a_channel(guest, users.c.id), appears_on_a_shared_task(guest, users.c.id, _is_as_it_was))
         return and_(task_open_to(guest, true()), ~was_known)
 
     return guests_who(meets_it_here).where(*is_assignee, has_words)
@@ -53,10 +58,10 @@ def _new_label() -> Guests:
     """An agent cannot make its own words an existing label by first putting them on an internal task."""
     label, same, other = task_labels.c, task_labels.alias(), tasks.alias()
     alike = (same.c.account_id == ACCOUNT, same.c.name_key == label.name_key, same.c.name == label.name)
-    elsewhere = (*alike, same.c.task_id != label.task_id, other.c.id == same.c.task_id, task_visible(other))
+    elsewhere = (*alike, other.c.id == same.c.task_id, task_visible(other))
 
     def is_new_to(guest: UserId) -> Condition:
-        is_known = or_(~same.c.by_agent, task_open_to(guest, true(), other))
+        is_known = or_(~same.c.by_agent, and_(task_open_to(guest, true(), other), _is_as_it_was(other)))
         return and_(task_open_to(guest, true()), ~exists().where(*elsewhere, is_known).correlate_except(same, other))
 
     return guests_who(is_new_to).where(tasks.c.id == label.task_id)

@@ -3,6 +3,8 @@
 A guest who loses a workspace loses its shares in the same transaction, so a share needs no second look at it.
 """
 
+from collections.abc import Callable
+
 from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, select, true, union_all
 
 from kollege.core.actor import ACCOUNT, Actor
@@ -62,17 +64,16 @@ def guests_behind(actor: Actor) -> list[int]:
 
 
 def appears_on_a_shared_task(
-    guest: UserId, other: UserId, but_assigned_to: ColumnElement[int] | None = None
+    guest: UserId, other: UserId, assignment_counts: Callable[[FromClause], Condition] = lambda _: true()
 ) -> Condition:
     """Only those whom the task itself shows. Another guest stays unknown until they write on it."""
     share, task, comment, account = task_shares.alias(), tasks.alias(), task_comments.alias(), accounts.alias()
     shared = (share.c.user_id == guest, task.c.id == share.c.task_id, task.c.account_id == ACCOUNT)
     written = (_is_written_for(share, comment), comment.c.deleted_at.is_(None))
-    assigned = task.c.assignee_id.is_not(None), true() if but_assigned_to is None else task.c.id != but_assigned_to
     parts = (
         select(share.c.shared_by).where(*shared),
         select(task.c.creator_id).where(*shared),
-        select(task.c.assignee_id).where(*shared, *assigned),
+        select(task.c.assignee_id).where(*shared, task.c.assignee_id.is_not(None), assignment_counts(task)),
         select(comment.c.user_id).where(*shared, *written),
     )
     shown = union_all(*(part.correlate_except(share, task, comment) for part in parts))
