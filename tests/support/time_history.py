@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import date, timedelta
 
 from kollege.core.clock import DAY, HOUR, MINUTE, rfc3339, to_datetime
-from kollege.features.time_clock.calculation.absences import PRECEDENCE
+from kollege.features.time_clock.calculation.absences import PAID_LEAVE, PRECEDENCE
 from tests.support.time_clock import BERLIN, FULL_TIME, at, employer, schedule
 
 MONTHS = ["2026-11", "2026-12", "2027-01", "2027-02", "2027-03", "2027-04"]
@@ -37,7 +37,7 @@ class History:
     def step(self):
         steps = {self._work: 8, self._stamp: 2, self._mend: 2, self._be_absent: 8, self._revise: 4}
         steps |= {self._schedule: 2, self._close: 1, self._employ: 1, self._adjust: 1, self._suspend: 0.5}
-        steps |= {self._go_home_sick: 2}
+        steps |= {self._go_home_sick: 2, self._fall_sick_when_away: 2}
         self.rng.choices(list(steps), list(steps.values()))[0](self.rng.choice(self.people))
         self.world.clock.advance(self.rng.randrange(2 * DAY))
 
@@ -75,6 +75,12 @@ class History:
         self.attempt(self.boss, "time_set_entry", **whose, **self._times(day), reason="Entered")
         half_day = self.rng.random() < 0.3
         self.attempt(self.boss, "time_set_absence", **whose, type="sick", start_date=str(day), half_day=half_day)
+
+    def _fall_sick_when_away(self, person):
+        if own := [each for each in self._requests if each["user"]["id"] == person.id and each["type"] in PAID_LEAVE]:
+            day = date.fromisoformat(self.rng.choice(own)["start_date"]) + timedelta(self.rng.randrange(3))
+            dates = {"start_date": str(day), "end_date": str(day + timedelta(2)), "half_day": self.rng.random() < 0.3}
+            self._ask(person, "time_request_absence", type="sick", **dates)
 
     def _stamp(self, person):
         for action in ["in", *self.rng.choices(["switch", "break_start", "break_end"], k=2), "out"]:

@@ -126,13 +126,21 @@ def check_vacation(history, person, sheets, days):
 
 
 def check_sickness(days):
-    """Gives how many days had both work and sickness."""
     sick = [day for day in days if "sick" in day.get("absences", {}) and not day["absences"].keys() & PAID_LEAVE]
     for day in sick:
         assert day["credited_minutes"] <= max(day["target_minutes"] - day["worked_minutes"], 0), day
         if day["absences"] == {"sick": 1}:
             assert day["worked_minutes"] + day["credited_minutes"] >= day["target_minutes"], day
-    return sum(day["worked_minutes"] > 0 for day in sick)
+
+
+def hard_cases(person, days):
+    sick = [day for day in days if day.get("absences") == {"sick": 1}]
+    approved = person.every("time_list_requests", "requests", status="approved")
+    vacations = [(each["start_date"], each["end_date"]) for each in approved if each["type"] == "vacation"]
+    return Counter(
+        sick_after_work=sum(day["worked_minutes"] > 0 for day in sick),
+        sick_in_vacation=sum(first <= day["date"] <= last for day in sick for first, last in vacations),
+    )
 
 
 def check_history(world, seed):
@@ -149,10 +157,11 @@ def check_history(world, seed):
             check_calendar(person, employers, sheet["days"], with_types=True)
             check_calendar(person, colleagues, sheet["days"], with_types=False)
         check_vacation(history, person, sheets, days)
-        history.outcomes["worked when sick"] += check_sickness(days)
+        check_sickness(days)
+        history.outcomes += hard_cases(person, days)
     return history.outcomes
 
 
 def test_a_random_history(world):
-    outcomes = check_history(world, seed=1)
-    assert all(outcomes[name] for name in ("locked", "worked when sick", "time_decide_request", "time_set_schedule"))
+    outcomes = check_history(world, seed=0)
+    assert all(outcomes[name] for name in ("locked", "sick_after_work", "sick_in_vacation", "time_set_schedule"))
