@@ -1,6 +1,7 @@
 """Pins, stars, and marking as read or unread."""
 
 from kollege.features.chat import message_tools
+from kollege.features.chat.tables import messages, thread_followers
 from tests.features.live.test_events import Reader
 from tests.support.approvals import held
 from tests.support.chat import listed, waiting
@@ -58,6 +59,16 @@ def test_marking_as_unread_only_goes_back(world):
     ben.chat_mark_unread(message_id=first)
     assert listed(ben, channel)["unread_count"] == 3
     world.cleo.refused("forbidden", "chat_mark_unread", message_id=first)
+
+
+def test_a_mention_sets_the_pointer_to_a_message_of_its_own_thread(world):
+    root = world.anna.say("#general", "root")
+    earlier = world.anna.say("#general", "earlier", thread_id=root)
+    world.zoe.say("#general", "in another account")
+    world.anna.say("#general", f"@{world.ben.handle}", thread_id=root)
+    with world.site.operate("test") as tx:
+        follower = tx.get(thread_followers, user_id=world.ben.user.id)
+        assert tx.get(messages, id=follower.read_up_to).public_id == earlier
 
 
 def test_a_run_that_was_seen_counts_only_if_nothing_before_it_is_unread(world):

@@ -79,11 +79,11 @@ def chat_get_messages__pinned(world):
 
 
 def chat_star(world):
-    return world.anna, {"channel_id": world.anna.channel("launch")}
+    return world.anna, {"channel_id": world.anna.dm(world.ben)}
 
 
 def chat_mark_unread(world):
-    return world.anna, {"message_id": _thread(world)[2]}
+    return world.anna, {"message_id": world.ben.say(world.anna.dm(world.ben), "For later")}
 
 
 def chat_mark_read(world):

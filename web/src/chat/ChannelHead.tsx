@@ -53,6 +53,7 @@ export function ChannelHead({ channel }: { channel: Channel }) {
         onClick={() => searchIn(channel)}
       />
       <IconButton
+        class="wide-only"
         icon={Pin}
         label={t("Pinned messages", "Angeheftete Nachrichten")}
         onClick={() => openDialog(<Pins channel={channel} />)}
@@ -114,6 +115,9 @@ function ChannelMenu({ channel }: { channel: Channel }) {
     <Menu>
       <MenuItem icon={Search} onClick={() => searchIn(channel)}>
         {t("Search here", "Hier suchen")}
+      </MenuItem>
+      <MenuItem icon={Pin} onClick={() => openDialog(<Pins channel={channel} />)}>
+        {t("Pinned messages", "Angeheftete Nachrichten")}
       </MenuItem>
       {channel.is_member && (
         <MenuItem

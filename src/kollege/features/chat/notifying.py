@@ -12,6 +12,7 @@ from kollege.features.accounts.standing import can_act, standings
 from kollege.features.accounts.tables import memberships, users
 from kollege.features.chat import threads
 from kollege.features.chat.inbox_source import MESSAGES, conversation_of
+from kollege.features.chat.read_state import message_before
 from kollege.features.chat.tables import channel_members, channels
 from kollege.features.chat.visibility import channel_open_to
 from kollege.features.inbox.delivery import Delivery, deliver
@@ -52,9 +53,10 @@ def notify(
     conversation = conversation_of(channel.id, root_id)
     delivery = deliver(tx, author, recipients, source=MESSAGES, source_id=message_id, conversation=conversation)
     mentions.report(author, delivery, readers)
-    for user_id in mentions.user_ids:
-        if user_id in readers and user_id != author.user.id:
-            threads.follow(tx, root_id or message_id, user_id, read_up_to=message_id - 1 if root_id else 0)
+    drawn_in = [user_id for user_id in mentions.user_ids if user_id in readers and user_id != author.user.id]
+    read_up_to = message_before(tx, root_id, message_id, in_thread=True) if root_id and drawn_in else 0
+    for user_id in drawn_in:
+        threads.follow(tx, root_id or message_id, user_id, read_up_to=read_up_to)
     return delivery
 
 

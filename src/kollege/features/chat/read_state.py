@@ -73,8 +73,7 @@ def chat_mark_unread(tx: Transaction, actor: Actor, args: MarkUnread) -> Done:
     """Make a message unread again, with all after it in its channel or thread. That thread is then followed."""
     message, channel = find_message(tx, actor, args.message_id)
     require_joined(channel)
-    before = _before(in_thread=bool(message.thread_id))
-    up_to = tx.value(before, place=message.thread_id or channel.id, message=message.id) or 0
+    up_to = message_before(tx, message.thread_id or channel.id, message.id, in_thread=bool(message.thread_id))
     if message.thread_id:
         key = {"thread_id": message.thread_id, "user_id": actor.user.id}
         if (follower := tx.get(thread_followers, **key)) and follower.following:
@@ -87,6 +86,11 @@ def chat_mark_unread(tx: Transaction, actor: Actor, args: MarkUnread) -> Done:
     conversation = message.thread_public_id or channel.public_id
     events.record(tx, actor.account.id, "read.undone", conversation, container_id=channel.id, user_id=actor.user.id)
     return {"ok": True}
+
+
+def message_before(tx: Transaction, place: int, message_id: int, *, in_thread: bool) -> int:
+    """A pointer that leaves the message unread. Exports name what it points at, so it stays in its conversation."""
+    return tx.value(_before(in_thread=in_thread), place=place, message=message_id) or 0
 
 
 def is_inside(*, in_thread: bool) -> Condition:

@@ -119,7 +119,7 @@ def chat_mark_seen(tx: Transaction, actor: Actor, args: Seen) -> Marked:
     last = find_in_channel(tx, actor, channel, args.message_id, "message_id")
     first = find_in_channel(tx, actor, channel, args.first_id, "first_id") if args.first_id else None
     unread = first and _find_first_unread(tx, actor, channel, root_of(tx, last) if last.thread_id else None)
-    if unread and unread.id < first.id:
+    if first and unread and unread.id < first.id:
         return {"ok": True, "first_unread_id": unread.public_id}
     chat_mark_read(tx, actor, MarkRead(**args.model_dump(exclude={"first_id"})))
     run = {"conversation": conversation_of(channel.id, last.thread_id), "first": first and first.id, "last": last.id}
