@@ -69,7 +69,7 @@ def test_tasks_comments_and_standup_answers_are_seen_one_by_one(world, screens):
     page.get_by_text("Below the fold").scroll_into_view_if_needed()
     expect(link(page, "Inbox")).to_have_text("Inbox1")
     page.goto(screens.address(anna, f"standups/{standup}"))
-    expect(page.get_by_text("Asked")).to_be_visible()
+    expect(page.get_by_text("Asked @anna")).to_be_visible()
     expect(link(page, "Inbox")).to_have_text("Inbox")
 
 
