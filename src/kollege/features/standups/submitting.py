@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, cast
 
 from pydantic import BeforeValidator
 from pydantic_core import from_json, to_json
@@ -107,7 +107,7 @@ def standup_submit(tx: Transaction, actor: Actor, args: Submit) -> Submitted:
     update_digest(tx, actor, standup, held)
     record_change(tx, standup, "answered")
     delivery = _notify(tx, actor, standup, held, answer_id, args.answers)
-    submitted = Submitted(standup_id=standup.public_id, date=held.date, replaced=replaced, **delivery)
+    submitted = cast(Submitted, {"standup_id": standup.public_id, "date": held.date, "replaced": replaced, **delivery})
     if args.blocked or any(place == standup.blocker and text.strip() for place, text in enumerate(args.answers)):
         submitted["blocked"] = args.blocked
     return submitted
