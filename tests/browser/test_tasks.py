@@ -67,6 +67,11 @@ def test_a_finger_drags_a_card_after_resting_on_it(world, screens):
     assert task(world.anna, key)["status"] == "todo"
     expect(cards(page, "Zu erledigen")).to_have_text(["First", "Logo", "Second"])
 
+    place = world.anna.workspace_create(name="Bäckerei Lindner und Söhne, neuer Laden", key="LINDNER")["workspace"]
+    page.goto(screens.address(world.anna, f"tasks/{new_task(world.anna, workspace_id=place['id'])}"))
+    expect(page.get_by_role("textbox", name="Titel")).to_be_visible()
+    assert page.get_by_role("heading", name="LINDNER-1").bounding_box()["height"] < 30
+
 
 def test_a_long_column_is_paged_and_filters_stay_in_the_address(world, screens):
     anna = world.anna

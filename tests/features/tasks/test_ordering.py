@@ -1,7 +1,11 @@
 from random import Random
 
+import pytest
+
 from kollege.core.clock import SECOND
+from kollege.features.tasks import ordering
 from tests.support.guest_view import whole_view
+from tests.support.queries import plan_of
 from tests.support.tasks import new_task, task, titles
 
 
@@ -67,3 +71,10 @@ def test_a_guest_notices_nothing_of_it(world):
     world.scout.task_update(task_id=last, before=secret)
     assert titles(anna, status="todo") == ["Last", "Secret", "First"]
     assert (whole_view(gus), gus.task_list_cards(), task(gus, parent)) == before
+
+
+@pytest.mark.one_database
+def test_neighbours_are_read_in_order_from_the_index(world):
+    for statement in (ordering._ahead, ordering._behind):
+        (step,) = plan_of(world, statement())
+        assert "tasks_of_account_ix (account_id=? AND " in step, statement

@@ -50,12 +50,14 @@ export function TasksPage() {
         />
       )}
       <IconButton
+        class="view"
         icon={Columns3}
         label="Board"
         aria-pressed={view !== "list"}
         onClick={() => setQuery("view", "board")}
       />
       <IconButton
+        class="view"
         icon={Rows3}
         label={t("List", "Liste")}
         aria-pressed={view === "list"}

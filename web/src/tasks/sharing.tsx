@@ -32,14 +32,12 @@ export function GuestPicker({ task }: { task: Task }) {
     .sort((a, b) => Number(isInside(b)) - Number(isInside(a)))
     .map((guest) => ({
       key: guest.id,
-      content: [
-        <Person key="who" user={guest} />,
-        !isInside(guest) && (
-          <span key="where" class="hint">
-            {t("not in this workspace", "nicht in diesem Arbeitsbereich")}
-          </span>
-        ),
-      ],
+      content: (
+        <span class="guest-choice">
+          <Person user={guest} />
+          {!isInside(guest) && <span class="hint">{t("not in this workspace", "nicht in diesem Arbeitsbereich")}</span>}
+        </span>
+      ),
       choose: () => share(guest),
     }));
   const empty =
