@@ -17,7 +17,7 @@ def attached(page):
 
 
 def test_completion_finishes_a_word_and_never_makes_another_of_it(world, screens):
-    for handle in ("theresa", "mhall", "allan", "joerg"):
+    for handle in ("theresa", "mhall", "allan"):
         world.member(handle)
     world.anna.channel("q1-planung")
     page = screens.open(world.anna)
@@ -38,6 +38,11 @@ def test_completion_finishes_a_word_and_never_makes_another_of_it(world, screens
         for key in keys:
             composer(page).press(key)
         expect(composer(page)).to_have_value(result)
+
+    world.anna.channel("allan-news")
+    page.keyboard.press("Control+k")
+    page.keyboard.type("allan")
+    expect(page.get_by_role("option")).to_contain_text(["@allan", "allan-news", "Search for"])
 
 
 def test_files_can_be_retried_thinned_out_and_taken_back_on_a_phone(world, screens):

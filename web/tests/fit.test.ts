@@ -3,10 +3,7 @@ import { test } from "node:test";
 import { bestFirst, finishes } from "../src/lib/fit";
 
 const order = (typed: string, ...all: string[]) =>
-  bestFirst(
-    all.map((names) => ({ names: names.split(", ") })),
-    typed,
-  ).map(({ names }) => names[0]);
+  bestFirst(all, typed, (names) => names.split(", ")).map((names) => names.split(", ")[0]);
 
 test("what was typed comes first, then what begins with it", () => {
   deepEqual(order("UI", "build", "new-ui", "ui-kit", "ui"), ["ui", "ui-kit", "new-ui", "build"]);

@@ -42,12 +42,12 @@ def test_a_mention_while_away_gives_one_push_and_one_mail(world, mail, push):
     world.settings.public_url = "https://kollege.example.com:8443"
     (ben, device), address = subscribed(world, world.ben), give_confirmed_address(world, world.ben)
     ben.user_update(language="de")
-    message = world.anna.say("#general", "@ben **Grüße**\n[aus](https://example.com) `Köln`\n\n> 1 &lt; 2")
+    message = world.anna.say("#general", "@ben **Grüße**\n[aus](https://example.com) `Köln`\n\n> a &lt; 2")
     assert "outbox" not in tables_holding(world, "Köln")
     until(lambda: push.requests)
 
     path, title = f"/a/{world.account_id}/m/{message}", "Anna hat dich in #general erwähnt"
-    shown = {"title": title, "text": "@ben Grüße aus Köln 1 < 2", "path": path, "tag": world.ben.inbox()[0]["id"]}
+    shown = {"title": title, "text": "@ben Grüße aus Köln a < 2", "path": path, "tag": world.ben.inbox()[0]["id"]}
     headers = push.requests[0][1]
     claims = verified_claims(headers["authorization"], ben.notifications_get()["push_key"])
     assert (claims["aud"], claims["sub"]) == ("https://push.example", "mailto:kollege@kollege.example.com")

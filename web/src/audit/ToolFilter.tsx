@@ -45,6 +45,7 @@ function PickTool({ of, shown }: Props) {
   const fitting = [...new Set([...(data?.tools ?? []), ...shown])].filter((tool) => tool.includes(part)).sort();
   const choices = (fitting.length || !part ? fitting : [part]).map((tool) => ({
     key: tool,
+    names: [tool],
     content: <code>{tool}</code>,
     choose: () => {
       closeDialog();

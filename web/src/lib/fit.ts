@@ -3,7 +3,7 @@
 import { fold } from "./i18n";
 
 /** From the worst to the best. */
-export const Fit = { loosely: 0, beginsWord: 1, begins: 2, exactly: 3 } as const;
+const Fit = { loosely: 0, beginsWord: 1, begins: 2, exactly: 3 } as const;
 
 /** The first name is the one that can be typed exactly, such as a handle. The others only help to find it. */
 export function fitOf(names: string[], typed: string): number {
@@ -16,9 +16,9 @@ export function fitOf(names: string[], typed: string): number {
 }
 
 /** Those that fit equally well keep their order. */
-export function bestFirst<Item extends { names?: string[] }>(items: Item[], typed: string): Item[] {
+export function bestFirst<Item>(items: Item[], typed: string, namesOf: (item: Item) => string[] | undefined): Item[] {
   return items
-    .map((item) => ({ item, fit: fitOf(item.names ?? [], typed) }))
+    .map((item) => ({ item, fit: fitOf(namesOf(item) ?? [], typed) }))
     .sort((a, b) => b.fit - a.fit)
     .map(({ item }) => item);
 }

@@ -1,12 +1,14 @@
 import { Search, SquareKanban } from "lucide";
 import { useState } from "preact/hooks";
+import type { Channel } from "../api/types";
 import { ChannelMark } from "../chat/ChannelMark";
 import { canDm, openDm } from "../chat/NewDm";
+import { bestFirst } from "../lib/fit";
 import { matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { href, navigate } from "../lib/router";
 import { channelHref, channels, joined, loadUnjoined, titleOf } from "../state/channels";
-import { findMembers } from "../state/members";
+import { findMembers, namesOf } from "../state/members";
 import { account, hasModule } from "../state/session";
 import { isTaskKey, workspaceName } from "../state/workspaces";
 import { type Choice, Picker } from "../ui/Choices";
@@ -19,6 +21,10 @@ import { sections } from "./sections";
 
 const MOST_CHANNELS = 12;
 
+function channelNames(channel: Channel): string[] {
+  return channel.partner ? [channel.partner.handle, titleOf(channel)] : [titleOf(channel)];
+}
+
 export function Switcher() {
   const [filter, setFilter] = useState("");
   const word = filter.trim().toLowerCase().replace(/^[#@]/, "");
@@ -30,21 +36,20 @@ export function Switcher() {
     navigate(to);
   };
 
-  const rank = (title: string) => Number(title === word) + Number(title.startsWith(word));
   const listed = new Set(joined.value);
-  const found = [...channels.value.values()]
+  const fitting = [...channels.value.values()]
     .filter((channel) =>
       word ? (!channel.is_archived || listed.has(channel)) && matches(titleOf(channel), word) : listed.has(channel),
     )
     .sort(
       (a, b) =>
-        rank(titleOf(b)) - rank(titleOf(a)) ||
         Math.sign(b.unread_count) - Math.sign(a.unread_count) ||
         (b.last_message_at ?? "").localeCompare(a.last_message_at ?? ""),
-    )
-    .slice(0, MOST_CHANNELS);
+    );
+  const found = bestFirst(fitting, word, channelNames).slice(0, MOST_CHANNELS);
   const choices: Choice[] = found.map((channel) => ({
     key: channel.id,
+    names: channelNames(channel),
     choose: go(channelHref(channel.id)),
     content: (
       <>
@@ -57,17 +62,32 @@ export function Switcher() {
   }));
   const key = word.toUpperCase();
   if (isTaskKey(key)) {
-    choices.unshift({ key, choose: go(href("tasks", key)), content: [<Icon key="icon" of={SquareKanban} />, key] });
+    choices.unshift({
+      key,
+      names: [key],
+      choose: go(href("tasks", key)),
+      content: [<Icon key="icon" of={SquareKanban} />, key],
+    });
   }
   for (const { path, label, icon } of sections()) {
     if (label && icon && matches(label(), word)) {
-      choices.push({ key: path, choose: go(href(path)), content: [<Icon key="icon" of={icon} />, label()] });
+      choices.push({
+        key: path,
+        names: [label()],
+        choose: go(href(path)),
+        content: [<Icon key="icon" of={icon} />, label()],
+      });
     }
   }
   const stale = (members.stale || others.stale) && !choices.length;
   for (const member of members.stale ? [] : (members.data ?? [])) {
     if (!found.some((channel) => channel.partner?.id === member.id)) {
-      choices.push({ key: member.id, choose: () => attempt(openDm([member])), content: <Person user={member} /> });
+      choices.push({
+        key: member.id,
+        names: namesOf(member),
+        choose: () => attempt(openDm([member])),
+        content: <Person user={member} />,
+      });
     }
   }
   if (word) {

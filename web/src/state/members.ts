@@ -35,6 +35,11 @@ export function nameOf(user: UserRef): string {
   return user.handle === KOLLEGE ? "Kollege" : (memberOf(user)?.name ?? user.handle);
 }
 
+/** What one types to find them. */
+export function namesOf({ handle, name }: Member): string[] {
+  return [handle, name];
+}
+
 export function noteMembers(members: Member[]): Member[] {
   batch(() => {
     for (const member of members) {

@@ -76,7 +76,7 @@ interface PickerProps {
 }
 
 export function Picker({ label, filter, onFilter, choices: offered, stale, empty, children }: PickerProps) {
-  const choices = bestFirst(offered, filter.replace(/^\s*[@#]/, ""));
+  const choices = bestFirst(offered, filter.replace(/^\s*[@#]/, ""), ({ names }) => names);
   const { list, handleKey, attributes } = useChoices(choices, label, filter);
   const entered = useRef(false);
   useEffect(() => {

@@ -6,7 +6,7 @@ import { bestFirst, finishes } from "../lib/fit";
 import { matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { channels, isDirect, loadUnjoined } from "../state/channels";
-import { findMembers } from "../state/members";
+import { findMembers, namesOf } from "../state/members";
 import { account, me } from "../state/session";
 import { Button } from "./Button";
 import { type Choice, useChoices } from "./Choices";
@@ -58,9 +58,7 @@ export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll,
     const fitting = (members.data ?? []).filter((one) => one.active && matches(`${one.handle} ${one.name}`, part));
     const isOwn = ({ id }: { id: string }) => Number(id === me.value.id);
     fitting.sort((a, b) => isOwn(a) - isOwn(b));
-    choices.push(
-      ...fitting.map((member) => offer(member.handle, <Person user={member} />, [member.handle, member.name])),
-    );
+    choices.push(...fitting.map((member) => offer(member.handle, <Person user={member} />, namesOf(member))));
     const everyone = meansEveryone ? part.toLowerCase() : "channel";
     if (toAll && !account.value.guest && everyone.startsWith(part.toLowerCase())) {
       const hint = <span class="muted">{t("all people here", "alle Menschen hier")}</span>;
@@ -75,7 +73,7 @@ export function Editor({ label, value, onInput, onSubmit, onKey, onFiles, toAll,
     const fitting = [...new Set(names)].filter((name) => matches(name, part)).sort();
     choices.push(...fitting.map((name) => offer(name, [<Icon key="icon" of={Hash} />, name])));
   }
-  const best = bestFirst(choices, part).slice(0, MOST_CHOICES);
+  const best = bestFirst(choices, part, ({ names }) => names).slice(0, MOST_CHOICES);
   const staysAsTyped = meansEveryone || !finishes(best[0]?.names ?? [], part);
   const { list, handleKey, attributes } = useChoices(best, t("Suggestions", "Vorschläge"), part, staysAsTyped);
 

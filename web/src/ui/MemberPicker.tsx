@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Member } from "../api/types";
+import { bestFirst } from "../lib/fit";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { findMembers, PICKER_SHOWS } from "../state/members";
+import { findMembers, namesOf, PICKER_SHOWS } from "../state/members";
 import { Picker } from "./Choices";
 import { Person } from "./Person";
 import { attempt } from "./Toasts";
@@ -27,11 +28,12 @@ export function MemberPicker({ label, workspaceId, orInactive, offers = () => tr
     error,
     stale,
   } = useLoad(() => findMembers(filter, workspaceId, isOffered), [filter, workspaceId], "once");
-  const choices = data
+  const choices = bestFirst(data, filter, namesOf)
     .slice(0, PICKER_SHOWS)
     .filter(isOffered)
     .map((member) => ({
       key: member.id,
+      names: namesOf(member),
       content: <Person user={member} />,
       choose: () => {
         setFilter("");
