@@ -5,15 +5,12 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from pydantic_core import to_json
-
 from benchmarks.data.prose import Prose
 from benchmarks.data.team import Member
 from benchmarks.http import Connection
 from benchmarks.installation import Installation
 from benchmarks.interfaces import JSON_API, Interface, Result
 from kollege.core.operation import Operation
-from kollege.core.room import MCP_CHARACTERS
 from kollege.db.query import Query, Row
 
 _serial = count(1)
@@ -43,6 +40,19 @@ class Trial:
         self.last_result = self._interface.result(reply)
         return self.last_result
 
+    async def timed_rows(self, caller: Member, name: str, wanted: int | None, /, **arguments: Any) -> list[Result]:
+        """One page of the JSON API, with that many rows or all. MCP's are shorter, so as many as hold the same."""
+        first, page = len(self.seconds), await self.timed(caller, **arguments)
+        rows = list(page[name])
+        while self._interface is not JSON_API and page["next_cursor"] and len(rows) != wanted:
+            rest = {"limit": wanted - len(rows)} if wanted else {}
+            page = await self.timed(caller, **arguments, **rest, cursor=page["next_cursor"])
+            rows += page[name]
+        pages = len(self.seconds) - first
+        self.seconds[-pages:] = [sum(self.seconds[-pages:])]
+        self.reply_bytes[-pages:] = [sum(self.reply_bytes[-pages:])]
+        return rows
+
     async def call(self, caller: Member, tool: str, /, **arguments: Any) -> Result:
         """Any other call, to prepare or to check."""
         request = JSON_API.request(caller.token, tool, {"account_id": self.team.account_id, **arguments})
@@ -62,8 +72,3 @@ class Trial:
     def new_name(self) -> str:
         """Fit for a handle, a channel or a workspace, and not yet taken."""
         return f"new-{next(_serial)}"
-
-
-def is_full(page: Result, rows: str) -> bool:
-    """It has its 50 rows, or as many as fit into a result over MCP."""
-    return len(page[rows]) == 50 or (bool(page["next_cursor"]) and len(to_json(page)) > 0.75 * MCP_CHARACTERS)

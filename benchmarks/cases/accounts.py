@@ -10,7 +10,7 @@ async def whoami(trial: Trial) -> None:
 
 @case("account_list_members")
 async def list_members(trial: Trial) -> None:
-    members = (await trial.timed(trial.person()))["members"]
+    members = await trial.timed_rows(trial.person(), "members", 50)
     assert len(members) >= min(50, len(trial.team.members))
 
 

@@ -1,10 +1,10 @@
 from benchmarks.cases import case
-from benchmarks.trial import Trial, is_full
+from benchmarks.trial import Trial
 
 
 @case("audit_list")
 async def newest(trial: Trial) -> None:
-    assert is_full(await trial.timed(trial.team.admin), "entries")
+    assert len(await trial.timed_rows(trial.team.admin, "entries", 50)) == 50
 
 
 @case("audit_list", "a tool that was never called")

@@ -4,7 +4,7 @@ from sqlalchemy import ClauseElement, func, select
 
 from benchmarks.cases import case
 from benchmarks.data.team import Member
-from benchmarks.trial import Trial, is_full
+from benchmarks.trial import Trial
 from kollege.core.clock import rfc3339
 from kollege.db.query import query
 from kollege.db.sql import integer
@@ -40,8 +40,8 @@ async def new_message(trial: Trial) -> tuple[Member, str]:
 @case("chat_get_messages")
 async def read_newest(trial: Trial) -> None:
     post = some_post(trial)
-    page = await trial.timed(post.author, channel_id=post.channel_id)
-    assert is_full(page, "messages") or post.id in [message["id"] for message in page["messages"]]
+    found = await trial.timed_rows(post.author, "messages", 50, channel_id=post.channel_id)
+    assert len(found) == 50 or post.id in [message["id"] for message in found]
 
 
 @case("chat_get_messages", "a thread")

@@ -59,12 +59,9 @@ async def own_month(trial: Trial) -> None:
 
 @case("time_report", "everyone's month")
 async def everyones_month(trial: Trial) -> None:
-    """All totals, with running balances and the law's checks. Over MCP only the first page is timed."""
+    """All totals, with running balances and the law's checks."""
     asked = {**_last_month(trial), "include_days": False, "max_chars": 400_000}
-    report = await trial.timed(trial.team.admin, **asked)
-    totals = list(report["totals"])
-    if cursor := report["next_cursor"]:
-        totals += (await trial.call(trial.team.admin, "time_report", **asked, cursor=cursor))["totals"]
+    totals = await trial.timed_rows(trial.team.admin, "totals", None, **asked)
     assert len([total for total in totals if "closing_balance_minutes" in total]) == len(workers(trial.team))
 
 
