@@ -48,7 +48,7 @@ def test_a_refusal_speaks_to_a_person_and_loses_nothing(world, screens):
     screens.expect_failed("chat_send_message", "account_add_agent")
     page = screens.open(world.anna, language="de")
     write(page, "zu lang " * 5_001)
-    expect(page.get_by_role("alert")).to_contain_text("Nicht gesendet. Deine Eingabe: ")
+    expect(page.get_by_role("alert")).to_contain_text("Nicht gesendet. Text: hat 40007 Zeichen")
     click(page, "Bearbeiten")
     expect(composer(page)).to_have_value(("zu lang " * 5_001).strip())
     expect(page.get_by_role("article")).to_have_count(0)

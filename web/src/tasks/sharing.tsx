@@ -4,6 +4,7 @@ import type { Member } from "../api/types";
 import { Question } from "../forms/Form";
 import { listOf, matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
+import { namesOf } from "../state/members";
 import { hasRole } from "../state/session";
 import { workspaceName } from "../state/workspaces";
 import { Button } from "../ui/Button";
@@ -32,6 +33,7 @@ export function GuestPicker({ task }: { task: Task }) {
     .sort((a, b) => Number(isInside(b)) - Number(isInside(a)))
     .map((guest) => ({
       key: guest.id,
+      names: namesOf(guest),
       content: (
         <span class="guest-choice">
           <Person user={guest} />
