@@ -55,11 +55,11 @@ def test_a_refusal_speaks_to_a_person_and_loses_nothing(world, screens):
 
     page.goto(screens.address(world.anna, "settings/agents"))
     click(page, "Agent hinzufügen")
-    fill(page, {"Name": "Bote", "Handle": "bote", "Zuständige Person": "niemand"})
+    fill(page, {"Name": "Bote", "Handle": "anna"})
     world.anna.account_update(name="Anders")
     expect(page).to_have_title(re.compile("Anders"))
     click(page, "Hinzufügen")
-    expect(page.get_by_role("alert")).to_have_text(re.compile(r"^[^_.]*'niemand'[^_.]*\.$"))
+    expect(page.get_by_label("Handle", exact=True)).to_have_accessible_description(re.compile(r"^[^_]*anna[^_]*\.$"))
     expect(page.get_by_label("Name", exact=True)).to_have_value("Bote")
 
 
