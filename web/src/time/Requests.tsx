@@ -66,8 +66,8 @@ export function RequestList({ requests }: { requests: TimeRequest[] }) {
         <li key={request.id}>
           <Avatar user={request.user} size={32} />
           <div class="grow">
-            <div class="row">
-              <bdi class="clip time-name">{nameOf(request.user)}</bdi>
+            <div class="row wrap">
+              <bdi class="time-name">{nameOf(request.user)}</bdi>
               <span class={LOOKS[request.status]}>{term(request.status)}</span>
               <time class="hint" dateTime={request.created_at}>
                 {shortTime(request.created_at)}

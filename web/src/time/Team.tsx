@@ -173,7 +173,7 @@ export function WhoIsIn() {
             <p class="hint">
               {more
                 ? t(`And ${more} more.`, `Und ${more} weitere.`)
-                : t("Everyone else is away.", "Alle anderen sind abwesend.")}
+                : t("Nobody else is clocked in.", "Sonst ist niemand eingestempelt.")}
             </p>
           </>
         ) : (
