@@ -1,6 +1,7 @@
 """A person reads a refusal in the web app, and knows no tool, parameter or id."""
 
 import ast
+import json
 import re
 from pathlib import Path
 
@@ -22,7 +23,7 @@ NOT_IN_A_BROWSER = (
     *("features/inbox/run", "features/chat/scheduled_runs.py", "features/oauth/clients.py"),
     *("core/operation.py", "features/approvals/holding.py"),
 )
-NEVER_TYPED = ("account_id", "idempotency_key", "ack", "request")
+NEVER_TYPED = ("account_id", "idempotency_key", "ack", "request", "base64", "endpoint", "auth", "p256dh")
 API_TALK = re.compile(
     r"\b[a-z]+(_[a-z]+)+\b|\bwhoami\b|\b(ids?|IDs?|[Tt]ools?|[Pp]arameters?|[Cc]ursor|PUT|JSON)\b"
     r"|\b([Cc]alls?|Aufrufe?n?|[Ll]eave out|RFC|Bearer|true|false)\b"
@@ -78,6 +79,13 @@ def unfitting(schema):
     return {"string": [" ", "msg_gone", "x" * 50_000], "integer": [-2_000_000, 2_000_000]}.get(kind.get("type"), [])
 
 
+def error_of(page, name, arguments):
+    """Not by `attempt`, since a page's results have more than their schemas say."""
+    account = {"account_id": page.account_id} if OPERATIONS[name].in_account else {}
+    body, headers = json.dumps(account | arguments).encode(), {"authorization": f"Bearer {page.token}"}
+    return page.transport.request("POST", f"/api/v1/{name}", body, headers).json.get("error")
+
+
 @pytest.mark.one_database
 def test_a_page_hears_of_a_bad_value_in_plain_words_and_can_name_its_field(tenant):
     app = "".join(path.read_text() for path in (WEB / "src").rglob("*.ts*") if path.name != "operations.ts")
@@ -87,10 +95,10 @@ def test_a_page_hears_of_a_bad_value_in_plain_words_and_can_name_its_field(tenan
     for name in sorted(name for name in called if OPERATIONS[name].writes):
         own = tenant.neighbour()
         caller, arguments = SAMPLES[name][0](own)
-        page = own.token(caller, kind="session")
+        page = own.browser(caller)
         for parameter, schema in OPERATIONS[name].input_schema["properties"].items():
             for value in [] if parameter in NEVER_TYPED else unfitting(schema):
-                if not (error := page.attempt(name, **arguments | {parameter: value}).get("error")):
+                if not (error := error_of(page, name, arguments | {parameter: value})):
                     continue
                 heard += 1
                 field = error.get("field", "")
@@ -101,4 +109,4 @@ def test_a_page_hears_of_a_bad_value_in_plain_words_and_can_name_its_field(tenan
                     faults.add(f"{name}: {field} has no name")
 
     assert heard > 300
-    assert sorted(faults) == []
+    assert not faults, "\n".join(sorted(faults))

@@ -73,7 +73,7 @@ def test_every_form_keeps_its_draft_shows_refusals_and_sends_only_its_own(world,
 def test_no_password_is_kept_and_nothing_of_someone_who_is_not_signed_in(world, screens):
     invitation = secret_of(world.anna.account_invite()["invitation"]["url"])
     with world.site.operate("test") as tx:
-        reset, setup = (secret_of(make_link(tx, purpose, world.ben.user.id)) for purpose in ("reset", "setup"))
+        reset, setup = (secret_of(make_link(tx, purpose, world.anna.user.id)) for purpose in ("reset", "setup"))
     person = {"password": PASSWORD, "name": "Typed", "handle": "typed"}
     outside = [
         Case("sign in", "/", [], "sign_in", {"password": PASSWORD, "login": "typed"}),

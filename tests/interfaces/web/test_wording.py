@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def page(world):
-    return world.token(world.anna, kind="session")
+    return world.browser(world.anna)
 
 
 @pytest.mark.one_database
@@ -26,8 +26,8 @@ def test_a_hint_follows_the_message_for_a_token_alone(world, page):
 
 @pytest.mark.one_database
 def test_a_person_hears_of_hours_and_a_program_of_minutes(world):
-    boss = world.token(world.member("boss", roles=["employer"]), profile="full")
-    page = world.token(boss, kind="session")
+    boss = world.member("boss", roles=["employer"])
+    page = world.browser(boss)
     schedule = {"user_id": "anna", "valid_from": "2027-03-01", "minutes": {"thu": 1500}}
 
     assert boss.refused("invalid", "time_set_schedule", **schedule) == "minutes.thu: must be at most 1440."

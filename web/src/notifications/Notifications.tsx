@@ -33,9 +33,10 @@ function QuietHours({ settings, reload }: SectionProps) {
     quiet_from: settings.quiet_from ?? "20:00",
     quiet_until: settings.quiet_until ?? "08:00",
   });
-  const save = form.sends(async ({ quiet, ...times }) => {
-    const { quiet: isOn, ...shown } = form.values;
-    await callAsUser("notifications_update", isOn ? (quiet ? shown : times) : { quiet_from: "", quiet_until: "" });
+  const save = form.sends(async () => {
+    // The server takes the two times only together.
+    const { quiet, ...times } = form.values;
+    await callAsUser("notifications_update", quiet ? times : { quiet_from: "", quiet_until: "" });
     await reload();
     saved();
   });
