@@ -58,6 +58,7 @@ def test_an_approval_that_slides_under_the_pointer_is_not_granted(world, screens
     assert centre(approve.first) == place
     page.clock.run_for(5_000)
     page.mouse.click(*place)
+    page.clock.run_for(100)
     expect(page.get_by_text("This is new under your pointer.")).to_be_visible()
     assert (decided(), world.gus.read(client), len(approvals(world.anna))) == (1, ["Read"], 2)
 

@@ -1,7 +1,5 @@
 """Every form of the signed-in app, by area. Each area's forms are submitted in their order."""
 
-from dataclasses import replace
-
 from tests.browser.every_form.case import Case
 from tests.support import standups
 from tests.support.approvals import held
@@ -35,8 +33,8 @@ def settings(world):
             [],
             "notifications_update",
             {"quiet_from": "21:00"},
-            sends="quiet_from quiet_until",
-            meanwhile=lambda: browser.notifications_update(quiet_from="22:00", quiet_until="08:00"),
+            sends="quiet_from",
+            meanwhile=lambda: browser.notifications_update(quiet_from="22:00"),
         ),
         Case(
             "e-mail address", "settings/notifications", ["Add address"], "change_email", {"email": "anna@example.com"}
@@ -101,7 +99,7 @@ def settings(world):
 
 
 def work(world):
-    world.site.settings = replace(world.settings, allow_new_accounts=True)
+    world.site.settings.allow_new_accounts = True
     anna = world.anna
     channel = anna.channel("client", world.gus, world.scout)
     message, task = anna.say(channel, "Hello"), new_task(anna, "Logo", due_on="2031-01-01")

@@ -1,3 +1,4 @@
+import { useEffect } from "preact/hooks";
 import { callAsUser } from "../api/client";
 import { useEditForm } from "../forms/draft";
 import { Form } from "../forms/Form";
@@ -14,6 +15,11 @@ import type { SectionProps } from "./parts";
 
 export function Notifications() {
   const loading = useLoad(() => callAsUser("notifications_get", {}), [], ["member."]);
+  // These settings are private and leave no event, so a change on another device is looked for on coming back.
+  useEffect(() => {
+    addEventListener("focus", loading.reload);
+    return () => removeEventListener("focus", loading.reload);
+  }, [loading.reload]);
   return (
     <Loaded from={loading}>
       {(settings) => (
@@ -33,10 +39,9 @@ function QuietHours({ settings, reload }: SectionProps) {
     quiet_from: settings.quiet_from ?? "20:00",
     quiet_until: settings.quiet_until ?? "08:00",
   });
-  const save = form.sends(async () => {
-    // The server takes the two times only together.
-    const { quiet, ...times } = form.values;
-    await callAsUser("notifications_update", quiet ? times : { quiet_from: "", quiet_until: "" });
+  const save = form.sends(async ({ quiet, ...changes }) => {
+    const { quiet: isOn, ...shown } = form.values;
+    await callAsUser("notifications_update", isOn ? (quiet ? shown : changes) : { quiet_from: "", quiet_until: "" });
     await reload();
     saved();
   });

@@ -94,8 +94,10 @@ class UpdateNotifications(Input):
 
 @operation("Update Notification Settings", reach="browser", guests=True, writes=True)
 def notifications_update(tx: Transaction, caller: Caller, args: UpdateNotifications) -> Done:
-    """Switch mail on or off, or set your quiet hours."""
+    """Switch mail on or off, or set your quiet hours. What you leave out stays."""
     start, end = args.quiet_from, args.quiet_until
+    if (start or end) and (stored := tx.get(notification_settings, user_id=caller.user.id)):
+        start, end = stored.quiet_from if start is None else start, stored.quiet_until if end is None else end
     if bool(start) != bool(end):
         missing = "quiet_until" if start else "quiet_from"
         raise Invalid(missing, "quiet hours need a start and an end.", de="Ruhezeiten brauchen Anfang und Ende.")
