@@ -46,7 +46,13 @@ export function asApiError(error: unknown): ApiError {
 type Only<Given, Known> = Given & { [Key in Exclude<keyof Given, keyof Known>]: never };
 
 type InAccount = { [Name in keyof Operations]: "account_id" extends keyof Operations[Name]["input"] ? Name : never };
-type Arguments<Name extends keyof Operations> = Input<Name> & { account_id?: string };
+/** A write that would act twice cannot be called without its key. Repeating these three does no harm. */
+type Keyed<Name extends keyof Operations> = Name extends "task_update" | "task_claim" | "file_upload"
+  ? unknown
+  : "idempotency_key" extends keyof Input<Name>
+    ? { idempotency_key: string }
+    : unknown;
+type Arguments<Name extends keyof Operations> = Input<Name> & Keyed<Name> & { account_id?: string };
 
 export async function call<Name extends InAccount[keyof Operations], Given extends Arguments<Name>>(
   name: Name,

@@ -36,7 +36,7 @@ export function Conflict<Value>({ of: { conflict }, describe }: Pick<Labelled<Va
         {shown && <bdi>{shown}</bdi>}
       </p>
       <Button onClick={keepMine}>{t("Keep mine", "Meine Fassung behalten")}</Button>
-      <Button onClick={takeTheirs}>{t("Take that", "Diese übernehmen")}</Button>
+      <Button onClick={takeTheirs}>{t("Use theirs", "Diese übernehmen")}</Button>
     </div>
   );
 }

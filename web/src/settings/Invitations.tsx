@@ -12,6 +12,7 @@ import { lookAgain, NotSent } from "../notifications/NotSent";
 import { isDirect, joined } from "../state/channels";
 import { allWorkspaces, workspaceName } from "../state/workspaces";
 import { Button, Copyable } from "../ui/Button";
+import { DecideButton } from "../ui/DecideButton";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Loaded, More } from "../ui/Page";
@@ -59,9 +60,11 @@ export function Invitations() {
                     </span>
                     <NotSent failure={mail_failure} />
                   </div>
-                  <Button onClick={() => call("account_revoke_invitation", { invitation_id: id }).then(pages.reload)}>
+                  <DecideButton
+                    onClick={() => call("account_revoke_invitation", { invitation_id: id }).then(pages.reload)}
+                  >
                     {t("Revoke", "Zurückziehen")}
-                  </Button>
+                  </DecideButton>
                 </li>
               ))}
             </ul>

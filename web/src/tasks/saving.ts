@@ -65,7 +65,7 @@ export async function changeTasks(tasks: TaskRef[], fields: SharedFields): Promi
   await Promise.all(cards.map((card) => announce(card)));
 }
 
-export async function createTask(fields: Input<"task_create">): Promise<Task> {
+export async function createTask(fields: Input<"task_create"> & { idempotency_key: string }): Promise<Task> {
   const saved = await call("task_create", fields);
   reportUnreached(saved);
   await announce(saved.task);

@@ -4,7 +4,8 @@ import { useNewForm } from "../forms/draft";
 import { Form } from "../forms/Form";
 import { Field } from "../forms/fields";
 import { t } from "../lib/i18n";
-import { Button, IconButton } from "../ui/Button";
+import { Button } from "../ui/Button";
+import { DecideButton } from "../ui/DecideButton";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import { formatDate } from "./format";
 
@@ -45,9 +46,12 @@ export function CompanyDays({ list, dates }: { list: List; dates: string[] }) {
           {dates.map((date) => (
             <li key={date} class="time-chip">
               {formatDate(date)}
-              <IconButton
+              <DecideButton
+                look="quiet"
+                class="icon-only"
                 icon={X}
-                label={t(`Remove ${formatDate(date)}`, `${formatDate(date)} entfernen`)}
+                title={t("Remove", "Entfernen")}
+                aria-label={t(`Remove ${formatDate(date)}`, `${formatDate(date)} entfernen`)}
                 onClick={() =>
                   call(
                     "time_update_settings",
