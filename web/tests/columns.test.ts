@@ -112,7 +112,7 @@ test("a new task stays in sight past the loaded cards, unless the filter hides i
     [b, []],
     [c, [c]],
   ] as [Card, Card[]][]) {
-    void createTask({ workspace_id: "ws_1", title: "New" });
+    void createTask({ workspace_id: "ws_1", title: "New", idempotency_key: "key" });
     await take("task_create").answer({ task: { ...made, updated_at: "2031-05-04T12:00:00Z" }, ...DELIVERY });
     await answer(fitting);
   }

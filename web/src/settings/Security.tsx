@@ -8,7 +8,7 @@ import { useLoad } from "../lib/load";
 import { shortTime } from "../lib/time";
 import { askToSignOut } from "../shell/signingOut";
 import { loadSession, me } from "../state/session";
-import { Button } from "../ui/Button";
+import { DecideButton } from "../ui/DecideButton";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Page";
 import { toast } from "../ui/Toasts";
@@ -67,13 +67,13 @@ export function Security() {
                         {t("Last active", "Zuletzt aktiv")}: {shortTime(last_used_at ?? created_at)}
                       </span>
                     </div>
-                    <Button
+                    <DecideButton
                       onClick={
                         current ? askToSignOut : () => callAsUser("token_revoke", { token_id: id }).then(held.reload)
                       }
                     >
                       {t("Sign out", "Abmelden")}
-                    </Button>
+                    </DecideButton>
                   </li>
                 ))}
             </ul>
