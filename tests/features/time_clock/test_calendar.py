@@ -205,7 +205,6 @@ def test_an_absence_is_news_for_the_tasks_that_are_due_in_it(world):
     assert cards_after(lambda: ben.time_cancel_request(request_id=request["id"])) == [("2030-05-06", False)]
 
 
-@pytest.mark.one_database
 def test_colleagues_hear_of_an_absence_only_if_their_calendar_changes(world):
     boss, ben, readers = employer(world), world.ben, (world.anna, world.gus)
     world.clock.set(at("2027-01-04T12:00"))
@@ -238,6 +237,7 @@ def test_the_calendar_does_not_tell_colleagues_that_someone_is_leaving(world):
     assert "2027-02-16" in boss.time_get_calendar(month="2027-02")["rows"][0]["days_off"]
 
 
+@pytest.mark.one_database
 def test_absences_are_found_by_person_and_day(world):
     for statement in (away._absences, due_tasks._absences_near, employer_notices._paid_leave):
         (step,) = (step for step in plan_of(world, statement()) if "time_requests" in step)
