@@ -19,6 +19,7 @@ CLEARED_BY_NULL_OR_EMPTY = {
         *("description", "assignee", "due_on", "priority", "labels"),
         *("parent_id", "blocked_by", "shared_with", "from_message"),
     },
+    "task_update_many": {"assignee", "due_on"},
     "standup_update": {"channel_id", "blocker_question"},
     "time_set_employment": {"employed_from", "employed_until", "personnel_number", "student_from", "student_until"},
 }
