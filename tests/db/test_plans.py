@@ -2,8 +2,12 @@ from contextlib import closing
 
 import pytest
 
+from kollege.db.schema import metadata
+from kollege.features.accounts.guests import SHOWINGS
+from kollege.features.approvals.watching import _seeing
 from kollege.features.chat.inbox_source import _earlier
 from kollege.features.chat.unread import newest_unread
+from tests.support.queries import plan_of
 
 
 @pytest.mark.one_database
@@ -32,3 +36,11 @@ def test_the_newest_few_of_each_channel_are_fetched_by_their_ids(world, backend,
 
     by_id = "Index Cond: (id = ANY ((SubPlan" if backend == "postgres" else "SEARCH messages USING INTEGER PRIMARY KEY"
     assert by_id in plan, plan
+
+
+@pytest.mark.one_database
+def test_judging_an_agents_write_walks_no_table_and_no_channels_members(world):
+    for name, showings in SHOWINGS.items():
+        table = metadata.tables[name]
+        plan = plan_of(world, _seeing(tuple(showings), table, tuple(table.primary_key.columns.keys())))
+        assert not [step for step in plan if step.startswith("SCAN") or step.endswith("(channel_id=?)")], name

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from sqlalchemy import ColumnElement, true
 
+from kollege.db.sql import unindexed
 from kollege.features.accounts.guests import Guests, guests_who, shows
 from kollege.features.chat.tables import channel_members, channels, messages, reactions
 from kollege.features.chat.visibility import channel_open_to
@@ -27,7 +28,12 @@ def shows_a_channel(readers: Callable[[], Guests]) -> Callable[[], Guests]:
 
 @shows_a_channel
 def _members() -> Guests:
-    return guests_who(lambda guest: channel_open_to(guest, true()), channel=channels.c.id)
+    """Without the join, PostgreSQL reads the members of all channels. SQLite starts from the few guests."""
+    member = channel_members.alias().c
+    reading = guests_who(
+        lambda guest: (member.user_id == guest) & channel_open_to(guest, true()), channel=channels.c.id
+    )
+    return reading.where(unindexed(member.channel_id) == channels.c.id)
 
 
 @shows(channel_members, but=_OWN_TO_A_MEMBER)

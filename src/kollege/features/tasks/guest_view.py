@@ -18,9 +18,15 @@ WORDLESS = """status priority rank shown_rank blocked assignee_id assigned_by du
 FREE = ("priority", "assignee", "label", "parent", "blocker", "guest", "comments_shown", "message")
 
 
+def _reads_the_task(guest: UserId) -> Condition:
+    """Without the join, PostgreSQL reads the shares of all tasks."""
+    share = task_shares.alias().c
+    return and_(share.task_id == tasks.c.id, share.user_id == guest, task_open_to(guest, true()))
+
+
 @shows(tasks, but=WORDLESS)
 def _task() -> Guests:
-    return guests_who(lambda guest: task_open_to(guest, true()))
+    return guests_who(_reads_the_task)
 
 
 def guests_of_task(task_id: ColumnElement[int]) -> Guests:
@@ -48,7 +54,7 @@ def _agent_with_words_of_its_own() -> Guests:
 
     def meets_it_here(guest: UserId) -> Condition:
         was_known = or_(share_a_channel(guest, users.c.id), appears_on_a_shared_task(guest, users.c.id, _is_as_it_was))
-        return and_(task_open_to(guest, true()), ~was_known)
+        return and_(_reads_the_task(guest), ~was_known)
 
     return guests_who(meets_it_here).where(*is_assignee, has_words)
 
@@ -62,7 +68,7 @@ def _new_label() -> Guests:
 
     def is_new_to(guest: UserId) -> Condition:
         is_known = or_(~same.c.by_agent, and_(task_open_to(guest, true(), other), _is_as_it_was(other)))
-        return and_(task_open_to(guest, true()), ~exists().where(*elsewhere, is_known).correlate_except(same, other))
+        return and_(_reads_the_task(guest), ~exists().where(*elsewhere, is_known).correlate_except(same, other))
 
     return guests_who(is_new_to).where(tasks.c.id == label.task_id)
 
