@@ -8,7 +8,8 @@ from tests.support.time_clock import at, employer, entry, schedule
 
 # What sticks out of the box that should hold it. The tabs scroll on purpose.
 OVERFLOWING = """() => {
-    const boxes = "html, .page-scroll, .time-frame, .card, .note, .button, .row, .dialog-body, .form-actions, .time-name";
+    const boxes = "html, .page-scroll, .time-frame, .card, .note, .button, .row, .dialog-body, .form-actions,"
+        + ".time-name";
     const left = (box) => box.getBoundingClientRect().left;
     const spillsLeft = (box) => [...box.querySelectorAll(".button")].some((button) => left(button) < left(box));
     return [...document.querySelectorAll(boxes)]
