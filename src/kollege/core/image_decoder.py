@@ -11,8 +11,8 @@ import sys
 from contextlib import suppress
 from typing import IO
 
-from pillow_heif.as_plugin import register_heif_opener
 from PIL import ExifTags, Image, ImageCms, ImageOps, ImageSequence
+from pillow_heif.as_plugin import register_heif_opener
 
 # Told by content, since names lie. Pillow's other decoders are never given a user's file.
 FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "HEIF", "BMP")

@@ -84,7 +84,7 @@ def test_each_kind_in_reports_sheets_and_exports(world):
     ben.refused("too_large", "time_request_absence", type="unpaid", start_date="2030-01-01", end_date="2031-01-02")
 
 
-def test_sickness_gives_back_paid_leave_and_nothing_else(world):
+def test_sickness_gives_back_paid_leave_and_overtime_but_no_unpaid_leave(world):
     boss, ben = employer(world), world.ben
     world.clock.set(at("2026-04-02T12:00"))
     schedule(boss, ben, "2026-03-02")
@@ -92,17 +92,7 @@ def test_sickness_gives_back_paid_leave_and_nothing_else(world):
         absent(boss, ben, kind, f"2026-03-0{day}")
     absent(boss, ben, "sick", "2026-03-02", "2026-03-06")
     (total,) = report(ben, "2026-03-02", "2026-03-06")["totals"]
-    assert (total["absences"], total["balance_minutes"]) == ({"sick": 3, "time_off_in_lieu": 1, "unpaid": 1}, -480)
-    ben.refused("conflict", "time_request_absence", type="time_off_in_lieu", start_date="2026-03-06")
-
-
-def test_time_off_in_lieu_is_not_approved_once_its_days_are_ones_of_sickness(world):
-    boss, ben = employer(world), world.ben
-    asked = ben.time_request_absence(type="time_off_in_lieu", start_date="2026-03-02", end_date="2026-03-03")["request"]
-    sickness = absent(boss, ben, "sick", "2026-03-03")
-    assert "Sickness" in boss.refused("conflict", "time_decide_request", request_id=asked["id"], approve=True)
-    boss.time_cancel_request(request_id=sickness["id"])
-    boss.time_decide_request(request_id=asked["id"], approve=True)
+    assert (total["absences"], total["balance_minutes"]) == ({"sick": 4, "unpaid": 1}, 0)
 
 
 def test_work_on_a_vacation_day_is_flagged_and_the_employer_is_told_once(world):

@@ -9,11 +9,11 @@ from pydantic_core import to_json
 from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.clock import MINUTE
-from kollege.core.errors import Conflict, Forbidden
+from kollege.core.errors import Forbidden
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.time_clock.access import is_employer
-from kollege.features.time_clock.calculation.absences import Absence, clashes
+from kollege.features.time_clock.calculation.absences import Absence
 from kollege.features.time_clock.calculation.calendar import LONGEST_BRIDGE, away_between
 from kollege.features.time_clock.calculation.days import Day, iso
 from kollege.features.time_clock.due_tasks import announce_tasks_near
@@ -22,19 +22,13 @@ from kollege.features.time_clock.feed import AWAY_CHANGED
 from kollege.features.time_clock.history import keep_change
 from kollege.features.time_clock.locks import keeping_locked_figures, require_unlocked
 from kollege.features.time_clock.notices import tell
-from kollege.features.time_clock.plans import absence_from, absences_of, plan_of
+from kollege.features.time_clock.plans import absences_of, plan_of
 from kollege.features.time_clock.tables import time_requests
 
 
 def grant(tx: Transaction, actor: Actor, request: Row, note: str | None) -> None:
     first, last = request.first_day, request.last_day
     require_unlocked(tx, actor.account.id, first, last)
-    if request.type == "time_off_in_lieu" and clashes(_approved_near(tx, request), absence_from(request)):
-        raise Conflict(
-            "Sickness has since been recorded on these days, so they cannot be taken off in lieu. Reject the request.",
-            de="An diesen Tagen ist inzwischen eine Krankheit erfasst, also gibt es keinen Freizeitausgleich. Lehne "
-            "den Antrag ab.",
-        )
     with _changing(tx, request):
         tx.update(time_requests, {"id": request.id}, status="approved")
         after, reason = _stored(request, first, last), note or request.reason

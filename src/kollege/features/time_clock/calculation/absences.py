@@ -15,8 +15,8 @@ CREDITED: tuple[AbsenceType, ...] = ("sick", *PAID_LEAVE)
 WAIVING: tuple[AbsenceType, ...] = ("parental", "unpaid", "sick_child")
 # Time off in lieu keeps the target and earns no credit, so it lowers the balance.
 PRECEDENCE: tuple[AbsenceType, ...] = (*PAID_LEAVE, *WAIVING, "time_off_in_lieu", "sick")
-# Whoever falls sick gets these days back (§ 9 BUrlG). On the others, sickness is not why no work is done.
-YIELDS_TO_SICKNESS: tuple[AbsenceType, ...] = (*PAID_LEAVE, "sick_child")
+# Whoever falls sick gets these back (for vacation, § 9 BUrlG). On the others, sickness is not why no work is done.
+YIELDS_TO_SICKNESS: tuple[AbsenceType, ...] = ("time_off_in_lieu", *PAID_LEAVE, "sick_child")
 # Vacation and sickness have figures of their own in every report.
 OTHER_ABSENCES: tuple[AbsenceType, ...] = ("time_off_in_lieu", "special", "training", *WAIVING)
 
@@ -116,13 +116,8 @@ def work_on_leave(plan: Plan, absences: Sequence[Absence], day: Day, worked: int
 
 
 def clashes(absences: Sequence[Absence], new: Absence) -> bool:
-    """Two half days fit on one date, and sickness may overlap another kind. But overtime cannot be taken off on a
-    day that is already known to be one of sickness."""
-    rivals = [
-        each
-        for each in within(absences, new.first, new.last)
-        if (each.type == "sick") == (new.type == "sick") or new.type == "time_off_in_lieu"
-    ]
+    """Two half days fit on one date, and sickness may overlap another kind."""
+    rivals = [each for each in within(absences, new.first, new.last) if (each.type == "sick") == (new.type == "sick")]
     days = range(new.first, new.last + 1)
     return any(sum(absence.halves for absence in within(rivals, day, day)) + new.halves > WHOLE for day in days)
 
