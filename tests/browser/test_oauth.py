@@ -134,7 +134,7 @@ def test_a_name_stays_text_and_a_person_can_decline(world, screens):
     takes_clicks = """async (button) => {
         dispatchEvent(new Event("focus"));
         await new Promise((resolve) => setTimeout(resolve));
-        return getComputedStyle(button).pointerEvents !== "none";
+        return button.ariaDisabled !== "true";
     }"""
     assert not page.get_by_role("button", name="Erlauben").evaluate(takes_clicks)
     answer = query_of(back_at(page, screens, "Abbrechen"))
