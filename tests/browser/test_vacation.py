@@ -22,7 +22,7 @@ def test_an_employer_keeps_an_account_and_its_owner_reads_it(world, screens):
     press(page, "Ändern")
     fill(page, employed_from="2026-08-01", employed_until="2026-07-31")
     press(page, "Speichern")
-    expect(page.locator("dialog .problem")).to_contain_text("vor ihrem Beginn")
+    expect(page.locator("dialog .problem")).to_contain_text("vor den Beginn am 01.08.2026")
     fill(page, employed_from="2020-01-01")
     press(page, "Speichern")
     expect(page.get_by_text("Austritt 31.07.2026")).to_be_visible()
