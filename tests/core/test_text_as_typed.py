@@ -5,7 +5,7 @@ from html import escape as html_of
 from html import unescape
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kollege.core.markdown import escape, excerpt, mentions_in, render
@@ -75,6 +75,7 @@ def test_german_prose_comes_out_as_typed(text):
         "Porto:\n< 5 € voll\n> 5 € halb\n> 10 € frei",
         "    eingerückt\n        noch mehr",
         r"C:\Eigene Dateien\_alt und \\nas\_alt und .\.git",
+        r"Liegt auf \\server, sonst (\\nas-01) oder \\192.168.1.5.",
         "curl -v \\\n  --fail",
         r"\d+\.\d+",
         "*_* >_< *.* a/**/b/**/c Sch**e, verd**t",
@@ -125,6 +126,7 @@ def test_an_excerpt_keeps_numbers_and_signs():
 
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from([*WORDS, *LONE, *"C:\\_*¯(.@ ", ":tada:", "aa"]), min_size=1, max_size=8).map("".join))
+@example(r"\alpha (\beta)")
 def test_an_escaped_line_is_shown_as_it_was(text):
     line = " ".join(text.split())
     assert unescape(re.sub("<[^>]*>", "", render(escape(line)))).strip() == line

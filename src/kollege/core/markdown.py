@@ -10,7 +10,7 @@ from pydantic import AfterValidator
 
 from kollege.core.fields import at_most
 from kollege.core.highlighting import highlight
-from kollege.core.text import LATIN
+from kollege.core.text import BARE_SERVER, LATIN
 from kollege.core.words import Words
 
 if TYPE_CHECKING:
@@ -55,7 +55,12 @@ def render(text: str) -> str:
 
 def escape(line: str) -> str:
     """Markdown that shows as this line of plain text, and mentions nobody."""
-    return _BEFORE_MARKUP.sub(r"\g<0>\\", line)
+    return without_false_servers(_BEFORE_MARKUP.sub(r"\g<0>\\", line))
+
+
+def without_false_servers(escaped: str) -> str:
+    """Escaping makes a server's name of `\\alpha`, which shows as it is."""
+    return BARE_SERVER.sub(r"\1\2", escaped)
 
 
 def excerpt(text: str) -> str:

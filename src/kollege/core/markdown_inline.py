@@ -8,7 +8,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
 from kollege.core.emojis import with_emojis
-from kollege.core.text import LATIN
+from kollege.core.text import BARE_SERVER, LATIN
 
 _FACE = r"(?<=-)_- | (?<=\^)_\^ | (?<=\.)_\. | (?<=>)_< | (?<=ツ\))_ | \*_\*(?!\*) | (?<=\*)_\*(?!\*) | (?<=\*_)\*"
 # Both are matched at the first of a run of `*` or `_`.
@@ -85,7 +85,7 @@ def _in_paths(text: str) -> frozenset[int]:
             "\\" in _ESCAPE.sub("", word) or _LIKE_A_PATH.match(word) or (positions and _REST_OF_A_PATH.search(word))
         ):
             positions += range(*found.span())
-    return frozenset(positions)
+    return frozenset(positions).union(*(range(*found.span()) for found in BARE_SERVER.finditer(text)))
 
 
 def _show_emojis(state: StateCore) -> None:

@@ -2,7 +2,7 @@ import html
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kollege.core.markdown import mentions_in, render
@@ -43,6 +43,7 @@ def test_markup_becomes_markdown(slack, expected):
 
 
 @settings(max_examples=300)
+@example(r"C:_x D:*.txt \alpha (\beta) \\server")
 @given(st.lists(st.sampled_from([*"ab \n\\[]()<&;#|=@!.", "amp", "anna", "    ", "--"]), max_size=20).map("".join))
 def test_plain_text_is_shown_as_it_was_written(text):
     converted = markdown(html.escape(text, quote=False))

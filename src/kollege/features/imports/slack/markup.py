@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from urllib.parse import quote
 
+from kollege.core.markdown import without_false_servers
 from kollege.features.imports.slack.emojis import emoji_named
 
 _SLACK_URL = re.compile(r"https?://[\w.-]{0,100}slack(?:-files|-edge)?\.com/[^\s<>|`]*", re.IGNORECASE)
@@ -20,7 +21,10 @@ _EMPHASES = [
     (mark, re.compile(rf"(?<![^\W_])[{mark}](?!\s)([^{mark}\n]+)(?<!\s)[{mark}](?![^\W_])"), markdown)
     for mark, markdown in (("*", "**"), ("_", "_"), ("~", "~~"))
 ]
-_SPECIAL = re.compile(r"[\\*`\[~]|(?<![^\W_])_|_(?![^\W_])|<(?=\S)|&(?=#?\w+;)|(?<![A-Za-z0-9])@(?=\w)")
+_SPECIAL = re.compile(
+    r"(?<=[A-Z]):(?=[_*])|"  # With only its `_` escaped, `C:_x` would look like a path.
+    r"[\\*`\[~]|(?<![^\W_])_|_(?![^\W_])|<(?=\S)|&(?=#?\w+;)|(?<![A-Za-z0-9])@(?=\w)"
+)
 # Headings, rules, tables' rules and indented code, of which Slack has none.
 _BLOCK_START = re.compile(r"^(> )?([ \t]*)(#+(?: |$)|[-=|:][-=|: \t]*$)?", re.MULTILINE)
 _QUOTE = re.compile(r"^(?:&gt;|>) ?(.*)\n?", re.MULTILINE)
@@ -48,7 +52,7 @@ def link(url: str, label: str = "") -> str:
 
 
 def escaped(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
+    return without_false_servers(_SPECIAL.sub(r"\\\g<0>", text))
 
 
 class Markup:
