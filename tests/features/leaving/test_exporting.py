@@ -12,6 +12,7 @@ from kollege.features.leaving.exporting import MANIFEST
 from tests.support.browser_client import Visitor
 from tests.support.command import Command
 from tests.support.leaver import ADDRESS, HANDLE, Leaver, marks_in
+from tests.support.tasks import new_task
 
 PUBLIC_ID = re.compile(r"[a-z]+_[0-9a-f]{20}")
 TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]{12}Z")
@@ -70,6 +71,18 @@ def test_the_exports_hold_what_is_theirs_and_nothing_else(world, tmp_path, monke
     assert "exists" in kollege.refused("conflict", "member", "export", HANDLE, str(tmp_path / "person.zip"))
     kollege.refused("not_found", "account", "export", "acct_none", str(tmp_path / "none.zip"))
     assert not (tmp_path / "none.zip").exists()
+
+
+@pytest.mark.one_database
+def test_the_order_of_cards_is_the_accounts_alone(world, tmp_path):
+    first, _, last = (new_task(world.anna, title) for title in "ABC")
+    world.anna.task_update(task_id=last, before=first)
+    kollege = Command(world.settings)
+    kollege.json("account", "export", world.account_id, str(tmp_path / "account.zip"))
+    kollege.json("member", "export", "anna", str(tmp_path / "person.zip"))
+    tasks = sorted(Export(tmp_path / "account.zip").rows["tasks"], key=lambda task: task["rank"])
+    assert [task["title"] for task in tasks] == ["C", "A", "B"]
+    assert Export(tmp_path / "person.zip").column("tasks", "rank") == []
 
 
 @pytest.mark.one_database

@@ -15,7 +15,7 @@ from kollege.features.imports.tables import slack_users
 from kollege.features.inbox.tables import inbox_items
 from kollege.features.invitations.tables import invitations
 from kollege.features.leaving.authorship import is_own_task_text
-from kollege.features.leaving.conversions import breaks, file_target, history_value, roster, time_record
+from kollege.features.leaving.conversions import breaks, file_target, history_value, roster, sortable, time_record
 from kollege.features.leaving.sheets import PERSON, Sheet, day, json, words
 from kollege.features.mail.tables import addresses
 from kollege.features.notifications.tables import notification_settings, push_subscriptions
@@ -208,13 +208,13 @@ _CHAT = (
 )
 
 # Someone who has lost sight of a task must not learn from an export what became of it.
-_TASK_STATE = "workspace_id number status priority due_on parent_id message_id status_since updated_at"
+_TASK_STATE = "workspace_id number status priority due_on parent_id message_id status_since updated_at rank"
 
 _TASKS = (
     Sheet(
         tasks,
         f"public_id account_id title description creator_id assignee_id created_at {_TASK_STATE}",
-        omitted="rank blocked assigned_by remind_at leased_until lease_minutes note_id version shown_version "
+        omitted="blocked assigned_by remind_at leased_until lease_minutes note_id version shown_version "
         "shown_updated_at shown_rank",
         account=_here(tasks),
         person=or_(tasks.c.creator_id == PERSON, tasks.c.assignee_id == PERSON),
@@ -224,6 +224,7 @@ _TASKS = (
             **_never(_TASK_STATE),
         },
         refers={"message_id": messages},
+        converted={"rank": sortable},
     ),
     Sheet(task_numbers, "workspace_id number task_id", account=_under(task_numbers.c.workspace_id, workspaces)),
     Sheet(task_prefixes, "workspace_id key", omitted="account_id", account=_here(task_prefixes)),

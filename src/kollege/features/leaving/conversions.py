@@ -1,4 +1,4 @@
-"""Stored values that hold row ids or instants inside them."""
+"""Stored values that other programs could not read as they are."""
 
 from typing import Any
 
@@ -31,6 +31,11 @@ def history_value(tx: Transaction, value: str, entry: Row) -> str | None:
 
 def roster(tx: Transaction, value: str, row: Row) -> list[str | None]:
     return [public_id_of(tx, users, user_id) for user_id in from_json(value)]
+
+
+def sortable(tx: Transaction, value: int, row: Row) -> str:
+    """Many readers of JSON would round a number so large."""
+    return f"{value:019}"
 
 
 def breaks(tx: Transaction, value: str, row: Row) -> list[dict[str, str]]:
