@@ -42,7 +42,7 @@ def _fields(schema: dict[str, Any], is_result: bool) -> list[str]:
         nullable = " | null" if mark and not is_result else ""
         fields.append(f'"{name}"{mark}: {typescript(field, is_result=is_result)}{nullable}')
         if is_result and name in RENDERED:
-            fields.append(f'"{RENDERED[name]}"{mark}: string')
+            fields.append(f'"{RENDERED[name][0]}"{mark}: string')
     return fields
 
 

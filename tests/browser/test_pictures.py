@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks.photos import time_photos
-from tests.support.images import HEIC, halves, put, saved
+from tests.support.images import HEIC, halves, portrait, put, saved
 from tests.support.screens import PHONE, check_accessibility
 
 BOXES = "all => all.map((one) => JSON.stringify(one.getBoundingClientRect()))"
@@ -66,3 +66,13 @@ def test_the_benchmark_finds_previews_lighter_and_kept_by_the_browser(chromium, 
     *_, table = time_photos(chromium, tmp_path, 1, (1200, 900))
     originals, _, previews, again = (int(size.replace(",", "")) for size in re.findall(r"([\d,]+) \|$", table, re.M))
     assert originals > 3 * previews > again == 0
+
+
+def test_a_picture_chosen_in_another_account_is_there_on_returning_to_the_window(world, screens):
+    world.member("ben", account_id=world.zoe.account_id).say("#general", "Hello")
+    page = screens.open(world.zoe)
+    expect(page.locator("[data-message] .avatar")).to_have_text("B")
+    world.ben.user_update(picture_file_id=portrait(world.ben))
+    with page.expect_request("**/account_get_members", timeout=10_000):  # Sooner than the page asks by itself.
+        page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.locator("[data-message] .avatar img")).to_have_js_property("naturalWidth", 256)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.support.chat import listed, waiting
 from tests.support.chat_page import choose, click, expect_title, message, sidebar
 from tests.support.screens import PHONE, check_accessibility
-from tests.support.standups import answer, around_noon, set_up
+from tests.support.standups import DAILY, answer, around_noon, set_up
 
 
 def link(page, name):
@@ -58,7 +58,7 @@ def test_a_mention_stays_until_it_was_in_view_in_a_focused_window(world, screens
 def test_tasks_comments_and_standup_answers_are_seen_one_by_one(world, screens):
     anna, ben = world.anna, world.ben
     standup = set_up(ben, ben, **around_noon())
-    answer(ben, standup, "Asked @anna")
+    answer(ben, standup, "**Asked** @anna")
     description = "\n\n".join(["long"] * 60)
     task = ben.task_create(workspace_id="General", title="Logo", description=description, assignee=anna.id)["task"]
     ben.task_comment(task_id=task["id"], body="Below the fold")
@@ -68,7 +68,9 @@ def test_tasks_comments_and_standup_answers_are_seen_one_by_one(world, screens):
     assert [item["kind"] for item in anna.inbox()] == ["mention", "comment"]
     page.get_by_text("Below the fold").scroll_into_view_if_needed()
     expect(link(page, "Inbox")).to_have_text("Inbox1")
-    page.goto(screens.address(anna, f"standups/{standup}"))
+    link(page, "Inbox").click()
+    page.get_by_role("listitem").filter(has_text="Asked @anna").get_by_role("link").click()
+    expect_title(page, DAILY["name"])
     expect(page.get_by_text("Asked @anna")).to_be_visible()
     expect(link(page, "Inbox")).to_have_text("Inbox")
 
@@ -162,7 +164,7 @@ def test_search_on_a_phone_names_archived_places_finds_leavers_and_keeps_its_pag
     anna, ben = world.anna, world.ben
     old = ben.channel("old")
     for number in range(70):
-        ben.say(old, f"needle {number}")
+        ben.say(old, rf"**needle** Kund\*in {number}")
     ben.chat_update_channel(channel_id=old, archived=True)
     anna.account_update_member(user_id=ben.id, active=False)
     page = screens.open(anna, size=PHONE)
@@ -174,6 +176,7 @@ def test_search_on_a_phone_names_archived_places_finds_leavers_and_keeps_its_pag
     page.get_by_role("searchbox").fill("needle")
     hits = page.get_by_role("link", name="Ben in #old (archived)")
     expect(hits.first).to_be_visible()
+    expect(page.get_by_text("needle Kund*in 69", exact=True)).to_be_visible()
 
     first_page, cursors = hits.count(), []
     page.on("request", lambda sent: sent.url.endswith("/search") and cursors.append(sent.post_data_json["cursor"]))

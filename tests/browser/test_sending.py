@@ -2,9 +2,12 @@
 
 from playwright.sync_api import expect
 
+from kollege.features.auth.tables import tokens
 from kollege.features.files.attachments import MAX_ATTACHMENTS
 from tests.support.chat_page import bodies, choose, click, composer, expect_title, message, sidebar, write
 from tests.support.screens import PHONE, check_accessibility
+from tests.support.standups import around_noon, set_up
+from tests.support.tasks import new_task
 
 
 def attach(page, count):
@@ -131,3 +134,47 @@ def test_an_edit_outlasts_a_switch_and_a_reload_but_not_the_session(world, scree
     expect_title(page, "Sign in")
     expect(page.get_by_role("status")).to_contain_text("1 unsent message was deleted.")
     assert page.evaluate(stored) == 0
+
+
+def test_texts_outlast_a_session_that_runs_out_and_go_when_someone_else_signs_in(world, screens):
+    screens.expect_failed("")
+    page = screens.open(world.anna)
+
+    def run_out():
+        with world.site.operate("test") as tx:
+            tx.update(tokens, {"kind": "session"}, expires_at=tx.now)
+
+    def sign_in(client):
+        page.context.add_cookies([{"name": "kollege", "value": world.browser(client).token, "url": screens.server.url}])
+        page.reload()
+
+    page.route("**/chat_send_message", lambda route: route.abort())
+    write(page, "my message")
+    composer(page).fill("my draft")
+    run_out()
+    page.unroute_all()
+    expect_title(page, "Sign in")
+    page.reload()
+    expect(page.get_by_role("status")).to_contain_text("Your sign-in has expired.")
+    sign_in(world.anna)
+    expect(bodies(page)).to_have_text(["my message"])
+    expect(composer(page)).to_have_value("my draft")
+
+    run_out()
+    sign_in(world.ben)
+    expect(composer(page)).to_have_value("")
+    assert "my draft" not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_drafts_of_the_first_release_are_carried_over(world, screens):
+    anna = world.anna
+    task = anna.task_get(task_id=new_task(anna))["task"]
+    standup = set_up(anna, anna, questions=["Today?"], **around_noon())
+    date = anna.standup_get(standup_id=standup)["date"]
+    page, own = screens.open(anna), f"{anna.id} {anna.account_id}"
+    stored = {f"{own} draft {task['id']}": "My comment", f"{own} standup {standup} {date}": {"Today?": "My answer"}}
+    page.evaluate("all => { for (const key in all) localStorage[key] = JSON.stringify(all[key]) }", stored)
+    page.goto(screens.address(anna, f"tasks/{task['key']}"))
+    expect(page.get_by_role("textbox", name="Write a comment")).to_have_value("My comment")
+    page.goto(screens.address(anna, f"standups/{standup}"))
+    expect(page.get_by_role("textbox", name="Today?")).to_have_value("My answer")

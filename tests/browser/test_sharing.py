@@ -21,3 +21,14 @@ def test_earlier_comments_are_shown_to_a_new_guest_only_on_request(world, screen
     expect(page.get_by_text("hat @otto die früheren Kommentare an Gäste gezeigt")).to_be_visible()
     expect(page.get_by_text("nicht lesen")).to_have_count(0)
     assert comments(otto, key) == ["For Gus"]
+
+
+def test_someone_who_is_no_admin_is_told_whom_to_ask_for_a_guest_from_outside(world, screens):
+    _, key = world.gus, new_task(world.ben)
+    page = screens.open(world.ben, f"tasks/{key}")
+    page.get_by_role("button", name="Share with a guest").click()
+    page.get_by_role("option", name="@gus").click()
+    dialog = page.get_by_role("dialog", name="@gus is not in General yet")
+    expect(dialog).to_contain_text("Ask an admin to add @gus: @anna.")
+    expect(dialog.get_by_text("Add and share")).to_have_count(0)
+    world.gus.refused("not_found", "task_get", task_id=key)

@@ -4,7 +4,8 @@ import { ApiError, call } from "../src/api/client";
 import { discard, outbox, resumeOutbox, send } from "../src/chat/outbox";
 import { timelineOf } from "../src/chat/timeline";
 import { keysUnder } from "../src/lib/storage";
-import { keepOwn, lostUnsent, ownKey, unsentCount } from "../src/state/session";
+import { keepOwn, ownKey } from "../src/state/session";
+import { ending, unsentCount } from "../src/state/sessionEnd";
 import { anna, calls, pass, signIn, take, tell } from "./support/server";
 
 const HOUR = 3_600_000;
@@ -102,8 +103,11 @@ test("a device that was signed out elsewhere keeps nothing and calls no more", a
   say("two");
   equal(unsentCount(), 2);
   await take("chat_send_message").refuse("unauthorized");
+  await take("read_installation").lose();
+  await pass(4_000);
+  await take("read_installation").answer({ is_empty: false });
   keepOwn(ownKey("draft"), "typed a moment later");
-  deepEqual([keysUnder("user_"), lostUnsent.value], [[], 2]);
+  deepEqual([keysUnder("user_"), ending.value], [[], { ranOut: false, unsent: 2 }]);
   const refusal = await call("inbox_list", {}).catch((error) => error);
   ok(refusal instanceof ApiError && !refusal.passing);
   await pass(HOUR);

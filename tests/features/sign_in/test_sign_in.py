@@ -143,3 +143,20 @@ def test_further_accounts_need_the_operators_leave(world):
     world.site.settings.allow_new_accounts = True
     assert [anna.call("account_create", name="Mine", personal=True).status for _ in range(2)] == [200, 409]
     assert [account["personal"] for account in anna.call("session_get").json["accounts"]] == [False, True]
+
+
+def test_a_browser_learns_whether_its_session_merely_ran_out(world):
+    def ran_out(visitor):
+        return visitor.door("read_installation").json.get("session_ran_out", False)
+
+    signed_out, forgotten = with_password(world), Visitor(world.app)
+    cookie = forgotten.door("sign_in", login="anna", password=PASSWORD).headers["set-cookie"]
+    assert f"Max-Age={120 * DAY // 1000};" in cookie
+    Visitor(world.app, **signed_out.headers).door("sign_out")
+    assert not ran_out(forgotten)
+    world.clock.advance(90 * DAY)
+    strangers = [Visitor(world.app), Visitor(world.app, cookie="kollege=guess")]
+    assert [ran_out(visitor) for visitor in (forgotten, signed_out, *strangers)] == [True, False, False, False]
+    assert forgotten.handle is None
+    with_password(world)
+    assert not ran_out(forgotten)

@@ -78,7 +78,7 @@ async function drain(): Promise<void> {
       failures = 0;
     } catch (thrown) {
       const error = asApiError(thrown);
-      if (error.code === "unauthorized") break; // The outbox has gone with the session.
+      if (error.code === "unauthorized") break; // If the device may keep it, the next sign-in resumes it.
       if (error.passing) {
         change(next.key, { delayed: true });
         await pause(Math.min(250 * 2 ** failures++, LONGEST_PAUSE));

@@ -75,8 +75,7 @@ export function InboxPage() {
 }
 
 function Row({ item }: { item: InboxItem }) {
-  const { headline, text, link } = summaryOf(item);
-  const html = (item.message ?? item.comment)?.html;
+  const { headline, text, html, link } = summaryOf(item);
   const who = (
     <>
       <bdi class="feed-name">{nameOf(item.user)}</bdi> <Kind user={item.user} /> <span class="muted">{headline}</span>

@@ -10,7 +10,9 @@ import { summaryOfTime } from "../time/inboxSummary";
 export interface Summary {
   /** Follows the sender's name. */
   headline: string;
+  /** Plain. It is shown where there is no `html`. */
   text: string;
+  html?: string;
   link: string;
 }
 
@@ -32,7 +34,8 @@ export function summaryOf(item: InboxItem): Summary {
   };
   return {
     headline: headlines[kind] ?? t(`wrote${where}`, `hat${where} geschrieben`),
-    text: message.body || (message.files?.map((file) => file.name).join(", ") ?? ""),
+    text: message.files?.map((file) => file.name).join(", ") ?? "",
+    html: message.html,
     link: channelHref(message.channel_id ?? "", message.thread_id, message.id),
   };
 }

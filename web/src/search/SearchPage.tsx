@@ -180,7 +180,7 @@ function Row({ hit, words }: { hit: Hit; words: string }) {
           </time>
         </div>
         <p class="feed-text" dir="auto">
-          {hit.snippet
+          {hit.plain_snippet
             .split(/([\p{L}\p{N}]+)/u)
             .map((word) => (isSought(word) ? <mark key={null}>{word}</mark> : word))}
         </p>

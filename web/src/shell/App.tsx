@@ -1,18 +1,20 @@
 import "../lib/theme";
-import { accountId, knock, signedOut } from "../api/client";
+import { accountId, signedOut } from "../api/client";
 import { timelineOf } from "../chat/timeline";
 import { UnsentNote } from "../chat/Unsent";
-import { count, t } from "../lib/i18n";
+import { carryOverDrafts } from "../forms/earlierDrafts";
 import { useLoad } from "../lib/load";
 import { query, route } from "../lib/router";
 import { recall } from "../lib/storage";
-import { hasModule, lostUnsent, noteNoSession, noteSession } from "../state/session";
+import { hasModule, noteSession } from "../state/session";
+import { checkSession } from "../state/sessionEnd";
 import { enterAccount } from "../state/start";
 import { Dialogs } from "../ui/Dialog";
 import { Popovers } from "../ui/Menu";
 import { Failed, lazy, Spinner } from "../ui/Page";
 import { Toasts } from "../ui/Toasts";
 import { Shell } from "./Shell";
+import { SessionEnded } from "./signingOut";
 
 const Entry = lazy(async () => (await import("../entry/Entry")).Entry);
 
@@ -21,7 +23,7 @@ export function App() {
   if (signedOut.value) {
     return (
       <>
-        <LostUnsent />
+        <SessionEnded />
         <Entry is_empty={false} signed_in={false} />
       </>
     );
@@ -30,7 +32,7 @@ export function App() {
   if (!visit) return <Spinner />;
   return (
     <>
-      <LostUnsent />
+      <SessionEnded />
       {visit.signed_in && accountId ? <Shell /> : <Entry {...visit} />}
       <UnsentNote />
       <Dialogs />
@@ -40,28 +42,12 @@ export function App() {
   );
 }
 
-function LostUnsent() {
-  if (!lostUnsent.value) return null;
-  return (
-    <p class="note warning" role="status">
-      {t("This device was signed out.", "Dieses Gerät wurde abgemeldet.")}{" "}
-      {count(
-        lostUnsent.value,
-        ["unsent message was deleted.", "unsent messages were deleted."],
-        ["ungesendete Nachricht wurde gelöscht.", "ungesendete Nachrichten wurden gelöscht."],
-      )}
-    </p>
-  );
-}
-
 async function arrive() {
-  const { is_empty, session } = await knock("read_installation", {});
-  if (!session) {
-    noteNoSession();
-    return { is_empty, signed_in: false };
-  }
+  const { is_empty, session } = await checkSession();
+  if (!session) return { is_empty, signed_in: false };
   const { accounts } = await noteSession(session);
   if (accountId) {
+    carryOverDrafts();
     const [path, channelId] = route.value;
     // The messages travel together with the sidebar.
     if (path === "c" && channelId && hasModule("chat") && !query.value.has("m")) timelineOf(channelId, null).show();

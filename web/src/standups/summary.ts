@@ -4,7 +4,7 @@ import { t } from "../lib/i18n";
 import { href } from "../lib/router";
 
 export function standupSummary({ kind, notice }: InboxItem, standup: NonNullable<InboxItem["standup"]>): Summary {
-  const { id, name, date, questions, answers } = standup;
+  const { id, name, date, questions, html } = standup;
   const headlines: Record<string, string> = {
     standup: t(`asks for your answers in ${name}`, `bittet um deine Antworten in ${name}`),
     standup_reminder: t(`reminds you of ${name}`, `erinnert dich an ${name}`),
@@ -12,7 +12,8 @@ export function standupSummary({ kind, notice }: InboxItem, standup: NonNullable
   };
   return {
     headline: headlines[kind] ?? t(`needs your help with ${name}`, `braucht deine Hilfe bei ${name}`),
-    text: notice ?? (answers ?? questions).filter(Boolean).join(" · "),
+    text: notice ?? questions.join(" · "),
+    html,
     link: href("standups", id, date),
   };
 }

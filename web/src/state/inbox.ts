@@ -45,11 +45,12 @@ async function announce(item: InboxItem): Promise<void> {
   if (!("Notification" in window) || Notification.permission !== "granted" || document.hasFocus()) return;
   const settings = await callAsUser("notifications_get", {}).catch(() => undefined);
   if (settings?.quiet_now || settings?.push_endpoint) return; // In the second case a push brings it.
-  const { headline, text, link } = summaryOf(item);
+  const { headline, text, html, link } = summaryOf(item);
+  const words = html ? new DOMParser().parseFromString(html, "text/html").body.textContent : text;
   try {
     // The tag makes one notification of those from all open tabs.
     const notification = new Notification(`${nameOf(item.user)} ${headline}`, {
-      body: text.slice(0, 200),
+      body: words?.trim().slice(0, 200),
       tag: item.id,
     });
     notification.onclick = () => {

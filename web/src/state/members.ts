@@ -90,5 +90,6 @@ onSignal((news) => {
   }
 });
 
-// Leaving is silent, so it has to be asked for.
-setInterval(() => inView.value && known.size && refresh(), PRESENCE_REFRESH);
+// Leaving is silent, and so is a name or picture that was changed in another account. They have to be asked for.
+setInterval(() => inView.value && refresh(), PRESENCE_REFRESH);
+addEventListener("focus", refresh);

@@ -1,8 +1,8 @@
-import { computed, effect, signal } from "@preact/signals";
-import { accountId, callAsUser, knock, signedOut } from "../api/client";
+import { computed, signal } from "@preact/signals";
+import { accountId, callAsUser, signedOut } from "../api/client";
 import type { Account, Module, Role, Session } from "../api/types";
 import { language } from "../lib/i18n";
-import { keysUnder, remember } from "../lib/storage";
+import { remember } from "../lib/storage";
 import { timeZone } from "../lib/time";
 
 const loaded = signal<Session | null>(null);
@@ -45,32 +45,4 @@ export function ownKey(name: string): string {
 /** Remember something under an `ownKey`, unless the device has been signed out. */
 export function keepOwn(key: string, value: unknown): void {
   if (!signedOut.peek()) remember(key, value);
-}
-
-/** In all accounts. */
-export function unsentCount(): number {
-  return keysUnder("user_").filter((key) => key.includes(" outgoing ")).length;
-}
-
-/** How many unsent messages went with a session that was ended elsewhere. */
-export const lostUnsent = signal(0);
-
-/** A device without a session may be a lost one, so it holds nobody's text. */
-export function noteNoSession(): void {
-  lostUnsent.value = unsentCount();
-  forgetOwn();
-}
-
-function forgetOwn(): void {
-  for (const key of keysUnder("user_")) remember(key, null);
-}
-
-effect(() => {
-  if (signedOut.value) noteNoSession();
-});
-
-export async function signOut(): Promise<void> {
-  await knock("sign_out", {});
-  forgetOwn();
-  location.assign("/");
 }

@@ -18,7 +18,8 @@ export function summaryOfTask({ kind, comment }: InboxItem, { key, title }: Task
   };
   return {
     headline: headlines[kind] ?? t(`commented on ${key}`, `hat ${key} kommentiert`),
-    text: comment?.body || title,
+    text: title,
+    html: comment?.html,
     link: href("tasks", key),
   };
 }

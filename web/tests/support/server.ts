@@ -4,16 +4,18 @@ import { ok } from "node:assert/strict";
 import { mock } from "node:test";
 import { setImmediate } from "node:timers/promises";
 import { startFollowing } from "../../src/api/live";
-import type { Operations } from "../../src/api/operations";
-import type { Input, LiveEvent, Output, Session } from "../../src/api/types";
+import type { Doors, Operations } from "../../src/api/operations";
+import type { LiveEvent, Session } from "../../src/api/types";
 import { noteSession } from "../../src/state/session";
 
 /** A test gives only the fields that matter to it. */
 export type Some<Whole> = Whole extends object ? { [Key in keyof Whole]?: Some<Whole[Key]> } : Whole;
 
-interface Call<Name extends keyof Operations> {
-  input: Input<Name>;
-  answer(output: Some<Output<Name>>): Promise<void>;
+type Calls = Operations & Doors;
+
+interface Call<Name extends keyof Calls> {
+  input: Calls[Name]["input"];
+  answer(output: Some<Calls[Name]["output"]>): Promise<void>;
   refuse(code: string, message?: string): Promise<void>;
   /** No reply comes. */
   lose(): Promise<void>;
@@ -44,7 +46,7 @@ export function calls(): string[] {
 }
 
 /** The oldest call of this name. */
-export function take<Name extends keyof Operations>(name: Name): Call<Name> {
+export function take<Name extends keyof Calls>(name: Name): Call<Name> {
   const position = calls().indexOf(name);
   const call = waiting[position];
   ok(call, `${name} was not called. Waiting: ${calls().join(", ") || "nothing"}`);
@@ -54,7 +56,7 @@ export function take<Name extends keyof Operations>(name: Name): Call<Name> {
     return pass(0);
   };
   return {
-    input: call.input as Input<Name>,
+    input: call.input as Calls[Name]["input"],
     answer: (output) => end(Response.json(output)),
     refuse: (code, message = code) => end(Response.json({ error: { code, message } }, { status: 400 })),
     lose: () => end(Promise.reject(new TypeError("Failed to fetch"))),

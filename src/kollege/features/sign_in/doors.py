@@ -25,6 +25,7 @@ class Visit:
     address: str
     user_agent: str
     language: Language
+    cookie: str | None
     caller: Caller | None
     # A handler sets it to a session's secret, or to "" to clear the cookie.
     new_cookie: str | None = None

@@ -17,6 +17,7 @@ from kollege.features.accounts.users import UserRef, ref_to
 from kollege.features.live.event_tools import cursors_for_now
 from kollege.features.sign_in.doors import Visit, door
 from kollege.features.sign_in.first_run import Entered, is_empty
+from kollege.features.sign_in.sessions import has_run_out
 from kollege.features.sign_in.tables import passwords
 
 
@@ -93,6 +94,8 @@ class Installation(TypedDict):
     """For someone who is signed in."""
     sends_mail: NotRequired[bool]
     """For someone who is not, and may have forgotten their password."""
+    session_ran_out: NotRequired[bool]
+    """Nobody has signed this browser out, so it may keep its drafts for the next sign-in."""
 
 
 @door
@@ -100,9 +103,12 @@ async def read_installation(visit: Visit, args: Input) -> Installation:
     def describe(tx: Transaction) -> Installation:
         if visit.caller:
             return {"is_empty": False, "session": session_get(tx, visit.caller, args)}
+        installation: Installation = {"is_empty": is_empty(tx)}
         if tx.site.settings.smtp_url:
-            return {"is_empty": is_empty(tx), "sends_mail": True}
-        return {"is_empty": is_empty(tx)}
+            installation["sends_mail"] = True
+        if visit.cookie and has_run_out(tx, visit.cookie):
+            installation["session_ran_out"] = True
+        return installation
 
     return await visit.read(describe)
 

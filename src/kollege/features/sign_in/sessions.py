@@ -1,14 +1,20 @@
 """A signed-in browser holds a token of the kind `session` in its cookie."""
 
+from sqlalchemy import ClauseElement, select
+
 from kollege.core.clock import DAY
 from kollege.core.site import Transaction
+from kollege.db.query import query
+from kollege.db.sql import integer
 from kollege.features.accounts.memberships import lock_user
 from kollege.features.auth.tables import tokens
-from kollege.features.auth.tokens import issue_token, live_tokens, revoke_token
+from kollege.features.auth.tokens import digest, issue_token, revoke_token
 from kollege.features.sign_in.doors import Visit
 from kollege.features.sign_in.tables import one_time_links, passwords
 
 LIFETIME = 90 * DAY
+# Longer, so that a browser can still learn whether its session ran out or was ended.
+COOKIE_LIFETIME = LIFETIME + 30 * DAY
 
 # In this order, because each browser also names those that it descends from.
 _BROWSERS = {"Edg/": "Edge", "OPR/": "Opera", "Firefox/": "Firefox", "Chrome/": "Chrome", "Safari/": "Safari"}
@@ -36,11 +42,25 @@ def set_password(tx: Transaction, user_id: int, password_hash: str, *, keep_sess
     lock_user(tx, user_id)
     tx.upsert(passwords, user_id=user_id, hash=password_hash)
     tx.delete(one_time_links, user_id=user_id)
-    for token in live_tokens(tx, user_id):
-        if token.kind == "session" and token.id != keep_session:
+    for token in tx.rows(_unrevoked(), user=user_id):
+        if token.id != keep_session:
             revoke_token(tx, token)
+
+
+def has_run_out(tx: Transaction, cookie: str) -> bool:
+    """Its time is over, and nobody has signed it out."""
+    token = tx.get(tokens, digest=digest(cookie), kind="session")
+    return bool(token and token.revoked_at is None and token.expires_at and token.expires_at <= tx.now)
 
 
 def _device_name(user_agent: str) -> str:
     found = (next((name for mark, name in marks.items() if mark in user_agent), "") for marks in (_BROWSERS, _SYSTEMS))
     return ", ".join(filter(None, found)) or "Browser"
+
+
+@query
+def _unrevoked() -> ClauseElement:
+    """Also those that have run out, since their browsers still hold drafts."""
+    return select(tokens).where(
+        tokens.c.user_id == integer("user"), tokens.c.kind == "session", tokens.c.revoked_at.is_(None)
+    )

@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
 from kollege.core.language import Language, pick
+from kollege.core.markdown import excerpt
 from kollege.core.schemas import Extends
 from kollege.core.site import Transaction
 from kollege.db.query import Row, query
@@ -36,6 +37,8 @@ class OnDate(Brief):
     """In a prompt or reminder. Answer it with standup_submit."""
     answers: NotRequired[list[str]]
     """In a mention: what the item's `user` has answered."""
+    body: NotRequired[str]
+    """For a browser: those answers as one text."""
 
 
 @Extends(Item)
@@ -77,7 +80,14 @@ def _reply(tx: Transaction, item: Row) -> ReplyCall:
 def _describe_mentions(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[StandupFields]:
     found = {row.id: row for row in tx.rows(_by_answers(), ids={item.source_id for item in items})}
     rows = [found[item.source_id] for item in items]
-    return [{"standup": _on_date(row) | {"answers": from_json(row.answers)}} for row in rows]
+    return [{"standup": _answered(actor, row)} for row in rows]
+
+
+def _answered(actor: Actor, row: Row) -> OnDate:
+    answered = _on_date(row) | {"answers": from_json(row.answers)}
+    if actor.token.kind == "session":
+        answered["body"] = "\n\n".join(filter(None, answered["answers"]))
+    return answered
 
 
 def _describe_withheld(tx: Transaction, actor: Actor, items: Sequence[Row]) -> list[WithheldFields]:
@@ -95,7 +105,8 @@ def _summarize(item: Any, language: Language) -> Summary:
         "mention": (f"mentioned you in {name}", f"hat dich in {name} erwähnt"),
         "digest_withheld": (f"needs your help with {name}", f"braucht deine Hilfe bei {name}"),
     }[item["kind"]]
-    text = item.get("notice") or " · ".join(filter(None, standup.get("answers", standup["questions"])))
+    answers = [excerpt(answer) for answer in standup.get("answers", ())]
+    text = item.get("notice") or " · ".join(filter(None, answers or standup["questions"]))
     return Summary(pick(language, en, de=de), text, f"standups/{standup['id']}/{standup['date']}")
 
 

@@ -5,7 +5,7 @@ from starlette.types import Scope
 
 from kollege.core.errors import STALE_PAGE, Forbidden
 from kollege.core.settings import Settings
-from kollege.features.sign_in.sessions import LIFETIME
+from kollege.features.sign_in.sessions import COOKIE_LIFETIME
 from kollege.interfaces.http import header, unless_for_mcp
 
 
@@ -24,9 +24,8 @@ class SessionCookie:
 
     def set_to(self, scope: Scope, secret: str) -> str:
         """The value of Set-Cookie. Lax, so that a link from elsewhere finds its reader signed in."""
-        cookie = (
-            f"{self._name(scope)}={secret}; Max-Age={LIFETIME // 1000 if secret else 0}; Path=/; HttpOnly; SameSite=Lax"
-        )
+        seconds = COOKIE_LIFETIME // 1000 if secret else 0
+        cookie = f"{self._name(scope)}={secret}; Max-Age={seconds}; Path=/; HttpOnly; SameSite=Lax"
         return f"{cookie}; Secure" if self._is_secure(scope) else cookie
 
     def _name(self, scope: Scope) -> str:

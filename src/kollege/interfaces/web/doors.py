@@ -37,6 +37,7 @@ def door_routes(pipeline: Pipeline, guard: OriginGuard, cookie: SessionCookie) -
             address=request.client.host if request.client else "",
             user_agent=request.headers.get("user-agent", ""),
             language=accepted_language(request.headers.get("accept-language")),
+            cookie=cookie.read(request.scope),
             caller=await session_of(request),
         )
         response = JSONResponse(await DOORS[name].handler(visit, args), headers={"cache-control": "no-store"})

@@ -1,14 +1,18 @@
 """Add HTML to the Markdown in a result, for the browser. It is done outside the transaction."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from kollege.core.markdown import render
+from kollege.core.markdown import excerpt, render
 
-# A field that holds Markdown -> the field that gets its HTML.
-RENDERED = {"description": "description_html", "body": "html"}
+# A field that holds Markdown -> the field that gets what a page shows, and what makes that.
+RENDERED: dict[str, tuple[str, Callable[[str], str]]] = {
+    "description": ("description_html", render),
+    "body": ("html", render),
+    "snippet": ("plain_snippet", excerpt),
+}
 ON_THE_LOOP_CHARACTERS = 1_000
 # After so much of one result, the others that wait have their turn.
 TURN_CHARACTERS = 10_000
@@ -42,7 +46,8 @@ def _turns(texts: list[Text]) -> Iterator[list[Text]]:
 
 def _render_all(texts: list[Text]) -> None:
     for row, field in texts:
-        row[RENDERED[field]] = render(row[field])
+        name, show = RENDERED[field]
+        row[name] = show(row[field])
 
 
 def _markdown_in(result: Any) -> list[Text]:

@@ -1,0 +1,41 @@
+import { count, t } from "../lib/i18n";
+import { ending, signOut, unsentCount } from "../state/sessionEnd";
+import { confirm } from "../ui/Dialog";
+
+export function SessionEnded() {
+  const { ranOut, unsent } = ending.value ?? {};
+  if (!ranOut && !unsent) return null;
+  return (
+    <p class="note warning session-ended" role="status">
+      {ranOut
+        ? t(
+            "Your sign-in has expired. Sign in again, and your drafts and unsent messages are still there.",
+            "Deine Anmeldung ist abgelaufen. Melde dich neu an, dann sind Entwürfe und ungesendete Nachrichten noch da.",
+          )
+        : `${t("This device was signed out.", "Dieses Gerät wurde abgemeldet.")} ${count(
+            unsent ?? 0,
+            ["unsent message was deleted.", "unsent messages were deleted."],
+            ["ungesendete Nachricht wurde gelöscht.", "ungesendete Nachrichten wurden gelöscht."],
+          )}`}
+    </p>
+  );
+}
+
+/** Signing out deletes what this browser holds, so it asks first if that includes unsent messages. */
+export function askToSignOut(): Promise<void> | void {
+  const unsent = unsentCount();
+  if (!unsent) return signOut();
+  confirm(
+    t("Sign out now?", "Jetzt abmelden?"),
+    count(
+      unsent,
+      ["message has not been sent. Signing out deletes it.", "messages have not been sent. Signing out deletes them."],
+      [
+        "Nachricht ist noch nicht gesendet. Das Abmelden löscht sie.",
+        "Nachrichten sind noch nicht gesendet. Das Abmelden löscht sie.",
+      ],
+    ),
+    t("Sign out", "Abmelden"),
+    signOut,
+  );
+}
