@@ -68,6 +68,8 @@ def test_tasks_comments_and_standup_answers_are_seen_one_by_one(world, screens):
     assert [item["kind"] for item in anna.inbox()] == ["mention", "comment"]
     page.get_by_text("Below the fold").scroll_into_view_if_needed()
     expect(link(page, "Inbox")).to_have_text("Inbox1")
+    page.goto(screens.address(anna, "search?q=asked"))
+    expect(page.get_by_role("link", name="Ben in a standup")).to_be_visible()
     link(page, "Inbox").click()
     page.get_by_role("listitem").filter(has_text="Asked @anna").get_by_role("link").click()
     expect_title(page, DAILY["name"])

@@ -159,6 +159,9 @@ def test_texts_outlast_a_session_that_runs_out_and_go_when_someone_else_signs_in
     sign_in(world.anna)
     expect(bodies(page)).to_have_text(["my message"])
     expect(composer(page)).to_have_value("my draft")
+    sidebar(page).get_by_role("button", name="Anna").last.click()
+    page.get_by_role("menuitem", name="Sign out").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Your drafts in this browser will be lost.")
 
     run_out()
     sign_in(world.ben)

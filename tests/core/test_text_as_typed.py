@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from kollege.core.markdown import escape, excerpt, mentions_in, render
+from kollege.core.markdown import escape, excerpt, mentions_in, plain_lines, render
 
 WORDS = [
     *["Hallo", "und", "die", "für", "Grüße", "Straße", "z.B.", "d. h.", "E-Mail", "Ein-", "„gut“", '"so"', "(bald)"],
@@ -122,6 +122,7 @@ def test_markdown_still_works(text, html):
 
 def test_an_excerpt_keeps_numbers_and_signs():
     assert excerpt("**Frei** :tada:\n1. Mai\n3. Oktober\n\n+ lang\n- kalt") == "Frei 🎉 1. Mai 3. Oktober + lang - kalt"
+    assert plain_lines("**Frei**\nab\n1. Mai\n\n```\na  b\n```") == "Frei · ab · 1. Mai · a b"
 
 
 @settings(max_examples=300)

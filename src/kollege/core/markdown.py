@@ -68,8 +68,14 @@ def excerpt(text: str) -> str:
     return " ".join(_plain(text[:EXCERPT_CHARACTERS]).split()) + "…" * (len(text) > EXCERPT_CHARACTERS)
 
 
+def plain_lines(text: str) -> str:
+    """A short text without its markup, in one line that still shows where its own lines end."""
+    return " · ".join(" ".join(words) for line in _plain(text).splitlines() if (words := line.split()))
+
+
 def _plain(text: str) -> str:
-    return "\n".join("".join(map(_shown, block.children or [block])) for block in _parser().parse(text))
+    blocks = ((block, "".join(map(_shown, block.children or [block]))) for block in _parser().parse(text))
+    return "".join(shown + (" " if block.type == "list_item_open" else "\n") for block, shown in blocks if shown)
 
 
 def _shown(token: "Token") -> str:

@@ -1,25 +1,23 @@
 import { Bot, Eye, SendHorizontal } from "lucide";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
-import { onEvent, onSignal } from "../api/live";
-import type { Channel, UserRef } from "../api/types";
+import type { Channel } from "../api/types";
 import { listOf, t } from "../lib/i18n";
 import { recall } from "../lib/storage";
-import { isDirect, labelOf } from "../state/channels";
-import { memberOf, nameOf } from "../state/members";
+import { isWritable, labelOf } from "../state/channels";
 import { account, keepOwn, me, ownKey } from "../state/session";
 import { Button, IconButton } from "../ui/Button";
 import { Editor, hasKeyboard } from "../ui/Editor";
 import { Icon } from "../ui/Icon";
 import { AttachButton, UploadList } from "../ui/UploadList";
 import type { Uploads } from "../ui/uploads";
+import { Activity } from "./Activity";
 import { updateChannel } from "./ChannelHead";
 import { editing } from "./EditBox";
 import { discard, send, takenBack } from "./outbox";
 import type { Timeline } from "./timeline";
 
 const TYPING_EVERY = 3_000;
-const TYPING_LASTS = 5_000;
 
 interface Props {
   channel: Channel;
@@ -39,7 +37,7 @@ export function Composer(props: Props) {
       </p>
     );
   }
-  if (channel.is_archived && !isDirect(channel)) {
+  if (!isWritable(channel)) {
     return (
       <div class="composer closed note">
         <span class="grow">{t("This channel is archived.", "Dieser Kanal ist archiviert.")}</span>
@@ -154,41 +152,5 @@ function Audience({ channel }: { channel: Channel }) {
         </p>
       )}
     </>
-  );
-}
-
-function Activity({ channel, threadId }: { channel: Channel; threadId: string | null }) {
-  const [typing, setTyping] = useState<UserRef[]>([]);
-  useEffect(() => {
-    const timers = new Map<string, number>();
-    const stop = (id: string) => setTyping((users) => users.filter((user) => user.id !== id));
-    const stopSignals = onSignal((signal) => {
-      if (signal.kind !== "typing" || signal.channel_id !== channel.id || signal.thread_id !== threadId) return;
-      const { user } = signal;
-      if (user.id === me.value.id) return;
-      clearTimeout(timers.get(user.id));
-      timers.set(user.id, setTimeout(stop, TYPING_LASTS, user.id));
-      setTyping((users) => (users.some(({ id }) => id === user.id) ? users : [...users, user]));
-    });
-    const stopEvents = onEvent(
-      ({ kind, message }) =>
-        kind === "message.posted" && message && timers.has(message.user.id) && stop(message.user.id),
-    );
-    return () => {
-      stopSignals();
-      stopEvents();
-      timers.forEach(clearTimeout);
-    };
-  }, [channel.id, threadId]);
-  const names = listOf(typing.map(nameOf));
-  const working = channel.partner && memberOf(channel.partner)?.working && nameOf(channel.partner);
-  return (
-    <p class="activity clip">
-      {typing.length > 1
-        ? t(`${names} are typing …`, `${names} schreiben …`)
-        : names
-          ? t(`${names} is typing …`, `${names} schreibt …`)
-          : working && t(`${working} is working …`, `${working} arbeitet …`)}
-    </p>
   );
 }

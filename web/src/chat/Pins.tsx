@@ -1,21 +1,18 @@
-import "../inbox/inbox.css";
 import { Pin, PinOff } from "lucide";
 import { call } from "../api/client";
 import type { Channel, Message } from "../api/types";
 import { t } from "../lib/i18n";
 import { usePages } from "../lib/load";
-import { fullTime, shortTime } from "../lib/time";
-import { channelHref, isDirect } from "../state/channels";
-import { nameOf } from "../state/members";
+import { channelHref, isWritable } from "../state/channels";
 import { account } from "../state/session";
 import { IconButton } from "../ui/Button";
 import { closeDialog, Dialog } from "../ui/Dialog";
+import { FeedRow } from "../ui/FeedRow";
 import { Markdown } from "../ui/Markdown";
 import { Empty, Loaded, More } from "../ui/Page";
-import { Avatar, Kind } from "../ui/Person";
 
 export function mayPin(channel: Channel): boolean {
-  return !account.value.guest && !channel.read_only && (isDirect(channel) || !channel.is_archived);
+  return !account.value.guest && isWritable(channel);
 }
 
 export function togglePin(message: Message): Promise<unknown> {
@@ -60,23 +57,13 @@ export function Pins({ channel }: { channel: Channel }) {
 }
 
 function Row({ channel, message }: { channel: Channel; message: Message }) {
+  const link = { href: channelHref(channel.id, message.thread_id, message.id), onClick: closeDialog };
+  const unpin = <IconButton icon={PinOff} label={t("Unpin", "Lösen")} onClick={() => togglePin(message)} />;
   return (
-    <li>
-      <Avatar user={message.user} size={32} />
-      <div class="grow">
-        <div class="feed-head">
-          <a class="row-link" href={channelHref(channel.id, message.thread_id, message.id)} onClick={closeDialog}>
-            <bdi class="feed-name">{nameOf(message.user)}</bdi> <Kind user={message.user} />
-          </a>
-          <time dateTime={message.created_at} title={fullTime(message.created_at)}>
-            {shortTime(message.created_at)}
-          </time>
-        </div>
-        <div class="feed-text">
-          {message.body ? <Markdown html={message.html} /> : message.files?.map((file) => file.name).join(", ")}
-        </div>
+    <FeedRow user={message.user} at={message.created_at} link={link} action={mayPin(channel) && unpin}>
+      <div class="feed-text">
+        {message.body ? <Markdown html={message.html} /> : message.files?.map((file) => file.name).join(", ")}
       </div>
-      {mayPin(channel) && <IconButton icon={PinOff} label={t("Unpin", "Lösen")} onClick={() => togglePin(message)} />}
-    </li>
+    </FeedRow>
   );
 }

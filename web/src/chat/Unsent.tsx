@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { TriangleAlert } from "lucide";
 import { useLayoutEffect } from "preact/hooks";
 import { count, t } from "../lib/i18n";
-import { channelHref, channels, isDirect, labelOf } from "../state/channels";
+import { channelHref, channels, isWritable, labelOf } from "../state/channels";
 import { Button, copy } from "../ui/Button";
 import { DecideButton } from "../ui/DecideButton";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
@@ -68,7 +68,7 @@ function UnsentDialog() {
 
 function Content({ outgoing, besideComposer }: { outgoing: Outgoing; besideComposer?: boolean }) {
   const channel = channels.value.get(outgoing.channelId);
-  const takesText = channel && !channel.read_only && (!channel.is_archived || isDirect(channel));
+  const takesText = channel && isWritable(channel);
   const again = () => {
     discard(outgoing);
     send(outgoing.channelId, outgoing.threadId, outgoing.body, outgoing.files);

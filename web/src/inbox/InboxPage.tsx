@@ -1,4 +1,3 @@
-import "./inbox.css";
 import { BellRing, Check, CheckCheck, Inbox } from "lucide";
 import { call } from "../api/client";
 import type { InboxItem, LiveEvent } from "../api/types";
@@ -6,14 +5,12 @@ import { Request } from "../approvals/Request";
 import { t } from "../lib/i18n";
 import { usePages } from "../lib/load";
 import { href } from "../lib/router";
-import { fullTime, shortTime } from "../lib/time";
-import { nameOf } from "../state/members";
 import { Request as TimeRequest } from "../time/Request";
 import { Button, IconButton } from "../ui/Button";
+import { FeedRow } from "../ui/FeedRow";
 import { Icon } from "../ui/Icon";
 import { Markdown } from "../ui/Markdown";
 import { Empty, Loaded, More, Page } from "../ui/Page";
-import { Avatar, Kind } from "../ui/Person";
 import { summaryOf } from "./summary";
 
 function acknowledge(item: InboxItem): Promise<unknown> {
@@ -76,43 +73,24 @@ export function InboxPage() {
 
 function Row({ item }: { item: InboxItem }) {
   const { headline, text, html, link } = summaryOf(item);
-  const who = (
-    <>
-      <bdi class="feed-name">{nameOf(item.user)}</bdi> <Kind user={item.user} /> <span class="muted">{headline}</span>
-    </>
-  );
+  const onClick = () => (item.message || item.task) && void acknowledge(item).catch(() => {});
+  const done = <IconButton icon={Check} label={t("Mark done", "Erledigen")} onClick={() => acknowledge(item)} />;
   return (
-    <li>
-      <Avatar user={item.user} size={32} />
-      <div class="grow">
-        <div class="feed-head">
-          {item.approval ? (
-            <span>{who}</span>
-          ) : (
-            <a
-              class="row-link"
-              href={link}
-              onClick={() => (item.message || item.task) && void acknowledge(item).catch(() => {})}
-            >
-              {who}
-            </a>
-          )}
-          <time dateTime={item.created_at} title={fullTime(item.created_at)}>
-            {shortTime(item.created_at)}
-          </time>
-        </div>
-        {item.approval && isRequest(item) ? (
-          <Request approval={item.approval} />
-        ) : item.time_request ? (
-          <TimeRequest request={item.time_request} />
-        ) : (
-          <div class="feed-text">{html ? <Markdown html={html} /> : text}</div>
-        )}
-      </div>
-      {!isRequest(item) && (
-        <IconButton icon={Check} label={t("Mark done", "Erledigen")} onClick={() => acknowledge(item)} />
+    <FeedRow
+      user={item.user}
+      headline={headline}
+      at={item.created_at}
+      link={item.approval ? undefined : { href: link, onClick }}
+      action={!isRequest(item) && done}
+    >
+      {item.approval && isRequest(item) ? (
+        <Request approval={item.approval} />
+      ) : item.time_request ? (
+        <TimeRequest request={item.time_request} />
+      ) : (
+        <div class="feed-text">{html ? <Markdown html={html} /> : text}</div>
       )}
-    </li>
+    </FeedRow>
   );
 }
 

@@ -1,4 +1,3 @@
-import "../inbox/inbox.css";
 import "./search.css";
 import { Search, SearchX, UserRound, X } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
@@ -7,16 +6,14 @@ import type { Channel, LiveEvent, Output } from "../api/types";
 import { matches, t } from "../lib/i18n";
 import { type Shelf, useDebounced, useLoad, usePages } from "../lib/load";
 import { query, setQuery } from "../lib/router";
-import { fullTime, shortTime } from "../lib/time";
 import { channels, isDirect, labelOf, loadUnjoined } from "../state/channels";
-import { nameOf } from "../state/members";
 import { workspaces } from "../state/workspaces";
 import { Button } from "../ui/Button";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { FeedRow } from "../ui/FeedRow";
 import { Icon } from "../ui/Icon";
 import { MemberPicker } from "../ui/MemberPicker";
 import { Empty, Loaded, More, Page } from "../ui/Page";
-import { Avatar, Kind } from "../ui/Person";
 
 type Hit = Output<"search">["results"][number];
 
@@ -165,26 +162,19 @@ function Row({ hit, words }: { hit: Hit; words: string }) {
   };
   const sought = words.match(/[\p{L}\p{N}]+/gu) ?? [];
   const isSought = (word: string) => sought.some((part) => matches(`\0${word}`, `\0${part}`));
+  const elsewhere = hit.kind === "standup" ? t("in a standup", "in einem Standup") : hit.task && `in ${hit.task.key}`;
   return (
-    <li>
-      <Avatar user={hit.user} size={32} />
-      <div class="grow">
-        <div class="feed-head">
-          <a id={`hit-${hit.id}`} class="row-link" href={new URL(hit.url).pathname} onClick={follow}>
-            <bdi class="feed-name">{nameOf(hit.user)}</bdi> <Kind user={hit.user} />{" "}
-            {channel && <span class="muted">{placeOf(channel)}</span>}
-            {hit.task && <span class="muted">in {hit.task.key}</span>}
-          </a>
-          <time dateTime={hit.created_at} title={fullTime(hit.created_at)}>
-            {shortTime(hit.created_at)}
-          </time>
-        </div>
-        <p class="feed-text" dir="auto">
-          {hit.plain_snippet
-            .split(/([\p{L}\p{N}]+)/u)
-            .map((word) => (isSought(word) ? <mark key={null}>{word}</mark> : word))}
-        </p>
-      </div>
-    </li>
+    <FeedRow
+      user={hit.user}
+      headline={channel ? placeOf(channel) : elsewhere}
+      at={hit.created_at}
+      link={{ id: `hit-${hit.id}`, href: new URL(hit.url).pathname, onClick: follow }}
+    >
+      <p class="feed-text" dir="auto">
+        {hit.plain_snippet
+          .split(/([\p{L}\p{N}]+)/u)
+          .map((word) => (isSought(word) ? <mark key={null}>{word}</mark> : word))}
+      </p>
+    </FeedRow>
   );
 }

@@ -1,5 +1,5 @@
 import { count, t } from "../lib/i18n";
-import { ending, signOut, unsentCount } from "../state/sessionEnd";
+import { ending, hasDrafts, signOut, unsentCount } from "../state/sessionEnd";
 import { confirm } from "../ui/Dialog";
 
 export function SessionEnded() {
@@ -21,21 +21,19 @@ export function SessionEnded() {
   );
 }
 
-/** Signing out deletes what this browser holds, so it asks first if that includes unsent messages. */
+/** Signing out deletes what this browser holds, so it asks first if that includes anything written. */
 export function askToSignOut(): Promise<void> | void {
   const unsent = unsentCount();
-  if (!unsent) return signOut();
-  confirm(
-    t("Sign out now?", "Jetzt abmelden?"),
-    count(
-      unsent,
-      ["message has not been sent. Signing out deletes it.", "messages have not been sent. Signing out deletes them."],
-      [
-        "Nachricht ist noch nicht gesendet. Das Abmelden löscht sie.",
-        "Nachrichten sind noch nicht gesendet. Das Abmelden löscht sie.",
-      ],
-    ),
-    t("Sign out", "Abmelden"),
-    signOut,
+  if (!unsent && !hasDrafts()) return signOut();
+  const messages = count(
+    unsent,
+    ["message has not been sent. Signing out deletes it.", "messages have not been sent. Signing out deletes them."],
+    [
+      "Nachricht ist noch nicht gesendet. Das Abmelden löscht sie.",
+      "Nachrichten sind noch nicht gesendet. Das Abmelden löscht sie.",
+    ],
   );
+  const drafts = t("Your drafts in this browser will be lost.", "Deine Entwürfe in diesem Browser gehen verloren.");
+  const losses = [unsent && messages, hasDrafts() && drafts].filter(Boolean).join(" ");
+  confirm(t("Sign out now?", "Jetzt abmelden?"), losses, t("Sign out", "Abmelden"), signOut);
 }

@@ -68,6 +68,11 @@ export function isDirect(channel: Channel): boolean {
   return channel.workspace_id === null;
 }
 
+/** Writing in an archived DM brings it back. */
+export function isWritable(channel: Channel): boolean {
+  return !channel.read_only && (isDirect(channel) || !channel.is_archived);
+}
+
 /** A DM's own name is opaque, so it goes by its partner's handle. */
 export function titleOf(channel: Channel): string {
   return channel.partner?.handle ?? channel.members?.map((member) => member.handle).join(", ") ?? channel.name;

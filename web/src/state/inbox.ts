@@ -3,6 +3,7 @@ import { call, callAsUser } from "../api/client";
 import { persistently } from "../api/live";
 import type { InboxItem, Output } from "../api/types";
 import { summaryOf } from "../inbox/summary";
+import { textOf } from "../lib/html";
 import { coalesced } from "../lib/load";
 import { navigate } from "../lib/router";
 import { nameOf } from "./members";
@@ -46,11 +47,10 @@ async function announce(item: InboxItem): Promise<void> {
   const settings = await callAsUser("notifications_get", {}).catch(() => undefined);
   if (settings?.quiet_now || settings?.push_endpoint) return; // In the second case a push brings it.
   const { headline, text, html, link } = summaryOf(item);
-  const words = html ? new DOMParser().parseFromString(html, "text/html").body.textContent : text;
   try {
     // The tag makes one notification of those from all open tabs.
     const notification = new Notification(`${nameOf(item.user)} ${headline}`, {
-      body: words?.trim().slice(0, 200),
+      body: (html ? textOf(html) : text).slice(0, 200),
       tag: item.id,
     });
     notification.onclick = () => {

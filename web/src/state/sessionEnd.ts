@@ -11,6 +11,7 @@ export const ending = signal<{ ranOut: boolean; unsent: number } | null>(null);
 /** Of any user, in all accounts. */
 const ownKeys = () => keysUnder("user_");
 export const unsentCount = () => ownKeys().filter((key) => key.includes(" outgoing ")).length;
+export const hasDrafts = () => ownKeys().some((key) => / (draft|files|form) /.test(key));
 
 function forget(keys: string[]): void {
   for (const key of keys) remember(key, null);

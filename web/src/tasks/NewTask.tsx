@@ -4,6 +4,7 @@ import { useNewForm } from "../forms/draft";
 import { Form } from "../forms/Form";
 import { Checks, Field, Select, TextField } from "../forms/fields";
 import { MemberField } from "../forms/MemberField";
+import { textOf } from "../lib/html";
 import { t } from "../lib/i18n";
 import { recall, remember } from "../lib/storage";
 import { account, hasModule, ownKey } from "../state/session";
@@ -46,8 +47,7 @@ export function makeTaskFrom(message: Message, workspace_id: string | null | und
 
 /** Its first line as people read it, which the server has rendered. */
 function titleFrom({ html, files }: Message): string {
-  const shown = new DOMParser().parseFromString(html.replaceAll("<br>", "\n"), "text/html").body.textContent ?? "";
-  const line = shown.trim().split("\n")[0] || (files?.[0]?.name ?? "");
+  const line = textOf(html).split("\n")[0] || (files?.[0]?.name ?? "");
   return [...line.replace(/\s+/g, " ")].slice(0, TITLE_FROM_MESSAGE).join("").trim();
 }
 

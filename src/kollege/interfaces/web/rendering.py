@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from kollege.core.markdown import excerpt, render
+from kollege.core.markdown import plain_lines, render
 
 # A field that holds Markdown -> the field that gets what a page shows, and what makes that.
 RENDERED: dict[str, tuple[str, Callable[[str], str]]] = {
     "description": ("description_html", render),
     "body": ("html", render),
-    "snippet": ("plain_snippet", excerpt),
+    "snippet": ("plain_snippet", plain_lines),
 }
 ON_THE_LOOP_CHARACTERS = 1_000
 # After so much of one result, the others that wait have their turn.
