@@ -25,6 +25,11 @@ COUNT_TAB_NOTIFICATIONS = """() => {
     window.Notification = new Proxy(Notification, { construct: () => ({ number: ++window.shownByTab }) });
 }"""
 LEAVE_WINDOW = "() => { document.hasFocus = () => false; dispatchEvent(new Event('blur')) }"
+# Chromium drops a notification if it is asked for the list while that one is still on its way to the screen.
+NOTE_WHEN_SHOWN = """() => {
+    const show = registration.showNotification.bind(registration);
+    registration.showNotification = (...given) => show(...given).then(() => { self.isShown = true });
+}"""
 SHOWN = "async () => (await registration.getNotifications()).map(({ title, body }) => [title, body])"
 TAP = """async () => {
     const [notification] = await registration.getNotifications();
@@ -131,8 +136,10 @@ def test_a_push_shows_once_and_a_tap_opens_its_message(world, push, screens):
     debugger = page.context.new_cdp_session(page)
     debugger.send("ServiceWorker.enable")
     delivery = {"origin": screens.server.url, "registrationId": "0", "data": json.dumps(push.shown_on(device)[1])}
+    started.value.evaluate(NOTE_WHEN_SHOWN)
     debugger.send("ServiceWorker.deliverPushMessage", delivery)
-    until(lambda: started.value.evaluate(SHOWN) == [["Anna wrote to you", "Lunch?"]])
+    until(lambda: started.value.evaluate("self.isShown"))
+    assert started.value.evaluate(SHOWN) == [["Anna wrote to you", "Lunch?"]]
     started.value.evaluate(TAP)
     expect(bodies(page)).to_have_text(["Lunch?"])
     assert page.evaluate("shownByTab") == 0
