@@ -93,6 +93,11 @@ def test_badges_chips_and_lists_follow_what_happens_elsewhere(world, screens):
     link(page, "Inbox").click()
     page.get_by_role("button", name="Mark done").first.click()
     expect(link(page, "noisy")).to_contain_text("@69")
+    expect(page.get_by_text("@anna 69")).to_be_hidden()
+    for half in (page.mouse.down, page.mouse.up):  # It was a slow double click.
+        half(click_count=2)
+    let_it_be_seen(page)
+    expect(link(page, "noisy")).to_contain_text("@69")
     click(page, "Mark all done")
     expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
     expect(link(page, "noisy")).to_have_text("noisy70 unread")

@@ -181,3 +181,26 @@ def test_drafts_of_the_first_release_are_carried_over(world, screens):
     expect(page.get_by_role("textbox", name="Write a comment")).to_have_value("My comment")
     page.goto(screens.address(anna, f"standups/{standup}"))
     expect(page.get_by_role("textbox", name="Today?")).to_have_value("My answer")
+
+
+def test_a_second_tab_follows_the_draft_and_a_comment_takes_only_its_own_files(world, screens):
+    page = screens.open(world.anna)
+    tab = page.context.new_page()
+    tab.goto(screens.address(world.anna))
+    composer(tab).fill("begun")
+    expect(composer(page)).to_have_value("begun")
+    write(page, "begun and sent")
+    expect(composer(tab)).to_have_value("")
+
+    held = []
+    page.goto(screens.address(world.anna, f"tasks/{new_task(world.anna)}"))
+    page.route("**/task_comment", lambda route: held.append(route))
+    box = page.locator(".comment-box")
+    box.get_by_role("textbox").fill("The file follows")
+    click(box, "Send")
+    attach(box, 1)
+    expect(attached(page).get_by_text("1 B")).to_be_visible()
+    held[0].continue_()
+    expect(page.locator(".markdown", has_text="The file follows")).to_be_visible()
+    expect(box.get_by_role("textbox")).to_have_value("")
+    expect(attached(page)).to_have_count(1)

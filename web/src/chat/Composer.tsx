@@ -61,6 +61,12 @@ function Writing({ channel, timeline, uploads }: Props) {
   useEffect(() => {
     if (hasKeyboard && !document.querySelector("dialog[open]")) field.current?.focus();
   }, []);
+  // So that another tab neither offers again what this one has sent, nor writes over its draft.
+  useEffect(() => {
+    const follow = ({ key }: StorageEvent) => key === draftKey && setBody(recall(draftKey, ""));
+    addEventListener("storage", follow);
+    return () => removeEventListener("storage", follow);
+  }, [draftKey]);
 
   const write = (text: string) => {
     setBody(text);

@@ -1,4 +1,5 @@
 import "../lib/theme";
+import "../ui/doubleClick";
 import { accountId, signedOut } from "../api/client";
 import { timelineOf } from "../chat/timeline";
 import { UnsentNote } from "../chat/Unsent";

@@ -22,13 +22,13 @@ export function CommentBox({ task, onSent }: { task: WholeTask; onSent: () => Pr
   const toGuests = !!guests && handles.every((handle) => form.values.readers.split(" ").includes(handle));
   const ready = !uploads.unsettled && (body.value.trim() !== "" || uploads.all.value.length > 0);
   const send = async () => {
-    const file_ids = uploads.arrived.map(({ id }) => id);
+    const [sent, file_ids] = [uploads.all.value, uploads.arrived.map(({ id }) => id)];
     const comment = { task_id: task.id, body: body.value.trimEnd(), file_ids, to_guests: toGuests || null };
     const post = form.sends((_, idempotency_key) =>
       call("task_comment", { ...comment, idempotency_key }).then(reportUnreached),
     );
     if (!(await form.submit(post))) return;
-    uploads.take();
+    for (const upload of sent) uploads.remove(upload);
     await onSent();
     requestAnimationFrame(() => box.current?.previousElementSibling?.scrollTo({ top: 1e9 }));
   };

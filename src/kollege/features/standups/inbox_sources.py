@@ -84,7 +84,7 @@ def _describe_mentions(tx: Transaction, actor: Actor, items: Sequence[Row]) -> l
 
 
 def _answered(actor: Actor, row: Row) -> OnDate:
-    answered = _on_date(row) | {"answers": from_json(row.answers)}
+    answered: OnDate = _on_date(row) | {"answers": from_json(row.answers)}
     if actor.token.kind == "session":
         answered["body"] = "\n\n".join(filter(None, answered["answers"]))
     return answered
