@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.board import cards, centre
-from tests.support.screens import check_accessibility
+from tests.support.screens import PHONE, check_accessibility
 from tests.support.tasks import new_task, task, titles
 
 
@@ -78,3 +78,12 @@ def test_several_tasks_are_changed_from_the_board_and_the_list(world, screens):
     assert {(row["priority"], "labels" in row, "assignee" in row) for row in changed} == {("high", False, False)}
     page.keyboard.press("Escape")
     expect(bar).to_have_count(0)
+
+
+def test_a_key_stays_on_one_line_on_a_phone(world, screens):
+    world.anna.workspace_create(name="Website", key="RELAUNCH")
+    parent = new_task(world.anna, "A title that takes all the room there is " * 3, "Website")
+    new_task(world.anna, "Part", "Website", parent_id=parent)
+    page = screens.open(world.anna, "tasks", size=PHONE)
+    key = page.get_by_text("RELAUNCH-2", exact=True)
+    assert key.bounding_box()["height"] < 24

@@ -75,7 +75,7 @@ def test_german_prose_comes_out_as_typed(text):
         "Porto:\n< 5 € voll\n> 5 € halb\n> 10 € frei",
         "    eingerückt\n        noch mehr",
         r"C:\Eigene Dateien\_alt und \\nas\_alt und .\.git",
-        r"Liegt auf \\server, sonst (\\nas-01) oder \\192.168.1.5.",
+        r"Liegt auf \\server, sonst (\\nas-01), \\srv_01, \\müller-pc oder \\192.168.1.5.",
         "curl -v \\\n  --fail",
         r"\d+\.\d+",
         "*_* >_< *.* a/**/b/**/c Sch**e, verd**t",
@@ -127,7 +127,7 @@ def test_an_excerpt_keeps_numbers_and_signs():
 
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from([*WORDS, *LONE, *"C:\\_*¯(.@ ", ":tada:", "aa"]), min_size=1, max_size=8).map("".join))
-@example(r"\alpha (\beta)")
+@example(r"\alpha (\beta) \a_b")
 def test_an_escaped_line_is_shown_as_it_was(text):
     line = " ".join(text.split())
     assert unescape(re.sub("<[^>]*>", "", render(escape(line)))).strip() == line

@@ -7,7 +7,8 @@ from typing import Literal
 # For a pattern's class: digits, and Latin letters with their accents. Chinese and Japanese put no space around a word.
 LATIN = r"A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0300-\u036f\u1e00-\u1eff"
 # `\\server` alone. Markdown would read one escaped backslash, but people mean both.
-BARE_SERVER = re.compile(r"""(?<!\S)([("'„]*+)\\(\\[A-Za-z0-9][A-Za-z0-9.-]{2,}+[,;:!?)"'“]*+)(?!\S)""")
+_SERVER_NAME = rf"[{LATIN}](?:[{LATIN}.-]|_(?=[{LATIN}])){{2,}}+"
+BARE_SERVER = re.compile(rf"""(?<!\S)([("'„]*+)\\(\\{_SERVER_NAME}[,;:!?)"'“]*+)(?!\S)""")
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 # Only the Latin, Greek and Cyrillic accents: in other scripts a combining mark makes another letter.
