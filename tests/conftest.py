@@ -35,6 +35,7 @@ for name in [name for name in os.environ if name.startswith("KOLLEGE_")]:
 def pytest_configure(config):
     config.addinivalue_line("markers", "one_database: the database makes no difference, so SQLite alone is enough")
     config.addinivalue_line("markers", "both_databases: a browser test that runs on PostgreSQL too")
+    config.addinivalue_line("markers", "postgres_only: it runs on PostgreSQL alone")
 
 
 def pytest_collection_finish():
@@ -50,7 +51,9 @@ def pytest_terminal_summary(terminalreporter):
 def pytest_generate_tests(metafunc):
     if "backend" in metafunc.fixturenames:
         one = metafunc.definition.get_closest_marker("one_database")
-        metafunc.parametrize("backend", ["sqlite"] if one else ["sqlite", "postgres"])
+        backends = ["sqlite"] if one else ["sqlite", "postgres"]
+        only_postgres = metafunc.definition.get_closest_marker("postgres_only")
+        metafunc.parametrize("backend", ["postgres"] if only_postgres else backends)
 
 
 @pytest.fixture(scope="session")
