@@ -21,7 +21,7 @@ def find_chromium():
 
 @contextmanager
 def launched(program):
-    _build_if_stale()
+    build_if_stale()
     with (
         sync_playwright() as playwright,
         closing(playwright.chromium.launch(executable_path=program, args=[*OFFLINE, "--disable-gpu"])) as browser,
@@ -29,7 +29,7 @@ def launched(program):
         yield browser
 
 
-def _build_if_stale():
+def build_if_stale():
     page = BUNDLE / "index.html"
     with (WEB / "build.py").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Parallel test processes share the bundle.

@@ -17,7 +17,8 @@ const BEING_TYPED = /(?:^|[\s(*_>])([@#])([\p{L}\p{N}._-]{0,32})$/u;
 const MOST_CHOICES = 8;
 const EVERYONE = ["channel", "here", "all"];
 
-export const hasKeyboard = matchMedia("(hover: hover)").matches;
+/** All but a touch screen. A browser that finds no mouse reports no pointer at all, and is worked by keys. */
+export const hasKeyboard = !matchMedia("(pointer: coarse)").matches;
 
 interface Props {
   label: string;
