@@ -1,12 +1,14 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import { call } from "../api/client";
-import { inView, onEvent, onSignal, persistently } from "../api/live";
-import type { Member, Output, UserRef } from "../api/types";
+import { connected, consistently, inView, onEvent, onSignal, persistently } from "../api/live";
+import type { LiveEvent, Member, Output, UserRef } from "../api/types";
 import { coalesced } from "../lib/load";
 
 /** An account may have thousands of members, so only those who appear on the screen are fetched. */
 const known = new Map<string, Signal<Member | undefined>>();
 const wanted = new Set<string>();
+/** When each `db_id` was heard to arrive. An answer that was on its way then still calls them absent. */
+const arrivals = new Map<number, number>();
 const PRESENCE_REFRESH = 40_000;
 const AT_ONCE = 200;
 export const PICKER_SHOWS = 50;
@@ -17,7 +19,8 @@ const fetchWanted = coalesced(async () => {
   while (wanted.size) {
     const user_ids = [...wanted].slice(0, AT_ONCE);
     for (const id of user_ids) wanted.delete(id);
-    await persistently(async () => noteMembers((await call("account_get_members", { user_ids })).members));
+    const store = ({ members }: Output<"account_get_members">) => noteMembers(members);
+    await persistently(() => consistently(call("account_get_members", { user_ids }), store, applyToMembers));
   }
 });
 
@@ -42,7 +45,7 @@ export function namesOf({ handle, name }: Member): string[] {
 
 export function noteMembers(members: Member[]): Member[] {
   batch(() => {
-    for (const member of members) {
+    for (const member of members.map(withArrival)) {
       const entry = known.get(member.id) ?? signal();
       known.set(member.id, entry);
       if (JSON.stringify(entry.peek()) !== JSON.stringify(member)) entry.value = member;
@@ -73,22 +76,35 @@ export async function findMembers(
   return noteMembers(found.slice(0, PICKER_SHOWS + 1));
 }
 
+function withArrival(member: Member): Member {
+  const hasJustArrived = performance.now() - (arrivals.get(member.db_id) ?? -Infinity) < PRESENCE_REFRESH;
+  return hasJustArrived && member.active ? { ...member, present: true } : member;
+}
+
+function applyToMembers(event: LiveEvent): void {
+  if (event.member) noteMembers([event.member]);
+}
+
 function refresh(): void {
   for (const id of known.keys()) wanted.add(id);
   fetchWanted();
 }
 
 onEvent((event) => {
-  if (event.member) noteMembers([event.member]);
+  applyToMembers(event);
   if (event.kind === "account.changed") refresh();
 });
 
 onSignal((news) => {
   if (news.kind !== "present") return;
+  for (const id of news.users) arrivals.set(id, performance.now());
   for (const entry of known.values()) {
     if (entry.value && news.users.includes(entry.value.db_id)) entry.value = { ...entry.value, present: true };
   }
 });
+
+// Arrivals are not told again to a page that was away.
+connected.subscribe((isBack) => isBack && refresh());
 
 // Leaving is silent, and so is a name or picture that was changed in another account. They have to be asked for.
 setInterval(() => inView.value && refresh(), PRESENCE_REFRESH);

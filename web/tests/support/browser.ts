@@ -29,6 +29,7 @@ const parts = {
   location: new URL("http://127.0.0.1/a/acct_1"),
   matchMedia: () => Object.assign(new EventTarget(), { matches: true }),
   navigator: { languages: ["en"] },
+  setInterval: () => 0, // No heartbeat, so the socket stays open however much time passes.
 };
 for (const [name, value] of Object.entries(parts)) Object.defineProperty(globalThis, name, { value, writable: true });
 

@@ -3,7 +3,7 @@
 import { ok } from "node:assert/strict";
 import { mock } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { startFollowing } from "../../src/api/live";
+import { type Signal, startFollowing } from "../../src/api/live";
 import type { Doors, Operations } from "../../src/api/operations";
 import type { LiveEvent, Session } from "../../src/api/types";
 import { noteSession } from "../../src/state/session";
@@ -28,7 +28,6 @@ Object.assign(globalThis, {
   fetch: (path: string, { body }: { body: string }) =>
     new Promise((reply) => waiting.push({ name: path.split("/").at(-1) ?? "", input: JSON.parse(body), reply })),
   WebSocket: new Proxy(class {}, { construct: () => socket }),
-  setInterval: () => 0, // No heartbeat, so the socket stays open however much time passes.
 });
 
 export const anna = { id: "user_anna", handle: "anna" };
@@ -66,6 +65,10 @@ export function take<Name extends keyof Calls>(name: Name): Call<Name> {
 export function tell(...events: Some<LiveEvent>[]): Promise<void> {
   socket.onmessage({ data: JSON.stringify({ events, cursor: "" }) });
   return pass(0);
+}
+
+export function signal(news: Signal): void {
+  socket.onmessage({ data: JSON.stringify({ signal: news }) });
 }
 
 /** Move the clock on, and let the page do what it can without the server. */
