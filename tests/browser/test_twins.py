@@ -1,0 +1,74 @@
+"""Whatever happens, and whenever the connection breaks, an open page ends up showing what a fresh load shows.
+
+`TEST_SEEDS="2 3 4"` chooses other runs.
+"""
+
+import os
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from kollege.features.live.feeds import FEEDS
+from tests.support.chat_page import sidebar
+from tests.support.gestures import gestures_for
+from tests.support.office import NOON, Office
+from tests.support.tasks import new_task
+from tests.support.twins import Twins
+
+SUBJECTS = ["chat", "channels", "inbox", "tasks", "standups", "time", "settings"]
+CALLS_A_ROUND = 16
+
+
+@pytest.mark.parametrize("seed", os.environ.get("TEST_SEEDS", "1").split())
+def test_after_random_actions_each_page_equals_a_fresh_load(world, screens, seed):
+    random = Random(seed)
+    office = Office(world, random)
+    browsers = [Twins(screens, person, NOON) for person in (world.anna, world.ben)]
+    screens.expect_failed("")
+
+    # Chat comes twice, since its pages keep what they have loaded.
+    for subject in [*random.sample(SUBJECTS, len(SUBJECTS)), "chat"]:
+        paths = office.screens(subject)
+        for browser, path in zip(browsers, random.sample([paths[0], random.choice(paths)], 2), strict=True):
+            print(f"{browser.client.handle} opens {path}")
+            browser.go(path)
+            for gesture in gestures_for(subject, path):
+                print(f"{browser.client.handle}: {gesture.__name__}")
+                gesture(browser.page, random, f"By hand {random.randrange(10**6)}")
+                browser.rest()
+        for _ in range(CALLS_A_ROUND):
+            disturb(random.choice(browsers), random.random())
+            print(office.act(subject if random.random() < 0.75 else random.choice(SUBJECTS)))
+        for browser in browsers:
+            browser.set_online(True)
+        for browser in browsers:
+            differences = browser.differences()
+            assert not differences, f"{browser.client.handle} at {browser.page.url}\n{differences}"
+
+
+def disturb(browser, chance):
+    if chance < 0.04:
+        print(f"{browser.client.handle} loses the socket")
+        browser.drop_socket()
+    elif chance < (0.1 if browser.is_online else 0.4):
+        print(f"{browser.client.handle} goes {'offline' if browser.is_online else 'online'}")
+        browser.set_online(not browser.is_online)
+
+
+def test_a_feed_that_is_silent_for_a_moment_is_found_out(world, screens):
+    world.clock.set(NOON)
+    key = new_task(world.anna, "Before")
+    browser = Twins(screens, world.ben, NOON)
+    browser.go("tasks")
+    assert browser.differences() == ""
+
+    working = list(FEEDS)
+    FEEDS[:] = [feed for feed in working if feed.module != "tasks"]
+    try:
+        world.anna.task_update(task_id=key, title="After")
+        world.anna.channel("later", world.ben)
+        expect(sidebar(browser.page).get_by_role("link", name="later")).to_be_visible()
+    finally:
+        FEEDS[:] = working
+    assert "-  Before\n+  After" in browser.differences(patience=0)
