@@ -130,3 +130,12 @@ test("a selection takes ranges, and loses the cards that are no longer shown", a
   await tell({ kind: "task.changed", card: { ...b, status: "done", version: 2 } });
   deepEqual(selection.cards, [a, c]);
 });
+
+test("a reload that finds the server away keeps the cards, and is made up for", async () => {
+  const { columns, shown } = await column([a, b]);
+  await tell({ kind: "workspace.changed" });
+  await take("task_list_cards").lose();
+  deepEqual([columns.error.value, shown()], [undefined, "ab"]);
+  await answer([a]);
+  equal(shown(), "a");
+});

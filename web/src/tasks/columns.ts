@@ -60,7 +60,14 @@ export class Columns {
       await Promise.all(this.statuses.map((status) => this.fetch(status)));
       this.error.value = undefined;
     } catch (error) {
-      this.error.value = asApiError(error);
+      const failure = asApiError(error);
+      if (failure.passing && this.loaded) {
+        // The cards stay while the server is away, and are fetched once it is back.
+        for (const status of this.statuses) this.outdated.add(status);
+        this.refresh();
+      } else {
+        this.error.value = failure;
+      }
     }
   }
 
