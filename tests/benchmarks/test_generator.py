@@ -1,5 +1,6 @@
 """The generator's bulk inserts stand in for chat's operations, so they must leave the same rows."""
 
+import re
 from contextlib import closing
 
 from sqlalchemy import select
@@ -71,12 +72,17 @@ def through_operations(draft):
     chat.Talk(draft, Operations(draft), channels, dms).play()
 
 
+def without_random_ids(value):
+    return re.sub(r"(?<=_)[0-9a-f]{20}", "", value) if isinstance(value, str) else value
+
+
 def contents(site):
     found = {}
     with site.operate("test", write=False) as tx:
         for name, table in metadata.tables.items():
             columns = [column for column in table.c if column.key not in RANDOM_COLUMNS]
-            found[name] = [tuple(row) for row in tx.rows(Query(select(*columns).order_by(*table.primary_key)))]
+            rows = tx.rows(Query(select(*columns).order_by(*table.primary_key)))
+            found[name] = [tuple(map(without_random_ids, row)) for row in rows]
     del found["site_secrets"]
     return found
 

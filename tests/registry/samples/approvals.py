@@ -16,5 +16,12 @@ def agent_set_rule(world):
     return world.browser(world.anna), {"user_id": world.scout.id, "party": "owner", "exempt_channel_ids": exempt}
 
 
+def agent_set_rule__one_by_one(world):
+    browser, arguments = agent_set_rule(world)
+    browser.agent_set_rule(**arguments)
+    removed, added = arguments.pop("exempt_channel_ids"), [world.anna.channel("other")]
+    return browser, arguments | {"add_exempt_channel_ids": added, "remove_exempt_channel_ids": removed}
+
+
 def agent_pause(world):
     return world.browser(world.anna), {"user_id": world.scout.id, "paused": True}
