@@ -47,6 +47,11 @@ class Token:
     waker_id: int | None
     last_used_at: int | None
 
+    @property
+    def awaits_first_use(self) -> bool:
+        """Whoever made it may be watching for it to connect."""
+        return self.last_used_at is None and self.kind in ("token", "grant")
+
 
 @dataclass(slots=True)
 class Account:

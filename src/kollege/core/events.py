@@ -101,10 +101,20 @@ def record(
         "opens_call": opens_call,
         "changes": to_json(changes).decode() if changes else None,
     }
-    if account_id in tx.gathered_events:
-        tx.gathered_events[account_id].append(event)
+    _store(tx, event)
+
+
+def nudge(tx: Transaction, account_id: int, kind: str, user_id: int) -> None:
+    """Only so that open pages load something again. It names no actor, so it is no entry of the audit log."""
+    event = {"account_id": account_id, "at": tx.now, "kind": kind, "user_id": user_id, "tool": "", "opens_call": False}
+    _store(tx, dict.fromkeys(("subject", "container_id", "actor_id", "token_id", "waker_id", "changes")) | event)
+
+
+def _store(tx: Transaction, event: dict[str, Any]) -> None:
+    if (gathered := tx.gathered_events.get(event["account_id"])) is not None:
+        gathered.append(event)
     else:
-        tx.insert(events, number=tx.value(_advance(), account=account_id, count=1), **event)
+        tx.insert(events, number=tx.value(_advance(), account=event["account_id"], count=1), **event)
 
 
 @contextmanager

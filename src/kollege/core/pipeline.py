@@ -237,8 +237,10 @@ class Pipeline:
         return actor
 
     async def _note_use(self, caller: Caller) -> None:
+        # A first use locks the user's accounts, and so cannot share a commit with those of others.
+        lane = caller.user.public_id if caller.token.awaits_first_use else "token use"
         try:
-            await self.write(Origin("authenticate"), lambda tx: self.gate.note_use(tx, caller), lane="token use")
+            await self.write(Origin("authenticate"), lambda tx: self.gate.note_use(tx, caller), lane=lane)
         except Refusal:
             pass  # Already logged, and the token's next call tries again.
         finally:

@@ -1,7 +1,9 @@
 from kollege.core import events
+from kollege.core.clock import HOUR
 from kollege.features.accounts.tables import accounts
 from kollege.features.live import event_tools
 from kollege.features.live.feeds import audience_of
+from tests.support.mail import until
 
 
 class Reader:
@@ -106,3 +108,24 @@ def test_a_change_wakes_the_streams_of_all_who_see_it_and_in_private_no_others(w
         woken = set(readers) if audience is None else audience | {row.user_id for row in rows}
         assert set() < {user_id for user_id, reader in readers.items() if reader.news()} <= woken
         assert (world.cleo.user.id in woken) == (change not in in_private)
+
+
+def test_notification_settings_reach_their_own_browsers_alone_and_no_audit_log(world):
+    laptop, phone = Reader(world.browser(world.ben)), world.browser(world.ben)
+    others = Reader(world.browser(world.anna)), Reader(world.ben)
+    phone.notifications_update(by_mail=False)
+
+    assert laptop.of("notifications.changed") == [{"kind": "notifications.changed"}]
+    assert [reader.of("notifications.changed") for reader in others] == [[], []]
+    assert "notifications" not in str(world.anna.audit_list())
+
+
+def test_only_a_tokens_first_use_is_told_to_its_holder(world):
+    token = world.token(world.scout)
+    owner, other = Reader(world.browser(world.anna)), Reader(world.browser(world.ben))
+    token.whoami()
+    until(lambda: owner.of("token.changed"))
+
+    world.clock.advance(HOUR)
+    token.chat_start_dm(user_id="ben")
+    assert owner.of("token.changed") == other.of("token.changed") == []

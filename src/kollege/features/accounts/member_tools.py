@@ -1,8 +1,8 @@
 """Listing members, managing them, and a user's own profile."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from sqlalchemy import ClauseElement, exists, or_
+from sqlalchemy import ClauseElement, Select, exists, or_
 from typing_extensions import TypedDict
 
 from kollege.core import events
@@ -55,15 +55,19 @@ def account_list_members(tx: Transaction, actor: Actor, args: ListMembers) -> Me
     return {"members": members, "next_cursor": cursor}
 
 
-@query
-def _members_page(*, in_workspace: bool) -> ClauseElement:
+def members_named(*, in_workspace: bool) -> Select[*tuple[Any, ...]]:
+    """Needs the folded `part` of a name or handle, and perhaps `workspace`."""
     part = string("part")
-    listing = visible_members().where(
-        users.c.handle > string("after"), or_(contains(users.c.handle, part), contains(users.c.folded_name, part))
-    )
+    listing = visible_members().where(or_(contains(users.c.handle, part), contains(users.c.folded_name, part)))
     if in_workspace:
         is_open = workspace_open_to(memberships.c.user_id, memberships.c.guest)
         listing = listing.where(exists().where(workspaces.c.id == integer("workspace"), is_open))
+    return listing
+
+
+@query
+def _members_page(*, in_workspace: bool) -> ClauseElement:
+    listing = members_named(in_workspace=in_workspace).where(users.c.handle > string("after"))
     return listing.order_by(users.c.handle).limit(integer("limit"))
 
 

@@ -141,6 +141,12 @@ def account_ids_of(tx: Transaction, user_id: int) -> list[int]:
     return tx.values(_account_ids(), user=user_id)
 
 
+def nudge_user(tx: Transaction, user_id: int, kind: str) -> None:
+    """In each of their accounts. That locks those, and so comes before the write's other locks."""
+    for account_id in sorted(account_ids_of(tx, user_id)):
+        events.nudge(tx, account_id, kind, user_id)
+
+
 def lock_user(tx: Transaction, user_id: int) -> None:
     """For a write outside any account. It may leave events in each of the user's, and accounts are locked first."""
     events.lock_accounts(tx, account_ids_of(tx, user_id))

@@ -15,6 +15,8 @@ class TokenGate:
         return tokens.caller_with(tx, caller.token.digest)
 
     def note_use(self, tx: Transaction, caller: Caller) -> None:
+        if caller.token.awaits_first_use:
+            memberships.nudge_user(tx, caller.user.id, "token.used")
         tx.update(token_table, {"id": caller.token.id}, last_used_at=tx.now)
 
     def enter(self, tx: Transaction, caller: Caller, account_id: str) -> Actor:

@@ -62,6 +62,12 @@ def _tokens(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Even
         yield {"kind": "token.changed"}
 
 
+@feed("notifications.", audience=lambda tx, rows: ())
+def _notifications(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Event]:
+    if actor.token.kind == "session" and any(is_own(actor, row) for row in rows):
+        yield {"kind": "notifications.changed"}
+
+
 @feed("inbox.", audience=lambda tx, rows: ())
 def _inbox(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Event]:
     if any(is_own(actor, row) for row in rows):

@@ -10,7 +10,7 @@ from kollege.core.hooks import Hook
 from kollege.core.language import pick
 from kollege.core.site import Transaction
 from kollege.db.query import Row
-from kollege.features.accounts.memberships import account_ids_of
+from kollege.features.accounts.memberships import account_ids_of, nudge_user
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import language_of, require_free_email
 from kollege.features.mail.letters import Letter, Link, mailbox
@@ -41,6 +41,7 @@ def confirmed_holder(tx: Transaction, address: str) -> Row:
 
 def set_address(tx: Transaction, user: Row, address: str | None) -> None:
     """At once, and unconfirmed."""
+    nudge_user(tx, user.id, "notifications.changed")
     tx.delete(addresses, user_id=user.id)
     address_replaced(tx, user.id)
     if address != user.email:
@@ -66,6 +67,7 @@ def ask_to_confirm(tx: Transaction, user_id: int, address: str) -> None:
     """Without looking at who else has the address: only its reader may learn that."""
     if mailbox(address) is None:
         raise Invalid("email", "mail cannot be sent to this address.", de="An diese Adresse lässt sich nichts senden.")
+    nudge_user(tx, user_id, "notifications.changed")
     count_mail_to_stranger(tx, address, f"user {user_id}", CONFIRMATIONS_A_DAY)
     tx.upsert(addresses, user_id=user_id, pending=address)
     confirmation_mail.queue(tx, user_id, user_id)

@@ -7,6 +7,7 @@ from kollege.core.clock import DAY, MINUTE
 from kollege.core.language import pick
 from kollege.core.site import Transaction
 from kollege.db.query import Row
+from kollege.features.accounts.memberships import nudge_user
 from kollege.features.accounts.tables import users
 from kollege.features.accounts.users import language_of
 from kollege.features.mail.addresses import confirmed_address
@@ -33,6 +34,7 @@ def unsubscribe(tx: Transaction, secret: str) -> None:
     user_id, address = tx.site.unseal("unsubscribe", secret) or (0, "")
     if not tx.get(users, id=user_id, email=address):
         raise spent_link()
+    nudge_user(tx, user_id, "notifications.changed")
     tx.upsert(notification_settings, user_id=user_id, by_mail=False)
 
 

@@ -1,4 +1,4 @@
-"""A person's page of notification settings. They hold in all their accounts, and no account's log shows them."""
+"""A person's page of notification settings. They hold in all their accounts, and no audit log shows them."""
 
 import re
 from typing import Annotated, NotRequired
@@ -11,6 +11,7 @@ from kollege.core.errors import Invalid
 from kollege.core.fields import MAY_BE_EMPTY, BadValue, Done, Input
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
+from kollege.features.accounts.memberships import nudge_user
 from kollege.features.accounts.tables import users
 from kollege.features.mail.addresses import confirmation_mail, confirmed_address
 from kollege.features.mail.tables import addresses
@@ -103,6 +104,7 @@ def notifications_update(tx: Transaction, caller: Caller, args: UpdateNotificati
         raise Invalid(missing, "quiet hours need a start and an end.", de="Ruhezeiten brauchen Anfang und Ende.")
     if start and start == end:
         raise Invalid("quiet_until", "must differ from the start.", de="muss sich vom Anfang unterscheiden.")
+    nudge_user(tx, caller.user.id, "notifications.changed")
     if (start, end) != (None, None):
         tx.upsert(notification_settings, user_id=caller.user.id, quiet_from=start or None, quiet_until=end or None)
     if args.by_mail is not None:

@@ -11,6 +11,7 @@ from kollege.core.fields import BadValue, Done, Input, at_most
 from kollege.core.language import Language
 from kollege.core.operation import operation
 from kollege.core.site import Transaction
+from kollege.features.accounts.memberships import nudge_user
 from kollege.features.accounts.users import adopt_language
 from kollege.features.notifications.push import live_subscriptions
 from kollege.features.notifications.tables import push_subscriptions
@@ -57,6 +58,7 @@ class Subscribe(Input):
 @operation("Subscribe to Push", reach="browser", guests=True, writes=True)
 def push_subscribe(tx: Transaction, caller: Caller, args: Subscribe) -> Done:
     """Get pushes in this browser until its session ends. Beyond 10 devices, the longest signed in loses them."""
+    nudge_user(tx, caller.user.id, "notifications.changed")
     tx.delete(push_subscriptions, endpoint=args.endpoint)
     keys = {"endpoint": args.endpoint, "p256dh": args.p256dh, "auth": args.auth}
     others = sorted({each.token_id for each in live_subscriptions(tx, caller.user.id)} - {caller.token.id})
@@ -71,5 +73,6 @@ def push_subscribe(tx: Transaction, caller: Caller, args: Subscribe) -> Done:
 @operation("Unsubscribe from Push", reach="browser", guests=True, writes=True)
 def push_unsubscribe(tx: Transaction, caller: Caller, args: Input) -> Done:
     """Get no more pushes in this browser."""
+    nudge_user(tx, caller.user.id, "notifications.changed")
     tx.delete(push_subscriptions, token_id=caller.token.id)
     return {"ok": True}

@@ -60,7 +60,7 @@ class Submit(KeyedInput):
     answers: Annotated[list[Body], BeforeValidator(_bounded_list)]
     """Markdown, in the questions' order."""
     blocked: bool = False
-    """Only this reports a blocker."""
+    """True if anything blocks you. Text alone reports nothing."""
     date: Date | None = None
     """Default today."""
     ack: References | None = None
