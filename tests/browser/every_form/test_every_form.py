@@ -58,8 +58,6 @@ def test_every_form_keeps_its_draft_shows_refusals_and_sends_only_its_own(world,
             case.expect_typed(page)
             if case.meanwhile:
                 case.meanwhile()
-                if case.name == "quiet hours":  # Which leave no event.
-                    page.evaluate("dispatchEvent(new Event('focus'))")
                 case.form(page).get_by_role("button", name="Keep mine").click()
             refused(page, case)
             drafts = page.evaluate(DRAFTS)

@@ -30,6 +30,7 @@ export function NewDm() {
       <div class="stack">
         <MemberPicker
           label={t("Name or handle", "Name oder Handle")}
+          guest={false}
           offers={(member) => canDm(member) && !group?.some(({ id }) => id === member.id)}
           onPick={(member) => (group ? setGroup([...group, member]) : openDm([member]))}
         >

@@ -72,14 +72,18 @@ export function Form<Values extends object, Sent>(props: Props<Values, Sent>) {
 
 /** A form without fields, whose one button decides. */
 export function Question(props: Actions & { onSubmit: () => Promise<unknown> }) {
-  return <Form decides of={useNewForm("question", "", {})} {...props} />;
+  return <Form decides of={useNewForm("question", null, {})} {...props} />;
 }
 
 export function Restored<Values extends object, Sent>({ of: draft }: { of: Draft<Values, Sent> }) {
-  if (!draft.restored.value || !draft.touched) return null;
+  if (!draft.restored.value || !(draft.touched || draft.isInDoubt)) return null;
+  const state =
+    draft.isInDoubt && draft.isNew && !draft.sending.value
+      ? t("Sent without a reply, so it may be saved", "Ohne Antwort gesendet, vielleicht also gespeichert")
+      : t("Unsaved draft", "Ungespeicherter Entwurf");
   return (
     <p class="form-restored">
-      <span class="hint">{t("Unsaved draft", "Ungespeicherter Entwurf")}</span>
+      <span class="hint">{state}</span>
       <DecideButton look="quiet" onClick={() => draft.discard()}>
         {t("Discard", "Verwerfen")}
       </DecideButton>

@@ -1,11 +1,12 @@
 import { X } from "lucide";
 import { t } from "../lib/i18n";
+import type { Choosing } from "../state/members";
 import { IconButton } from "../ui/Button";
-import { type Choosing, pickMember } from "../ui/pickMember";
+import { pickMember } from "../ui/pickMember";
 import { Frame, type Labelled } from "./Notes";
 
 /** One member's handle, or empty. */
-export function MemberField({ workspaceId, offers, ...labelled }: Labelled<string> & Choosing) {
+export function MemberField({ workspaceId, guest, offers, ...labelled }: Labelled<string> & Choosing) {
   const { value, set } = labelled.of;
   const describe = (handle: string) => (handle ? `@${handle}` : t("Nobody", "Niemand"));
   return (
@@ -18,7 +19,7 @@ export function MemberField({ workspaceId, offers, ...labelled }: Labelled<strin
             class="input clip"
             aria-describedby={`${id}-value ${note}`}
             aria-haspopup="dialog"
-            onClick={() => pickMember(labelled.label, { workspaceId, offers }, ({ handle }) => set(handle))}
+            onClick={() => pickMember(labelled.label, { workspaceId, guest, offers }, ({ handle }) => set(handle))}
           >
             <span id={`${id}-value`}>{describe(value)}</span>
           </button>

@@ -54,12 +54,12 @@ export abstract class Draft<Values extends object, Sent = unknown> {
 
   constructor(
     readonly name: string,
-    about: string,
+    about: string | null,
     stored: Values,
   ) {
     this.known = signal(stored);
-    this.shelf = shelfOf(name, about);
-    this.restored.value = Object.keys(pending(stored, this.shelf.kept.edits)).length > 0;
+    this.shelf = about === null ? new Shelf() : shelfOf(name, about);
+    this.restored.value = Object.keys(pending(stored, this.shelf.kept.edits)).length > 0 || this.isInDoubt;
   }
 
   get stored(): Values {
@@ -79,6 +79,11 @@ export abstract class Draft<Values extends object, Sent = unknown> {
 
   get touched(): boolean {
     return Object.keys(pending(this.stored, this.edits)).length > 0;
+  }
+
+  /** It was sent, and no reply has said whether it arrived. */
+  get isInDoubt(): boolean {
+    return !!this.shelf.kept.key;
   }
 
   field<Name extends keyof Values & string>(name: Name): Binding<Values[Name]> {
@@ -118,7 +123,7 @@ export abstract class Draft<Values extends object, Sent = unknown> {
       return false;
     }
     const [edits, sent, key] = [this.edits, this.outgoing(), this.shelf.kept.key ?? newKey()];
-    const wasInDoubt = !!this.shelf.kept.key;
+    const wasInDoubt = this.isInDoubt;
     this.shelf.put({ key });
     this.refusal.value = undefined;
     this.sending.value = true;
@@ -141,7 +146,8 @@ export abstract class Draft<Values extends object, Sent = unknown> {
 
   /** Forget the edits that the stored values have caught up with. */
   tidy(): void {
-    if (Object.keys(pending(this.stored, this.edits)).length < Object.keys(this.edits).length) this.write(this.edits);
+    const left = Object.keys(pending(this.stored, this.edits)).length;
+    if (left < Object.keys(this.edits).length || (!left && this.restored.peek())) this.write(this.edits);
   }
 
   protected abstract outgoing(): Sent;
@@ -190,8 +196,12 @@ export class EditDraft<Values extends object> extends Draft<Values, Changes<Valu
   }
 }
 
-/** For making or asking something: all values are sent. `about` tells apart the drafts of one form. */
-export function useNewForm<Values extends object>(name: string, about: string, defaults: Values): NewDraft<Values> {
+/** For making or asking something: all values are sent. `about` tells apart the drafts of one form; null keeps none. */
+export function useNewForm<Values extends object>(
+  name: string,
+  about: string | null,
+  defaults: Values,
+): NewDraft<Values> {
   const draft = useMemo(() => new NewDraft(name, about, defaults), [name, about]);
   draft.follow(defaults);
   return draft;

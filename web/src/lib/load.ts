@@ -4,7 +4,17 @@ import { connected, onEvent } from "../api/live";
 import type { LiveEvent } from "../api/types";
 
 type Topic =
-  "account" | "member" | "workspace" | "token" | "inbox" | "channel" | "message" | "task" | "standup" | "time";
+  | "account"
+  | "member"
+  | "workspace"
+  | "token"
+  | "notifications"
+  | "inbox"
+  | "channel"
+  | "message"
+  | "task"
+  | "standup"
+  | "time";
 
 /** The events whose kinds start so, or those that a function picks. */
 type Trigger = `${Topic}.${string}` | ((event: LiveEvent) => boolean);

@@ -1,4 +1,3 @@
-import { useEffect } from "preact/hooks";
 import { callAsUser } from "../api/client";
 import { useEditForm } from "../forms/draft";
 import { Form } from "../forms/Form";
@@ -14,12 +13,11 @@ import { PushSection } from "./PushSection";
 import type { SectionProps } from "./parts";
 
 export function Notifications() {
-  const loading = useLoad(() => callAsUser("notifications_get", {}), [], ["member."]);
-  // These settings are private and leave no event, so a change on another device is looked for on coming back.
-  useEffect(() => {
-    addEventListener("focus", loading.reload);
-    return () => removeEventListener("focus", loading.reload);
-  }, [loading.reload]);
+  const loading = useLoad(
+    () => callAsUser("notifications_get", {}),
+    [],
+    ["notifications.", (event) => event.member?.id === me.value.id],
+  );
   return (
     <Loaded from={loading}>
       {(settings) => (

@@ -11,10 +11,6 @@ import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import { toast } from "../ui/Toasts";
 import { connect } from "./Connect";
 
-export function canOwn(member: Member): boolean {
-  return !member.is_agent && !member.guest;
-}
-
 export function AddAgent() {
   const form = useNewForm("new agent", "", { name: "", handle: "", owner: me.value.handle });
   const add = form.sends(async (values) => {
@@ -47,7 +43,8 @@ export function AddAgent() {
           of={form.field("owner")}
           label={t("Owner", "Zuständige Person")}
           hint={t("The person who answers for it.", "Die Person, die für ihn einsteht.")}
-          offers={canOwn}
+          guest={false}
+          offers={({ is_agent }) => !is_agent}
         />
       </Form>
     </Dialog>

@@ -17,7 +17,7 @@ import { MemberPicker } from "../ui/MemberPicker";
 import { Empty, Loaded } from "../ui/Page";
 import { Person } from "../ui/Person";
 import { toast } from "../ui/Toasts";
-import { AddAgent, canOwn } from "./AddAgent";
+import { AddAgent } from "./AddAgent";
 import { OwnerHasLeft } from "./OwnerHasLeft";
 import { PictureChoice } from "./PictureChoice";
 import { Section, saved } from "./Section";
@@ -140,7 +140,8 @@ function OwnAgent({ agent }: { agent: Member }) {
       <Dialog title={t("Hand over to", "Übergeben an")}>
         <MemberPicker
           label={t("Name or handle", "Name oder Handle")}
-          offers={(one) => canOwn(one) && one.id !== me.value.id}
+          guest={false}
+          offers={(one) => !one.is_agent && one.id !== me.value.id}
           onPick={handOver}
         />
       </Dialog>,

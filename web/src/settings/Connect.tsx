@@ -37,7 +37,7 @@ export function connect(user: UserRef, made: Output<"token_create">): void {
 function Connect({ user, made }: { user: UserRef; made: Output<"token_create"> }) {
   const lines = recipes(session.value.base_url, made.token, user.is_agent);
   const [client, setClient] = useState("Claude Code");
-  const { data: tokens } = useTokens(({ id }) => id === made.id);
+  const { data: tokens } = useTokens();
   const connected = tokens?.some(({ id, last_used_at }) => id === made.id && last_used_at);
   return (
     <Dialog wide title={t(`Connect @${user.handle}`, `@${user.handle} verbinden`)}>

@@ -13,8 +13,8 @@ import { ChangeStanding, reactivate } from "./Standing";
 /** No admin can take an agent over, since that would open its DMs and private channels to them. */
 export function OwnerHasLeft({ agent }: { agent: Member }) {
   const handle = agent.owner ?? "";
-  const found = useLoad(() => findMembers(handle, null, (member) => member.handle === handle), [handle], ["member."]);
-  const owner = hasRole("admin") && found.data?.[0];
+  const found = useLoad(() => findMembers(handle, { orInactive: true }), [handle], ["member."]);
+  const owner = hasRole("admin") && found.data?.find((member) => member.handle === handle);
   const bringBack = (owner: Member) =>
     owner.active
       ? openDialog(<ChangeStanding member={owner} />)

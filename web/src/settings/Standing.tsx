@@ -135,7 +135,8 @@ function Consequences(props: { member: Member; asGuest?: boolean; successor: Bin
                 "Tasks that nobody takes over, or that they cannot see, are unassigned.",
                 "Was niemand übernimmt oder die Person nicht sehen kann, ist danach ohne Zuständige.",
               )}
-              offers={(other) => !other.guest && other.id !== member.id && other.owner !== member.handle}
+              guest={false}
+              offers={(other) => other.id !== member.id && other.owner !== member.handle}
             />
           )}
           {!!open_invitations && (

@@ -27,7 +27,7 @@ export function Tokens() {
 
 export function TokensOf({ user, lead }: { user: UserRef; lead: string }) {
   const isListed = (token: Token) => token.kind === "token" && token.user.id === user.id;
-  const held = useTokens(isListed);
+  const held = useTokens();
   const create = (
     <Button icon={Plus} onClick={() => openDialog(<NewToken user={user} />)}>
       {t("New token", "Neues Token")}

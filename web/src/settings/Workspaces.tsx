@@ -167,7 +167,8 @@ function Restrict({ workspace: { id: workspace_id } }: { workspace: Workspace })
         </p>
         <MemberPicker
           label={t("Name or handle", "Name oder Handle")}
-          offers={(member) => !member.guest && !staying.includes(member.handle)}
+          guest={false}
+          offers={(member) => !staying.includes(member.handle)}
           onPick={(member) => form.set("add", [...form.values.add, member.handle])}
         />
         <p class="note">

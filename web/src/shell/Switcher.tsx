@@ -29,7 +29,11 @@ export function Switcher() {
   const [filter, setFilter] = useState("");
   const word = filter.trim().toLowerCase().replace(/^[#@]/, "");
   const hasDms = hasModule("chat") && !account.value.guest;
-  const members = useLoad(async () => (word && hasDms ? findMembers(word, null, canDm) : []), [word], "once");
+  const members = useLoad(
+    async () => (word && hasDms ? findMembers(word, { guest: false, offers: canDm }) : []),
+    [word],
+    "once",
+  );
   const others = useLoad(loadUnjoined, [], "once");
   const go = (to: string) => () => {
     closeDialog();

@@ -103,7 +103,8 @@ function PickParticipants({ form }: { form: Team }) {
         <MemberPicker
           label={t("Name or handle", "Name oder Handle")}
           workspaceId={form.values.workspace_id}
-          offers={(member) => !member.guest && !picked.includes(member.id)}
+          guest={false}
+          offers={(member) => !picked.includes(member.id)}
           onPick={(member) => set([...picked, member.id])}
         />
         <div class="row">

@@ -54,23 +54,27 @@ export function noteMembers(members: Member[]): Member[] {
   return members;
 }
 
-/** Reads on until more than a picker shows are wanted, so that those it leaves out never crowd out the others. */
-export async function findMembers(
-  query: string,
-  workspace_id?: string | null,
-  isWanted = (member: Member) => member.active,
-): Promise<Member[]> {
+/** Whom a picker offers. */
+export interface Choosing {
+  workspaceId?: string | null;
+  /** Only guests, or with false none. */
+  guest?: boolean;
+  /** Also those who were deactivated. */
+  orInactive?: boolean;
+  /** For what the server cannot know, such as who is picked already. */
+  offers?: (member: Member) => boolean;
+}
+
+/** The best fit first, and one more than a picker shows if there are more. */
+export async function findMembers(query: string, choosing: Choosing = {}): Promise<Member[]> {
+  const { workspaceId: workspace_id, guest, orInactive: or_inactive, offers = () => true } = choosing;
   const found: Member[] = [];
   let cursor: string | null = null;
   do {
     const limit: number = cursor ? AT_ONCE : PICKER_SHOWS + 10;
-    const page: Output<"account_list_members"> = await call("account_list_members", {
-      query,
-      workspace_id,
-      cursor,
-      limit,
-    });
-    found.push(...page.members.filter(isWanted));
+    const filter = { query, workspace_id, guest, or_inactive };
+    const page: Output<"account_find_members"> = await call("account_find_members", { ...filter, cursor, limit });
+    found.push(...page.members.filter(offers));
     cursor = page.next_cursor;
   } while (cursor && found.length <= PICKER_SHOWS);
   return noteMembers(found.slice(0, PICKER_SHOWS + 1));

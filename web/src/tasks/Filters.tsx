@@ -135,9 +135,7 @@ function Toggle({ name, icon, choose = () => setQuery(name, "1"), children }: To
 
 function AssigneeMenu() {
   const pick = () =>
-    pickMember(t("Assignee", "Zuständig"), { offers: ({ guest }) => !guest }, ({ handle }) =>
-      setQuery("assignee", handle),
-    );
+    pickMember(t("Assignee", "Zuständig"), { guest: false }, ({ handle }) => setQuery("assignee", handle));
   return (
     <Menu>
       <MenuItem onClick={() => setQuery("assignee", me.value.handle)}>{t("Me", "Ich")}</MenuItem>

@@ -121,7 +121,7 @@ export function NewTask({ preset, message, shows }: Props) {
                 of={form.field("assignee")}
                 label={t("Assignee", "Zuständig")}
                 workspaceId={form.values.workspace_id}
-                offers={({ guest }) => !guest}
+                guest={false}
               />
             </>
           )}

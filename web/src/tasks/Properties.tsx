@@ -93,7 +93,7 @@ function Assignee({ task }: Props) {
   const { assignee, leased_until } = task;
   const name = t("Assignee", "Zuständig");
   const pick = () =>
-    pickMember(name, { workspaceId: task.workspace_id, offers: ({ guest }) => !guest }, (member) =>
+    pickMember(name, { workspaceId: task.workspace_id, guest: false }, (member) =>
       changeTask(task, { assignee: member.id }, { assignee: member }),
     );
   const isFree = !assignee && !task.blocked && ["backlog", "todo"].includes(task.status) && !account.value.guest;

@@ -72,9 +72,7 @@ export function SelectionBar({ selection }: { selection: Selection }) {
 function AssigneeMenu({ cards, apply }: { cards: Card[]; apply: Apply }) {
   const workspaceId = cards[0]?.workspace_id;
   const pick = () =>
-    pickMember(t("Assignee", "Zuständig"), { workspaceId, offers: ({ guest }) => !guest }, ({ id }) =>
-      apply({ assignee: id }),
-    );
+    pickMember(t("Assignee", "Zuständig"), { workspaceId, guest: false }, ({ id }) => apply({ assignee: id }));
   return (
     <Menu>
       <MenuItem onClick={pick}>{t("Assign to …", "Zuweisen an …")}</MenuItem>

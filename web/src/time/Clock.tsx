@@ -80,7 +80,8 @@ export function CornerClock() {
 function ClockDialog() {
   const { state, entry, today, needs_correction } = status.value ?? {};
   const act = (action: "out" | "break_start" | "break_end") => () => stamp({ action }).then(closeDialog);
-  const form = useNewForm("clock", entry?.id ?? "", labelValues(entry));
+  // Each time off the clock has its own draft, or the key of a stamp whose reply was lost would swallow the next one.
+  const form = useNewForm("clock", entry?.id ?? `${today?.date} ${today?.worked_minutes}`, labelValues(entry));
   const relabel = form.sends((values, idempotency_key) =>
     call("time_label_entry", { entry_id: entry?.id ?? "", ...labelChanges(values, entry), idempotency_key }).then(
       closeDialog,

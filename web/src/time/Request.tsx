@@ -147,7 +147,7 @@ interface NoteProps {
 }
 
 function WithNote({ requestId, action, work, explanation }: NoteProps) {
-  const form = useNewForm("request note", requestId, { note: "" });
+  const form = useNewForm("request note", `${requestId} ${action}`, { note: "" });
   return (
     <Dialog title={action}>
       <Form

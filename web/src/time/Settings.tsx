@@ -69,7 +69,7 @@ function ChoosePerson() {
   };
   return (
     <Dialog title={t("Choose person", "Person wählen")}>
-      <MemberPicker label="Name" offers={(member) => !member.guest} onPick={open} />
+      <MemberPicker label="Name" guest={false} onPick={open} />
     </Dialog>
   );
 }

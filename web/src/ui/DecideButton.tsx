@@ -24,6 +24,13 @@ export function DecideButton({ about, onClick, ...props }: Props) {
     const verdict = standing.current?.judge(event);
     if (verdict === "meant") return onClick?.(event);
     event.preventDefault();
+    if (verdict === "early")
+      toast(
+        t(
+          "That was too quick to count. Read it, then try again.",
+          "Das war zu schnell. Lies es und versuche es dann erneut.",
+        ),
+      );
     if (verdict === "unnoticed")
       toast(
         t(

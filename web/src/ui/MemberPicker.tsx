@@ -1,36 +1,26 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Member } from "../api/types";
-import { bestFirst } from "../lib/fit";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { findMembers, namesOf, PICKER_SHOWS } from "../state/members";
+import { type Choosing, findMembers, namesOf, PICKER_SHOWS } from "../state/members";
 import { Picker } from "./Choices";
 import { Person } from "./Person";
 import { attempt } from "./Toasts";
 
-interface Props {
+interface Props extends Choosing {
   label: string;
-  workspaceId?: string | null;
-  /** Also offer those who were deactivated. */
-  orInactive?: boolean;
-  /** Beyond being active. */
-  offers?: (member: Member) => boolean;
   onPick: (member: Member) => unknown;
   children?: ComponentChildren;
 }
 
-export function MemberPicker({ label, workspaceId, orInactive, offers = () => true, onPick, children }: Props) {
+export function MemberPicker({ label, onPick, children, ...choosing }: Props) {
   const [filter, setFilter] = useState("");
-  const isOffered = (member: Member) => (member.active || !!orInactive) && offers(member);
-  const {
-    data = [],
-    error,
-    stale,
-  } = useLoad(() => findMembers(filter, workspaceId, isOffered), [filter, workspaceId], "once");
-  const choices = bestFirst(data, filter, namesOf)
+  const { workspaceId, offers = () => true } = choosing;
+  const { data = [], error, stale } = useLoad(() => findMembers(filter, choosing), [filter, workspaceId], "once");
+  const choices = data
     .slice(0, PICKER_SHOWS)
-    .filter(isOffered)
+    .filter(offers)
     .map((member) => ({
       key: member.id,
       names: namesOf(member),

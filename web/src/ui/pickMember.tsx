@@ -1,11 +1,7 @@
 import type { Member } from "../api/types";
+import type { Choosing } from "../state/members";
 import { closeDialog, Dialog, openDialog } from "./Dialog";
 import { MemberPicker } from "./MemberPicker";
-
-export interface Choosing {
-  workspaceId?: string | null;
-  offers?: (member: Member) => boolean;
-}
 
 export function pickMember(title: string, choosing: Choosing, onPick: (member: Member) => unknown): void {
   const pick = (member: Member) => {

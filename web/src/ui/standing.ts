@@ -2,12 +2,20 @@
 
 /** Longer than a slow double click, and than it takes to stop a finger that is on its way. */
 const SETTLES_MS = 600;
+/** What comes under the pointer this soon after a click is that click's doing, and surprises nobody. */
+const FOLLOWS_MS = 1_000;
 /** A hand that rests on a mouse still moves it this far. */
 const TREMOR_PX = 4;
 
+interface Point {
+  x: number;
+  y: number;
+}
+
 const watched = new Set<Standing>();
-let pointer: { x: number; y: number } | undefined;
+let pointer: Point | undefined;
 let isKeyHeld = false;
+let clickedAt = -Infinity;
 
 const lookAtAll = () => {
   for (const standing of watched) standing.look();
@@ -16,22 +24,22 @@ const changes = new MutationObserver(lookAtAll);
 // For what moves without a change in the document, as when a picture has loaded.
 let ticker: ReturnType<typeof setInterval> | undefined;
 
-addEventListener(
-  "pointermove",
-  ({ pointerType, clientX: x, clientY: y }) => {
-    pointer = pointerType === "touch" ? undefined : { x, y };
-    for (const standing of watched) standing.notePointer();
-  },
-  true,
-);
-for (const kind of ["keydown", "keyup", "pointerdown"])
-  addEventListener(
-    kind,
-    (event) => {
-      isKeyHeld = event instanceof KeyboardEvent && event.repeat;
-    },
-    true,
-  );
+function notePointer({ pointerType, clientX: x, clientY: y }: PointerEvent): void {
+  pointer = pointerType === "touch" ? undefined : { x, y };
+  for (const standing of watched) standing.notePointer();
+}
+
+function noteKey({ repeat }: KeyboardEvent): void {
+  isKeyHeld = repeat;
+}
+
+function noteClick({ detail: clicks }: MouseEvent): void {
+  if (clicks) clickedAt = performance.now();
+}
+
+for (const kind of ["pointermove", "pointerdown"] as const) addEventListener(kind, notePointer, true);
+for (const kind of ["keydown", "keyup"] as const) addEventListener(kind, noteKey, true);
+addEventListener("click", noteClick, true);
 
 // A double click in another window, which closes at the first click, would end in this one.
 addEventListener("focus", () => {
@@ -60,12 +68,18 @@ function placeOf(element: HTMLElement): Place {
   };
 }
 
+function isOver(element: HTMLElement, { x, y }: Point): boolean {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return left - TREMOR_PX <= x && x <= right + TREMOR_PX && top - TREMOR_PX <= y && y <= bottom + TREMOR_PX;
+}
+
 export class Standing {
   private place: Place;
   private timer?: ReturnType<typeof setTimeout>;
   private isSettled = false;
   /** Where the pointer was when the button came, for as long as it stays there. */
-  private resting?: typeof pointer;
+  private resting?: Point;
+  private hasTakenClick = false;
 
   constructor(
     private readonly button: HTMLElement,
@@ -101,23 +115,34 @@ export class Standing {
       this.resting = undefined;
   }
 
-  /** `unnoticed`: the button came to the pointer, and not the pointer to the button. That is refused once. */
-  judge({ detail: clicks }: MouseEvent): "meant" | "early" | "unnoticed" {
+  /**
+   * `repeated`: the rest of a double click that it has taken, or a key that is held.
+   * `unnoticed`: the button came to the pointer, and not the pointer to the button. That is refused once.
+   */
+  judge({ detail: clicks }: MouseEvent): "meant" | "repeated" | "early" | "unnoticed" {
     this.look();
-    if (!this.isSettled || clicks > 1 || (!clicks && isKeyHeld)) return "early";
-    if (!clicks || !this.resting) return "meant";
-    this.arrive(undefined);
-    return "unnoticed";
+    if (clicks ? clicks > 1 && this.hasTakenClick : isKeyHeld) return "repeated";
+    this.hasTakenClick = false;
+    if (!this.isSettled || clicks > 1) return "early";
+    if (clicks && this.resting) {
+      this.arrive(undefined);
+      return "unnoticed";
+    }
+    this.hasTakenClick = true;
+    return "meant";
   }
 
-  arrive(under: typeof pointer): void {
+  arrive(pointerAt: Point | undefined): void {
     const settle = (isSettled: boolean) => {
       this.isSettled = isSettled;
       this.onSettled(isSettled);
     };
-    this.resting = under;
+    const isUnder = !!pointerAt && isOver(this.button, pointerAt);
+    // Whoever decides one request after another need not move the mouse, but the slowest double click must end first.
+    const isExpected = isUnder && performance.now() - clickedAt < FOLLOWS_MS;
+    this.resting = isUnder && !isExpected ? pointerAt : undefined;
     settle(false);
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => settle(true), SETTLES_MS);
+    this.timer = setTimeout(() => settle(true), isExpected ? 2 * SETTLES_MS : SETTLES_MS);
   }
 }
