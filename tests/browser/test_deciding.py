@@ -51,6 +51,8 @@ def test_an_approval_that_slides_under_the_pointer_is_not_granted(world, screens
     assert centre(approve) == place
     page.clock.run_for(SLOW_DOUBLE_CLICK)
     page.mouse.click(*place)
+    page.clock.run_for(2_000)
+    expect(page.get_by_text("That was too quick to count.")).to_be_visible()
     assert decided() == 1
 
     held(world.scout, "chat_send_message", channel_id=client, body="New")
@@ -66,6 +68,21 @@ def test_an_approval_that_slides_under_the_pointer_is_not_granted(world, screens
     page.mouse.click(*place)
     expect(approve).to_have_count(1)
     assert sorted(world.gus.read(client)) == ["New", "Read"]
+
+
+def test_requests_are_decided_in_a_row_with_one_click_key_or_tap_each(world, screens):
+    client = world.anna.channel("client", world.gus, world.scout)
+    for number in range(6):
+        held(world.scout, "chat_send_message", channel_id=client, body=f"Number {number}")
+    page = screens.open(world.anna, "inbox", size=PHONE)
+    approve = page.get_by_role("button", name="Approve")
+    expect(approve).to_have_count(6)
+
+    for left, hand in zip(range(5, -1, -1), ["click", "click", "click", "tap", "tap", "key"], strict=True):
+        expect(approve.first).to_be_enabled()
+        approve.first.press("Enter") if hand == "key" else getattr(approve.first, hand)()
+        expect(approve).to_have_count(left)
+    assert len(world.gus.read(client)) == 6
 
 
 def test_a_time_request_that_slides_under_a_finger_is_not_granted(world, screens):

@@ -116,6 +116,8 @@ def test_a_standups_settings_say_what_is_wrong_and_undo_no_change(world, screens
     change(questions=[*standup["questions"], "Mood?"], add_user_ids=[ben.id], add_weekdays=["fri"])
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("heading", name="Daily news")).to_be_visible()
+    # The event can bring the name before the reply has left the settings.
+    expect(page.get_by_role("button", name="Save")).to_have_count(0)
     now = change()
     assert (now["questions"][-1], now["weekdays"]) == ("Mood?", ["mon", "tue", "fri"])
     assert handles(now["participants"]) == ["anna", "ben"]

@@ -8,7 +8,7 @@ import { navigate } from "../lib/router";
 import { channelHref, channels, noteChannels } from "../state/channels";
 import { hasRole } from "../state/session";
 import { workspaces } from "../state/workspaces";
-import { closeDialog, Dialog } from "../ui/Dialog";
+import { Dialog, useClose } from "../ui/Dialog";
 
 type Shared = Record<"name" | "description" | "workspace_id", string>;
 
@@ -29,6 +29,7 @@ function ChannelFields({ form }: { form: Fields<Shared> }) {
 }
 
 export function NewChannel({ workspaceId }: { workspaceId?: string }) {
+  const close = useClose();
   const form = useNewForm("new channel", "", {
     name: "",
     description: "",
@@ -38,12 +39,12 @@ export function NewChannel({ workspaceId }: { workspaceId?: string }) {
   const create = form.sends(async (values, idempotency_key) => {
     const { channel } = await call("chat_create_channel", { ...values, idempotency_key });
     noteChannels([channel]);
-    closeDialog();
+    close();
     navigate(channelHref(channel.id));
   });
   return (
     <Dialog title={t("New channel", "Neuer Kanal")}>
-      <Form of={form} submit={t("Create channel", "Kanal anlegen")} onSubmit={create} onCancel={closeDialog}>
+      <Form of={form} submit={t("Create channel", "Kanal anlegen")} onSubmit={create} onCancel={close}>
         <ChannelFields form={form} />
         <Checkbox
           of={form.field("private")}
@@ -59,12 +60,13 @@ export function NewChannel({ workspaceId }: { workspaceId?: string }) {
 }
 
 export function EditChannel({ channel: opened }: { channel: Channel }) {
+  const close = useClose();
   const { id, name, description, workspace_id } = channels.value.get(opened.id) ?? opened;
   const form = useEditForm("channel", id, { name, description: description ?? "", workspace_id: workspace_id ?? "" });
-  const save = form.sends((changes) => call("chat_update_channel", { channel_id: id, ...changes }).then(closeDialog));
+  const save = form.sends((changes) => call("chat_update_channel", { channel_id: id, ...changes }).then(close));
   return (
     <Dialog title={t("Edit channel", "Kanal bearbeiten")}>
-      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={close}>
         <ChannelFields form={form} />
       </Form>
     </Dialog>

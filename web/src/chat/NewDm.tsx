@@ -7,7 +7,7 @@ import { navigate } from "../lib/router";
 import { channelHref } from "../state/channels";
 import { me } from "../state/session";
 import { Button } from "../ui/Button";
-import { closeDialog, Dialog } from "../ui/Dialog";
+import { Dialog, useClose } from "../ui/Dialog";
 import { MemberPicker } from "../ui/MemberPicker";
 
 export function canDm(member: Member): boolean {
@@ -19,11 +19,11 @@ export async function openDm(users: UserRef[]): Promise<void> {
   const { channel } = await (only && !another
     ? call("chat_start_dm", { user_id: only.id })
     : call("chat_start_group", { user_ids: users.map((user) => user.id) }));
-  closeDialog();
   navigate(channelHref(channel.id));
 }
 
 export function NewDm() {
+  const close = useClose();
   const [group, setGroup] = useState<Member[]>();
   return (
     <Dialog title={group ? t("New group", "Neue Gruppe") : t("New DM", "Neue Direktnachricht")}>
@@ -32,7 +32,7 @@ export function NewDm() {
           label={t("Name or handle", "Name oder Handle")}
           guest={false}
           offers={(member) => canDm(member) && !group?.some(({ id }) => id === member.id)}
-          onPick={(member) => (group ? setGroup([...group, member]) : openDm([member]))}
+          onPick={(member) => (group ? setGroup([...group, member]) : openDm([member]).then(close))}
         >
           {!!group?.length && (
             <div class="row wrap">
@@ -51,7 +51,7 @@ export function NewDm() {
         </MemberPicker>
         <div class="form-actions">
           {group ? (
-            <Button look="primary" disabled={!group.length} onClick={() => openDm(group)}>
+            <Button look="primary" disabled={!group.length} onClick={() => openDm(group).then(close)}>
               {t("Start conversation", "Gespräch beginnen")}
             </Button>
           ) : (

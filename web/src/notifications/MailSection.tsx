@@ -7,7 +7,7 @@ import { t } from "../lib/i18n";
 import { Section, saved } from "../settings/Section";
 import { me } from "../state/session";
 import { Button } from "../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { attempt, toast } from "../ui/Toasts";
 import { lookAgain, NotSent } from "./NotSent";
 import { type SectionProps, TestButton, WayRow } from "./parts";
@@ -80,16 +80,17 @@ export function MailSection({ settings, reload }: SectionProps) {
 }
 
 function ChangeAddress({ settings, reload }: SectionProps) {
+  const close = useClose();
   const form = useNewForm("e-mail address", "", { email: settings.email ?? "", current_password: new Secret() });
   const change = form.sends(async ({ email, current_password }) => {
     await knock("change_email", { email: email.trim(), current_password: current_password.text });
     await reload();
     lookAgain(reload);
-    closeDialog();
+    close();
   });
   return (
     <Dialog title={t("Your e-mail address", "Deine E-Mail-Adresse")}>
-      <Form of={form} submit={t("Save", "Speichern")} onSubmit={change} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={change} onCancel={close}>
         <Field
           of={form.field("email")}
           type="email"

@@ -7,17 +7,18 @@ import { MemberField } from "../forms/MemberField";
 import { t } from "../lib/i18n";
 import { href, navigate } from "../lib/router";
 import { me } from "../state/session";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { closeDialog, Dialog, openDialog, useClose } from "../ui/Dialog";
 import { toast } from "../ui/Toasts";
 import { connect } from "./Connect";
 
 export function AddAgent() {
+  const close = useClose();
   const form = useNewForm("new agent", "", { name: "", handle: "", owner: me.value.handle });
   const add = form.sends(async (values) => {
     // The server would take an empty one for the caller, and the field says "Nobody".
     if (!values.owner) throw new ApiError("invalid", t("Choose a person.", "Wähle eine Person."), "owner");
     const { user } = await call("account_add_agent", values);
-    closeDialog();
+    close();
     navigate(href("settings", "agents", user.id));
     if (user.owner !== me.value.handle)
       return toast(t(`@${user.owner} can now make its token.`, `@${user.owner} kann jetzt sein Token erstellen.`));
@@ -29,7 +30,7 @@ export function AddAgent() {
   });
   return (
     <Dialog title={t("Add an agent", "Agent hinzufügen")}>
-      <Form of={form} submit={t("Add agent", "Hinzufügen")} onSubmit={add} onCancel={closeDialog}>
+      <Form of={form} submit={t("Add agent", "Hinzufügen")} onSubmit={add} onCancel={close}>
         <Field of={form.field("name")} label="Name" required autocomplete="off" />
         <Field
           of={form.field("handle")}
@@ -57,14 +58,15 @@ function firstToken(agent: Member) {
 }
 
 function NoToken({ agent, why }: { agent: Member; why: string }) {
+  const close = useClose();
   const retry = async () => {
     const made = await firstToken(agent);
-    closeDialog();
+    close();
     connect(agent, made);
   };
   return (
     <Dialog title={t(`@${agent.handle} has no token yet`, `@${agent.handle} hat noch kein Token`)}>
-      <Question submit={t("Try again", "Erneut versuchen")} onSubmit={retry} onCancel={closeDialog}>
+      <Question submit={t("Try again", "Erneut versuchen")} onSubmit={retry} onCancel={close}>
         <p>
           {t(
             "The agent was added, but making its token failed.",

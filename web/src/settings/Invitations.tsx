@@ -13,7 +13,7 @@ import { isDirect, joined } from "../state/channels";
 import { allWorkspaces, workspaceName } from "../state/workspaces";
 import { Button, Copyable } from "../ui/Button";
 import { DecideButton } from "../ui/DecideButton";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Loaded, More } from "../ui/Page";
 import { roleNames } from "./names";
@@ -77,6 +77,7 @@ export function Invitations() {
 }
 
 function Invite({ onInvited }: { onInvited: () => void }) {
+  const close = useClose();
   const form = useNewForm("invitation", "", {
     email: "",
     guest: false,
@@ -97,7 +98,7 @@ function Invite({ onInvited }: { onInvited: () => void }) {
   const bringBack = async (userId: string) => {
     await reactivate(userId);
     form.discard();
-    closeDialog();
+    close();
   };
   const restricted = allWorkspaces.value.filter((workspace) => workspace.restricted);
   const channels = joined.value.filter((channel) => !isDirect(channel)).sort((a, b) => a.name.localeCompare(b.name));
@@ -117,13 +118,13 @@ function Invite({ onInvited }: { onInvited: () => void }) {
           </p>
           <Copyable label={t("Invitation link", "Einladungslink")} text={made.url} />
           <div class="form-actions">
-            <Button look="primary" onClick={closeDialog}>
+            <Button look="primary" onClick={close}>
               {t("Done", "Fertig")}
             </Button>
           </div>
         </div>
       ) : (
-        <Form of={form} submit={t("Create link", "Link erstellen")} onSubmit={invite} onCancel={closeDialog}>
+        <Form of={form} submit={t("Create link", "Link erstellen")} onSubmit={invite} onCancel={close}>
           <Field
             of={form.field("email")}
             type="email"

@@ -43,11 +43,7 @@ export function PictureChoice({ member, save }: Props) {
           <Button icon={ImageUp} aria-busy={busy} onClick={() => busy || input.current?.click()}>
             {member.picture ? t("Change picture", "Bild ändern") : t("Choose a picture", "Bild wählen")}
           </Button>
-          {member.picture && (
-            <Button look="quiet" onClick={() => busy || change()}>
-              {t("Remove picture", "Bild entfernen")}
-            </Button>
-          )}
+          {member.picture && <Button onClick={() => busy || change()}>{t("Remove picture", "Bild entfernen")}</Button>}
         </div>
         {problem ? (
           <p class="problem" role="alert">

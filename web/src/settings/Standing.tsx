@@ -6,7 +6,7 @@ import { MemberField } from "../forms/MemberField";
 import { count, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { memberOf, noteMembers } from "../state/members";
-import { closeDialog, Dialog } from "../ui/Dialog";
+import { Dialog, useClose } from "../ui/Dialog";
 import { Loaded } from "../ui/Page";
 import { Person } from "../ui/Person";
 import { toast } from "../ui/Toasts";
@@ -26,6 +26,7 @@ export async function reactivate(user_id: string): Promise<void> {
 }
 
 export function ChangeStanding({ member: opened }: { member: Member }) {
+  const close = useClose();
   const member = memberOf(opened) ?? opened;
   const form = useEditForm("standing", member.id, {
     guest: member.guest,
@@ -38,7 +39,7 @@ export function ChangeStanding({ member: opened }: { member: Member }) {
       ? { reassign_to: guest ? reassign_to : null }
       : { add_roles: roles?.add, remove_roles: roles?.remove };
     await call("account_update_member", { user_id: member.id, guest, ...changes });
-    closeDialog();
+    close();
   });
   return (
     <Dialog title={t(`Roles and access of @${member.handle}`, `Rollen und Zugang von @${member.handle}`)}>
@@ -47,7 +48,7 @@ export function ChangeStanding({ member: opened }: { member: Member }) {
         danger={becomesGuest}
         submit={becomesGuest ? t("Make a guest", "Zum Gast machen") : t("Save", "Speichern")}
         onSubmit={save}
-        onCancel={closeDialog}
+        onCancel={close}
       >
         <StandingFields form={form} />
         {becomesGuest && <Consequences asGuest member={member} successor={form.field("reassign_to")} />}
@@ -65,13 +66,14 @@ export function ChangeStanding({ member: opened }: { member: Member }) {
 }
 
 export function Deactivate({ member }: { member: Member }) {
+  const close = useClose();
   const form = useNewForm("deactivate", member.id, { reassign_to: "" });
   const deactivate = form.sends(({ reassign_to }) =>
-    call("account_update_member", { user_id: member.id, active: false, reassign_to }).then(closeDialog),
+    call("account_update_member", { user_id: member.id, active: false, reassign_to }).then(close),
   );
   return (
     <Dialog title={t(`Deactivate @${member.handle}?`, `@${member.handle} deaktivieren?`)}>
-      <Form of={form} danger submit={t("Deactivate", "Deaktivieren")} onSubmit={deactivate} onCancel={closeDialog}>
+      <Form of={form} danger submit={t("Deactivate", "Deaktivieren")} onSubmit={deactivate} onCancel={close}>
         <p>
           {t(
             "They are shut out at once. Nothing is deleted, and you can undo it.",

@@ -8,7 +8,7 @@ import { t } from "../lib/i18n";
 import { shortTime } from "../lib/time";
 import { me, session } from "../state/session";
 import { Button } from "../ui/Button";
-import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
+import { confirm, Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Page";
 import { AccessFields, accessFrom, usualAccess } from "./Access";
@@ -97,6 +97,7 @@ export function describeToken({ last_used_at: used, expires_at: expires, modules
 }
 
 function NewToken({ user }: { user: UserRef }) {
+  const close = useClose();
   const form = useNewForm("new token", user.id, { name: "", ...usualAccess(), only_here: true, expires_in_days: "" });
   const create = form.sends(async (values) => {
     const made = await callAsUser("token_create", {
@@ -106,12 +107,12 @@ function NewToken({ user }: { user: UserRef }) {
       only_account_id: values.only_here ? accountId : null,
       expires_in_days: Number(values.expires_in_days) || null,
     });
-    closeDialog();
+    close();
     connect(user, made);
   });
   return (
     <Dialog title={t(`New token for @${user.handle}`, `Neues Token für @${user.handle}`)}>
-      <Form of={form} submit={t("Create token", "Token anlegen")} onSubmit={create} onCancel={closeDialog}>
+      <Form of={form} submit={t("Create token", "Token anlegen")} onSubmit={create} onCancel={close}>
         <Field of={form.field("name")} label={t("What it is for", "Wofür es ist")} required autocomplete="off" />
         <AccessFields form={form} />
         <Checkbox of={form.field("only_here")} label={t("Only this account", "Nur dieses Konto")} />

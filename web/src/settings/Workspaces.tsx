@@ -10,11 +10,12 @@ import { href, navigate, route } from "../lib/router";
 import { hasModule, me } from "../state/session";
 import { allWorkspaces, loadWorkspaces } from "../state/workspaces";
 import { Button } from "../ui/Button";
-import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
+import { confirm, Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { MemberPicker } from "../ui/MemberPicker";
 import { Loaded, More } from "../ui/Page";
 import { Person } from "../ui/Person";
+import { pickMember } from "../ui/pickMember";
 import { Section, saved } from "./Section";
 
 function accessOf(workspace: Pick<Workspace, "restricted">): string {
@@ -70,16 +71,17 @@ function WorkspaceFields({ form }: { form: Fields<{ name: string; key: string }>
 }
 
 function NewWorkspace() {
+  const close = useClose();
   const form = useNewForm("new workspace", "", { name: "", key: "", restricted: false });
   const create = form.sends(async (values) => {
     const { workspace } = await call("workspace_create", values);
     await loadWorkspaces();
-    closeDialog();
+    close();
     navigate(href("settings", "workspaces", workspace.id));
   });
   return (
     <Dialog title={t("New workspace", "Neuer Arbeitsbereich")}>
-      <Form of={form} submit={t("Create workspace", "Anlegen")} onSubmit={create} onCancel={closeDialog}>
+      <Form of={form} submit={t("Create workspace", "Anlegen")} onSubmit={create} onCancel={close}>
         <WorkspaceFields form={form} />
         <Checkbox
           of={form.field("restricted")}
@@ -148,17 +150,18 @@ function OneWorkspace({ workspace }: { workspace: Workspace }) {
 }
 
 function Restrict({ workspace: { id: workspace_id } }: { workspace: Workspace }) {
+  const close = useClose();
   const form = useNewForm("restrict workspace", workspace_id, { add: [] as string[] });
   const restrict = form.sends(async ({ add }) => {
     if (add.length) await call("workspace_update_members", { workspace_id, add });
     await call("workspace_update", { workspace_id, restricted: true });
-    closeDialog();
+    close();
   });
   const staying = [me.value.handle, ...form.values.add];
   const names = listOf(staying.map((handle) => `@${handle}`));
   return (
     <Dialog title={t("Restrict this workspace", "Arbeitsbereich beschränken")}>
-      <Form of={form} danger submit={t("Restrict", "Beschränken")} onSubmit={restrict} onCancel={closeDialog}>
+      <Form of={form} danger submit={t("Restrict", "Beschränken")} onSubmit={restrict} onCancel={close}>
         <p>
           {t(
             "Whoever is not listed leaves its channels, private ones too. Pick who stays.",
@@ -195,14 +198,10 @@ function WorkspaceMembers({ workspace }: { workspace: Workspace }) {
       () => call("workspace_update_members", { workspace_id, remove: [member.id] }),
     );
   const pick = () =>
-    openDialog(
-      <Dialog title={t("Add someone", "Jemanden hinzufügen")}>
-        <MemberPicker
-          label={t("Name or handle", "Name oder Handle")}
-          offers={(member) => !members.some(({ id }) => id === member.id)}
-          onPick={(member) => call("workspace_update_members", { workspace_id, add: [member.id] }).then(closeDialog)}
-        />
-      </Dialog>,
+    pickMember(
+      t("Add someone", "Jemanden hinzufügen"),
+      { offers: (member) => !members.some(({ id }) => id === member.id) },
+      (member) => call("workspace_update_members", { workspace_id, add: [member.id] }),
     );
   const add = (
     <Button icon={UserPlus} onClick={pick}>

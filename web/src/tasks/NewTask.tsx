@@ -9,7 +9,7 @@ import { t } from "../lib/i18n";
 import { recall, remember } from "../lib/storage";
 import { account, hasModule, ownKey } from "../state/session";
 import { workspaces } from "../state/workspaces";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { toast } from "../ui/Toasts";
 import { createTask } from "./saving";
 import type { Filter, Status, Task } from "./types";
@@ -59,6 +59,7 @@ interface Props {
 }
 
 export function NewTask({ preset, message, shows }: Props) {
+  const close = useClose();
   const files = message?.files ?? [];
   const form = useNewForm("new task", message?.id ?? "", {
     title: preset.title ?? "",
@@ -75,7 +76,7 @@ export function NewTask({ preset, message, shows }: Props) {
     const forTheTeam = isGuest ? {} : { status, priority, assignee, labels: preset.labels };
     const task = await createTask({ ...values, ...forTheTeam, from_message: message?.id, idempotency_key });
     rememberPlace(task.workspace_id);
-    closeDialog();
+    close();
     toast(
       shows?.(task) === false
         ? t(`Created ${task.key}. The filters hide it.`, `${task.key} angelegt. Die Filter verbergen die Aufgabe.`)
@@ -88,7 +89,7 @@ export function NewTask({ preset, message, shows }: Props) {
   );
   return (
     <Dialog wide title={t("New task", "Neue Aufgabe")}>
-      <Form of={form} submit={t("Create task", "Anlegen")} onSubmit={create} onCancel={closeDialog}>
+      <Form of={form} submit={t("Create task", "Anlegen")} onSubmit={create} onCancel={close}>
         <Field of={form.field("title")} label={t("Title", "Titel")} required autocomplete="off" />
         <TextField of={form.field("description")} label={t("Description", "Beschreibung")} hint={message && copied} />
         {files.length > 0 && (

@@ -14,7 +14,7 @@ import { nameOf } from "../state/members";
 import { account } from "../state/session";
 import { workspaceName, workspaces } from "../state/workspaces";
 import { Button, IconButton } from "../ui/Button";
-import { closeDialog, confirm, Dialog, openDialog } from "../ui/Dialog";
+import { confirm, Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Menu, MenuItem, openPopover } from "../ui/Menu";
 import { Avatar } from "../ui/Person";
@@ -148,11 +148,12 @@ function Due({ task }: Props) {
 }
 
 function DueDialog({ live: { value: task } }: { live: Signal<WholeTask> }) {
+  const close = useClose();
   const form = useEditForm("task due date", task.id, { due_on: task.due_on ?? "" });
-  const save = form.sends(({ due_on }) => changeTask(task, { due_on: due_on || null }).then(closeDialog));
+  const save = form.sends(({ due_on }) => changeTask(task, { due_on: due_on || null }).then(close));
   return (
     <Dialog title={t("Due date", "Fälligkeit")}>
-      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={close}>
         <Field
           of={form.field("due_on")}
           type="date"

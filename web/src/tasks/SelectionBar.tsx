@@ -7,7 +7,7 @@ import { Form } from "../forms/Form";
 import { Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { Button, IconButton } from "../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Menu, MenuItem, openPopover } from "../ui/Menu";
 import { pickMember } from "../ui/pickMember";
 import { toast } from "../ui/Toasts";
@@ -106,11 +106,12 @@ function DueMenu({ save, apply }: { save: Apply; apply: Apply }) {
 }
 
 function DueDialog({ save }: { save: Apply }) {
+  const close = useClose();
   const form = useNewForm("due date of several tasks", "", { due_on: "" });
-  const submit = form.sends((values) => save(values).then(closeDialog));
+  const submit = form.sends((values) => save(values).then(close));
   return (
     <Dialog title={t("Due date", "Fälligkeit")}>
-      <Form of={form} submit={t("Save", "Speichern")} onSubmit={submit} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={submit} onCancel={close}>
         <Field of={form.field("due_on")} type="date" label={t("Due", "Fällig")} required />
       </Form>
     </Dialog>

@@ -9,7 +9,7 @@ import { hasRole } from "../state/session";
 import { workspaceName } from "../state/workspaces";
 import { Button } from "../ui/Button";
 import { Picker } from "../ui/Choices";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { closeDialog, Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Person } from "../ui/Person";
 import { attempt } from "../ui/Toasts";
 import { changeList } from "./saving";
@@ -64,11 +64,12 @@ function isAdmin({ roles, is_agent }: Member): boolean {
 }
 
 function Outside({ task, guest: { id, handle }, admins }: { task: Task; guest: Member; admins: Member[] }) {
+  const close = useClose();
   const place = workspaceName(task.workspace_id);
   const addAndShare = async () => {
     await call("workspace_update_members", { workspace_id: task.workspace_id, add: [id] });
     await changeList(task, "shared_with", "add", handle);
-    closeDialog();
+    close();
   };
   const why = t(
     "A task can be shared only with the guests of its workspace. They see there only what is shared with them.",
@@ -78,7 +79,7 @@ function Outside({ task, guest: { id, handle }, admins }: { task: Task; guest: M
   return (
     <Dialog title={t(`@${handle} is not in ${place} yet`, `@${handle} ist noch nicht in ${place}`)}>
       {hasRole("admin") ? (
-        <Question submit={t("Add and share", "Aufnehmen und teilen")} onSubmit={addAndShare} onCancel={closeDialog}>
+        <Question submit={t("Add and share", "Aufnehmen und teilen")} onSubmit={addAndShare} onCancel={close}>
           <p>{why}</p>
         </Question>
       ) : (
@@ -88,7 +89,7 @@ function Outside({ task, guest: { id, handle }, admins }: { task: Task; guest: M
             {t(`Ask an admin to add @${handle}: ${named}.`, `Bitte einen Admin, @${handle} aufzunehmen: ${named}.`)}
           </p>
           <div class="form-actions">
-            <Button onClick={closeDialog}>OK</Button>
+            <Button onClick={close}>OK</Button>
           </div>
         </div>
       )}

@@ -4,7 +4,7 @@ import { useNewForm } from "../forms/draft";
 import { Form } from "../forms/Form";
 import { Checkbox, Field, Select } from "../forms/fields";
 import { t } from "../lib/i18n";
-import { closeDialog, Dialog } from "../ui/Dialog";
+import { Dialog, useClose } from "../ui/Dialog";
 import { ABSENCE_TYPES, term } from "./format";
 import { isOwn, submitted } from "./owner";
 
@@ -27,6 +27,7 @@ const EFFECTS: Record<AbsenceType, [string, string]> = {
 };
 
 export function AbsenceDialog({ user }: { user: UserRef }) {
+  const close = useClose();
   const form = useNewForm("absence", user.id, {
     type: "vacation" as AbsenceType,
     start_date: "",
@@ -38,7 +39,7 @@ export function AbsenceDialog({ user }: { user: UserRef }) {
     const absence = { ...values, note: values.note.trim(), idempotency_key };
     if (isOwn(user)) submitted(await call("time_request_absence", absence));
     else await call("time_set_absence", { user_id: user.id, ...absence });
-    closeDialog();
+    close();
   });
   return (
     <Dialog title={t("Absence", "Abwesenheit")}>
@@ -46,7 +47,7 @@ export function AbsenceDialog({ user }: { user: UserRef }) {
         of={form}
         submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")}
         onSubmit={save}
-        onCancel={closeDialog}
+        onCancel={close}
       >
         <Select
           of={form.field("type")}

@@ -5,7 +5,7 @@ import { t } from "../lib/i18n";
 import { fullTime } from "../lib/time";
 import { Button, Copyable } from "../ui/Button";
 import { DecideButton } from "../ui/DecideButton";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 
 export function SubscribeButton({ since }: { since?: string }) {
   return (
@@ -16,9 +16,10 @@ export function SubscribeButton({ since }: { since?: string }) {
 }
 
 function Subscription({ since }: { since?: string }) {
+  const close = useClose();
   const [url, setUrl] = useState<string>();
   const create = async () => setUrl((await call("time_create_calendar_link", {})).url);
-  const revoke = () => call("time_revoke_calendar_link", {}).then(closeDialog);
+  const revoke = () => call("time_revoke_calendar_link", {}).then(close);
   return (
     <Dialog title={t("Subscribe to the calendar", "Kalender abonnieren")}>
       <div class="stack">
@@ -38,7 +39,7 @@ function Subscription({ since }: { since?: string }) {
               )}
             </p>
             <div class="form-actions">
-              <Button look="primary" onClick={closeDialog}>
+              <Button look="primary" onClick={close}>
                 {t("Done", "Fertig")}
               </Button>
             </div>

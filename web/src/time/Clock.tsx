@@ -7,7 +7,7 @@ import { Form } from "../forms/Form";
 import { t } from "../lib/i18n";
 import { href } from "../lib/router";
 import { Button, IconButton } from "../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { hours, labelText } from "./format";
 import { LabelFields, labelChanges, labelValues, nextLabel } from "./LabelFields";
@@ -78,17 +78,18 @@ export function CornerClock() {
 }
 
 function ClockDialog() {
+  const close = useClose();
   const { state, entry, today, needs_correction } = status.value ?? {};
-  const act = (action: "out" | "break_start" | "break_end") => () => stamp({ action }).then(closeDialog);
+  const act = (action: "out" | "break_start" | "break_end") => () => stamp({ action }).then(close);
   // Each time off the clock has its own draft, or the key of a stamp whose reply was lost would swallow the next one.
   const form = useNewForm("clock", entry?.id ?? `${today?.date} ${today?.worked_minutes}`, labelValues(entry));
   const relabel = form.sends((values, idempotency_key) =>
     call("time_label_entry", { entry_id: entry?.id ?? "", ...labelChanges(values, entry), idempotency_key }).then(
-      closeDialog,
+      close,
     ),
   );
   const begin = form.sends((values, key) =>
-    stamp({ action: entry ? "switch" : "in", ...nextLabel(values, entry) }, key).then(closeDialog),
+    stamp({ action: entry ? "switch" : "in", ...nextLabel(values, entry) }, key).then(close),
   );
   return (
     <Dialog title={t("Time clock", "Stempeluhr")}>
@@ -117,7 +118,7 @@ function ClockDialog() {
           )}
         </div>
         {needs_correction && (
-          <a class="note warning" href={href("time")} onClick={closeDialog}>
+          <a class="note warning" href={href("time")} onClick={close}>
             {t("An earlier entry has no end. Correct it.", "Ein früherer Eintrag hat kein Ende. Korrigiere ihn.")}
           </a>
         )}

@@ -6,7 +6,7 @@ import { Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { Button } from "../ui/Button";
 import { DecideButton } from "../ui/DecideButton";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { formatDate } from "./format";
 
 type List = "half_days" | "days_off";
@@ -68,15 +68,16 @@ export function CompanyDays({ list, dates }: { list: List; dates: string[] }) {
 }
 
 function AddDay({ list }: { list: List }) {
+  const close = useClose();
   const form = useNewForm("company day", list, { date: "" });
   const add = form.sends(({ date }) =>
     call("time_update_settings", list === "days_off" ? { add_days_off: [date] } : { add_half_days: [date] }).then(
-      closeDialog,
+      close,
     ),
   );
   return (
     <Dialog title={t(...WORDS[list].add)}>
-      <Form of={form} submit={t("Add", "Hinzufügen")} onCancel={closeDialog} onSubmit={add}>
+      <Form of={form} submit={t("Add", "Hinzufügen")} onCancel={close} onSubmit={add}>
         <Field of={form.field("date")} type="date" refusedAs={[`add_${list}`]} required label={t("Date", "Datum")} />
       </Form>
     </Dialog>

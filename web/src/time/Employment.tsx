@@ -7,7 +7,7 @@ import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { hasRole } from "../state/session";
 import { Button } from "../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Loaded } from "../ui/Page";
 import { type EmploymentFields, employmentText } from "./vacationWords";
 
@@ -37,6 +37,7 @@ export function Employment({ userId: user_id }: { userId: string }) {
 }
 
 function EmploymentDialog({ userId: user_id, known }: { userId: string; known: EmploymentFields }) {
+  const close = useClose();
   const stored = useEmployment(user_id).data?.employment ?? known;
   const form = useEditForm("employment", user_id, {
     employed_from: stored.employed_from ?? "",
@@ -46,10 +47,10 @@ function EmploymentDialog({ userId: user_id, known }: { userId: string; known: E
     student_from: stored.student_from ?? "",
     student_until: stored.student_until ?? "",
   });
-  const save = form.sends((changes) => call("time_set_employment", { user_id, ...changes }).then(closeDialog));
+  const save = form.sends((changes) => call("time_set_employment", { user_id, ...changes }).then(close));
   return (
     <Dialog title={t("Employment", "Beschäftigung")}>
-      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={close}>
         <p class="muted small">
           {t(
             "No time is owed outside these dates, and the vacation of the first and last year follows them.",

@@ -4,7 +4,7 @@ import { Form } from "../forms/Form";
 import { Field } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { closeDialog, Dialog } from "../ui/Dialog";
+import { Dialog, useClose } from "../ui/Dialog";
 import { type Entry, timeSpan, wallClock } from "./format";
 import { LabelFields, type LabelValues, labelChanges, labelValues } from "./LabelFields";
 import { isOwn, type Owner, submitted } from "./owner";
@@ -52,6 +52,7 @@ function EntryDialog<Sent extends object>({
   owner: Owner;
   entry?: Entry;
 }) {
+  const close = useClose();
   const { user, time_zone } = owner;
   const save = form.sends(async (sent, idempotency_key) => {
     const { values } = form;
@@ -68,7 +69,7 @@ function EntryDialog<Sent extends object>({
     const ask = askingWhich(form.field("repeated"));
     if (isOwn(user)) submitted(await call("time_request_correction", change).catch(ask));
     else await call("time_set_entry", { user_id: user.id, ...change }).catch(ask);
-    closeDialog();
+    close();
   });
   return (
     <Dialog title={title}>
@@ -76,7 +77,7 @@ function EntryDialog<Sent extends object>({
         of={form}
         submit={isOwn(user) ? t("Request", "Beantragen") : t("Save", "Speichern")}
         onSubmit={save}
-        onCancel={closeDialog}
+        onCancel={close}
       >
         <TimesFields form={form} zone={time_zone} entry={entry} />
         <LabelFields form={form} label={entry} />
@@ -87,13 +88,14 @@ function EntryDialog<Sent extends object>({
 }
 
 export function DeleteDialog({ entry }: { entry: Entry }) {
+  const close = useClose();
   const form = useNewForm("delete time entry", entry.id, { reason: "" });
   const remove = form.sends(async ({ reason }, idempotency_key) => {
     const input = { entry_id: entry.id, reason };
     if (isOwn(entry.user))
       submitted(await call("time_request_correction", { ...input, delete: true, idempotency_key }));
     else await call("time_delete_entry", input);
-    closeDialog();
+    close();
   });
   return (
     <Dialog title={t("Delete entry", "Eintrag löschen")}>
@@ -102,7 +104,7 @@ export function DeleteDialog({ entry }: { entry: Entry }) {
         danger
         submit={isOwn(entry.user) ? t("Request", "Beantragen") : t("Delete", "Löschen")}
         onSubmit={remove}
-        onCancel={closeDialog}
+        onCancel={close}
       >
         <Field
           of={form.field("reason")}
@@ -116,6 +118,7 @@ export function DeleteDialog({ entry }: { entry: Entry }) {
 }
 
 export function LabelDialog({ entry: opened, time_zone, split }: { entry: Entry; time_zone: string; split?: boolean }) {
+  const close = useClose();
   const entry = useEntry(opened, time_zone);
   const form = useEditForm("time entry label", `${entry.id} ${!!split}`, {
     ...labelValues(entry),
@@ -129,17 +132,12 @@ export function LabelDialog({ entry: opened, time_zone, split }: { entry: Entry;
       : undefined;
     const change = { entry_id: entry.id, split_at, time_zone, ...labelChanges(values, entry), idempotency_key };
     await call("time_label_entry", change).catch(askingWhich(form.field("repeated")));
-    closeDialog();
+    close();
   });
   const span = timeSpan(entry, time_zone);
   return (
     <Dialog title={split ? t("Split entry", "Eintrag teilen") : t("Relabel entry", "Eintrag zuordnen")}>
-      <Form
-        of={form}
-        submit={split ? t("Split", "Teilen") : t("Save", "Speichern")}
-        onSubmit={save}
-        onCancel={closeDialog}
-      >
+      <Form of={form} submit={split ? t("Split", "Teilen") : t("Save", "Speichern")} onSubmit={save} onCancel={close}>
         {split && (
           <Field
             of={form.field("split_at")}

@@ -7,7 +7,7 @@ import { Field, Select } from "../forms/fields";
 import { language, t } from "../lib/i18n";
 import { workspaces } from "../state/workspaces";
 import { IconButton } from "../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { type Period, periodOf } from "./Period";
 
 type Options = Input<"time_export">;
@@ -42,6 +42,7 @@ export function ExportButtons({ period, user_id }: { period: Period; user_id?: s
 }
 
 function ExportDialog({ period, user_id }: { period: Period; user_id?: string }) {
+  const close = useClose();
   const { start_date, end_date } = period;
   const form = useNewForm("time export", `${user_id} ${start_date} ${end_date}`, {
     start_date,
@@ -53,11 +54,11 @@ function ExportDialog({ period, user_id }: { period: Period; user_id?: string })
     const [format, group_by] = values.format.split(" ") as [Options["format"], Options["group_by"]];
     const href = await linkTo({ ...values, user_id, format, group_by });
     Object.assign(document.createElement("a"), { href, download: "" }).click();
-    closeDialog();
+    close();
   });
   return (
     <Dialog title={t("Export", "Exportieren")}>
-      <Form of={form} submit={t("Download", "Herunterladen")} onSubmit={download} onCancel={closeDialog}>
+      <Form of={form} submit={t("Download", "Herunterladen")} onSubmit={download} onCancel={close}>
         <div class="time-fields">
           <Field of={form.field("start_date")} type="date" required label={t("From", "Von")} />
           <Field of={form.field("end_date")} type="date" required label={t("To", "Bis")} />

@@ -6,7 +6,7 @@ import { Field } from "../forms/fields";
 import { language, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { Button } from "../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { monthName } from "./format";
 
 const actionOf = (locking: boolean) =>
@@ -26,6 +26,7 @@ export function MonthLock({ month }: { month: string }) {
 }
 
 function LockDialog({ month, locking, warnings }: { month: string; locking: boolean; warnings: string[] }) {
+  const close = useClose();
   const name = monthName(month);
   const form = useNewForm("month lock", `${month} ${locking}`, { reason: "" });
   return (
@@ -35,9 +36,9 @@ function LockDialog({ month, locking, warnings }: { month: string; locking: bool
         submit={warnings.length ? t("Lock anyway", "Trotzdem abschließen") : actionOf(locking)}
         decides
         danger={warnings.length > 0}
-        onCancel={closeDialog}
+        onCancel={close}
         onSubmit={({ reason }) =>
-          call("time_lock_month", { month, locked: locking, reason: reason.trim() }).then(closeDialog)
+          call("time_lock_month", { month, locked: locking, reason: reason.trim() }).then(close)
         }
       >
         <p>

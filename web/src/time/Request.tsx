@@ -10,7 +10,7 @@ import { nameOf } from "../state/members";
 import { hasRole, me } from "../state/session";
 import { Button } from "../ui/Button";
 import { DecideButton } from "../ui/DecideButton";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import {
   type Content,
   dateSpan,
@@ -147,16 +147,11 @@ interface NoteProps {
 }
 
 function WithNote({ requestId, action, work, explanation }: NoteProps) {
+  const close = useClose();
   const form = useNewForm("request note", `${requestId} ${action}`, { note: "" });
   return (
     <Dialog title={action}>
-      <Form
-        of={form}
-        decides
-        submit={action}
-        onCancel={closeDialog}
-        onSubmit={({ note }) => work(note.trim()).then(closeDialog)}
-      >
+      <Form of={form} decides submit={action} onCancel={close} onSubmit={({ note }) => work(note.trim()).then(close)}>
         {explanation && <p>{explanation}</p>}
         <Field of={form.field("note")} label={t("Reason (optional)", "Grund (optional)")} autoComplete="off" />
       </Form>

@@ -5,7 +5,7 @@ import { Field, NumberField, Select } from "../forms/fields";
 import { language, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { timeZoneOptions } from "../settings/Profile";
-import { closeDialog, Dialog } from "../ui/Dialog";
+import { Dialog, useClose } from "../ui/Dialog";
 import { Loaded } from "../ui/Page";
 import { DurationField, durationIn } from "./DurationField";
 import { hours, type Schedule, WEEKDAYS, weekdayName } from "./format";
@@ -53,10 +53,10 @@ async function save(user_id: string | undefined, shown: Values, given: Partial<V
   if (user_id)
     await call("time_set_schedule", { user_id, ...schedule, opening_balance_minutes: durationIn(opening ?? "") });
   else await call("time_update_settings", { default_schedule: schedule });
-  closeDialog();
 }
 
 export function NewSchedule(props: Props) {
+  const close = useClose();
   const { userId } = props;
   const form = useNewForm("new schedule", userId ?? "", {
     ...valuesOf(props),
@@ -68,8 +68,8 @@ export function NewSchedule(props: Props) {
       <Form
         of={form}
         submit={t("Save", "Speichern")}
-        onSubmit={(values) => save(userId, values, values)}
-        onCancel={closeDialog}
+        onSubmit={(values) => save(userId, values, values).then(close)}
+        onCancel={close}
       >
         <ScheduleFields form={form} isPersonal={!!userId} />
       </Form>
@@ -78,13 +78,14 @@ export function NewSchedule(props: Props) {
 }
 
 export function EditSchedule({ userId, from: opened }: { userId?: string; from: Schedule }) {
+  const close = useClose();
   const { valid_from, time_zone } = opened;
   const from = useSchedules(userId).data?.own.find((each) => each.valid_from === valid_from) ?? opened;
   const form = useEditForm("schedule", `${userId} ${valid_from}`, valuesOf({ from, timeZone: time_zone }));
-  const change = form.sends((changes) => save(userId, form.values, changes, valid_from));
+  const change = form.sends((changes) => save(userId, form.values, changes, valid_from).then(close));
   return (
     <Dialog wide title={t("Edit schedule", "Modell bearbeiten")}>
-      <Form of={form} submit={t("Save", "Speichern")} onSubmit={change} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={change} onCancel={close}>
         <ScheduleFields form={form} isPersonal={!!userId} />
       </Form>
     </Dialog>

@@ -1,13 +1,11 @@
 import { UserRound } from "lucide";
 import { call } from "../api/client";
-import type { Member } from "../api/types";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { href, navigate } from "../lib/router";
 import { Button } from "../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { MemberPicker } from "../ui/MemberPicker";
 import { Loaded } from "../ui/Page";
+import { pickMember } from "../ui/pickMember";
 import { CompanyDays } from "./CompanyDays";
 import { monthName } from "./format";
 import { Schedules } from "./Schedules";
@@ -25,7 +23,7 @@ export function Settings() {
             {t("They are set on each person's timesheet.", "Du legst sie im Stundenzettel der Person fest.")}
           </p>
         </div>
-        <Button icon={UserRound} onClick={() => openDialog(<ChoosePerson />)}>
+        <Button icon={UserRound} onClick={choosePerson}>
           {t("Choose person", "Person wählen")}
         </Button>
       </section>
@@ -62,14 +60,6 @@ export function Settings() {
   );
 }
 
-function ChoosePerson() {
-  const open = (member: Member) => {
-    closeDialog();
-    navigate(href("time", "team", member.id));
-  };
-  return (
-    <Dialog title={t("Choose person", "Person wählen")}>
-      <MemberPicker label="Name" guest={false} onPick={open} />
-    </Dialog>
-  );
+function choosePerson(): void {
+  pickMember(t("Choose person", "Person wählen"), { guest: false }, ({ id }) => navigate(href("time", "team", id)));
 }

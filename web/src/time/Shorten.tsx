@@ -3,16 +3,17 @@ import { useEditForm } from "../forms/draft";
 import { Form } from "../forms/Form";
 import { Field } from "../forms/fields";
 import { t } from "../lib/i18n";
-import { closeDialog, Dialog } from "../ui/Dialog";
+import { Dialog, useClose } from "../ui/Dialog";
 import type { TimeRequest } from "./format";
 
 export function ShortenDialog({ request: { id, start_date, end_date } }: { request: TimeRequest }) {
+  const close = useClose();
   const form = useEditForm("shorten absence", id, { start_date, end_date, note: "" });
-  const save = form.sends((changes) => call("time_shorten_absence", { request_id: id, ...changes }).then(closeDialog));
+  const save = form.sends((changes) => call("time_shorten_absence", { request_id: id, ...changes }).then(close));
   const inside = { type: "date", required: true, min: start_date, max: end_date } as const;
   return (
     <Dialog title={t("Shorten absence", "Abwesenheit verkürzen")}>
-      <Form of={form} submit={t("Shorten", "Verkürzen")} onSubmit={save} onCancel={closeDialog}>
+      <Form of={form} submit={t("Shorten", "Verkürzen")} onSubmit={save} onCancel={close}>
         <div class="time-fields">
           <Field of={form.field("start_date")} {...inside} label={t("First day", "Erster Tag")} />
           <Field of={form.field("end_date")} {...inside} label={t("Last day", "Letzter Tag")} />

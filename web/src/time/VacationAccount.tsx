@@ -7,7 +7,7 @@ import { language, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { hasRole, me } from "../state/session";
 import { Button } from "../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Page";
 import { Person } from "../ui/Person";
@@ -125,6 +125,7 @@ function Lines({ account }: { account: Account }) {
 }
 
 function AdjustDialog({ account, initial }: { account: Account; initial: AdjustmentKind }) {
+  const close = useClose();
   const { user, year, lapsed_days: lapsed } = account;
   const form = useNewForm("vacation adjustment", `${user.id} ${year} ${initial}`, {
     kind: initial,
@@ -134,7 +135,7 @@ function AdjustDialog({ account, initial }: { account: Account; initial: Adjustm
   const save = form.sends(async (values, idempotency_key) => {
     const days = Number(values.days.replace(",", ".").replace("−", "-"));
     await call("time_adjust_vacation", { user_id: user.id, year, ...values, days, idempotency_key });
-    closeDialog();
+    close();
   });
   const hints = {
     adjustment: t("Such as 2 or -0.5.", "Etwa 2 oder -0,5."),
@@ -146,7 +147,7 @@ function AdjustDialog({ account, initial }: { account: Account; initial: Adjustm
   };
   return (
     <Dialog title={t(`Adjust vacation for ${year}`, `Urlaub ${year} anpassen`)}>
-      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={close}>
         <Select
           of={form.field("kind")}
           label={t("Kind", "Art")}

@@ -6,14 +6,14 @@ import { Checkbox } from "../forms/fields";
 import { t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
 import { Button } from "../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { vacationRuleText } from "./vacationWords";
 
 const title = () => t("Vacation on joining and leaving", "Urlaub bei Ein- und Austritt");
 
 export function VacationRule({ byTwelfths }: { byTwelfths: boolean }) {
   return (
-    <section class="row time-section">
+    <section class="row wrap time-section">
       <div class="grow">
         <h2>{title()}</h2>
         <p class="muted small">{vacationRuleText(byTwelfths)}</p>
@@ -26,12 +26,13 @@ export function VacationRule({ byTwelfths }: { byTwelfths: boolean }) {
 }
 
 function RuleDialog({ byTwelfths }: { byTwelfths: boolean }) {
+  const close = useClose();
   const { data } = useLoad(() => call("time_get_settings", {}), [], ["time.own"]);
   const form = useEditForm("vacation rule", "", { vacation_by_twelfths: data?.vacation_by_twelfths ?? byTwelfths });
-  const save = form.sends((changes) => call("time_update_settings", changes).then(closeDialog));
+  const save = form.sends((changes) => call("time_update_settings", changes).then(close));
   return (
     <Dialog title={title()}>
-      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={closeDialog}>
+      <Form of={form} submit={t("Save", "Speichern")} onSubmit={save} onCancel={close}>
         <p>
           {t(
             "By German law, whoever joins before July or leaves after June gets the whole year's vacation, once they have been employed for six months.",

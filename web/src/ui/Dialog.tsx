@@ -1,13 +1,14 @@
 import "./overlays.css";
 import { signal } from "@preact/signals";
 import { X } from "lucide";
-import type { ComponentChildren, VNode } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { type ComponentChildren, createContext, type VNode } from "preact";
+import { useContext, useId, useLayoutEffect, useRef } from "preact/hooks";
 import { Question } from "../forms/Form";
 import { t } from "../lib/i18n";
 import { IconButton } from "./Button";
 
 const open = signal<{ key: number; content: VNode }[]>([]);
+const OwnKey = createContext(-1);
 let opened = 0;
 
 /** `content` renders a `Dialog`. Dialogs stack. */
@@ -15,9 +16,17 @@ export function openDialog(content: VNode): void {
   open.value = [...open.value, { key: opened++, content }];
 }
 
-/** Close the top one. */
+/** Close the top one, in answer to a click or key. After a wait, it takes `useClose`. */
 export function closeDialog(): void {
   open.value = open.value.slice(0, -1);
+}
+
+/** Closes the dialog around the component. By the time that a reply comes, another may be on top. */
+export function useClose(): () => void {
+  const own = useContext(OwnKey);
+  return () => {
+    open.value = open.value.filter(({ key }) => key !== own);
+  };
 }
 
 export function hasDialog(): boolean {
@@ -28,7 +37,9 @@ export function Dialogs() {
   return (
     <>
       {open.value.map(({ key, content }) => (
-        <div key={key}>{content}</div>
+        <OwnKey.Provider key={key} value={key}>
+          {content}
+        </OwnKey.Provider>
       ))}
     </>
   );
@@ -86,9 +97,16 @@ export function Dialog({ title, bare, wide, children }: Props) {
 export function confirm(title: string, text: ComponentChildren, action: string, work: () => Promise<unknown>): void {
   openDialog(
     <Dialog title={title}>
-      <Question danger submit={action} onCancel={closeDialog} onSubmit={() => work().then(closeDialog)}>
-        <div>{text}</div>
-      </Question>
+      <Confirmation {...{ action, work }}>{text}</Confirmation>
     </Dialog>,
+  );
+}
+
+function Confirmation(props: { action: string; work: () => Promise<unknown>; children: ComponentChildren }) {
+  const close = useClose();
+  return (
+    <Question danger submit={props.action} onCancel={close} onSubmit={() => props.work().then(close)}>
+      <div>{props.children}</div>
+    </Question>
   );
 }
