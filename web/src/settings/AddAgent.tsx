@@ -7,7 +7,7 @@ import { MemberField } from "../forms/MemberField";
 import { t } from "../lib/i18n";
 import { href, navigate } from "../lib/router";
 import { me } from "../state/session";
-import { closeDialog, Dialog, openDialog, useClose } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { toast } from "../ui/Toasts";
 import { connect } from "./Connect";
 
