@@ -30,6 +30,18 @@ def test_a_form_says_that_it_may_be_saved_and_makes_no_second_copy(world, screen
     assert len(world.anna.account_list_invitations()["invitations"]) == 1
 
 
+def test_an_agent_whose_reply_was_lost_still_gets_its_token(world, screens):
+    page = screens.open(world.anna, "settings/agents")
+    lose_reply(page, screens, "account_add_agent")
+    press(page, "Add an agent")
+    page.get_by_label("Name", exact=True).fill("Pixel")
+    page.get_by_label("Handle").fill("pixel")
+    press(page, "Add agent")
+    expect(page.get_by_role("alert")).to_have_text("The server cannot be reached.")
+    press(page, "Add agent")
+    expect(page.get_by_role("dialog", name="Connect @pixel")).to_be_visible()
+
+
 def test_a_stamp_without_a_reply_does_not_swallow_the_next_one(world, screens):
     world.clock.set(at("2026-11-05T08:00"))
     ben = world.ben

@@ -21,6 +21,7 @@ ID = re.compile(r"\b[a-z]+_[0-9a-f]{20}\b")
 # They look up many ids at once, and leave out those that they do not know.
 SKIP_UNKNOWN_IDS = {"account_get_members": {"members": []}}
 
+NUDGES = {"token.used", "notifications.changed"}
 LEAVE_NO_EVENT = {
     **dict.fromkeys(
         ("notifications_test", "notifications_update", "push_subscribe", "push_unsubscribe"),
@@ -137,7 +138,9 @@ class Trial:
             before, token = last_numbers(tx, [self.account])[self.account], tx.get(tokens, digest=digest(caller.token))
         caller.call(op.name, **self.arguments)
         with self.world.site.operate("test", write=False) as tx:
-            left = {(e.tool, e.actor_id, e.token_id) for e in events_after(tx, self.account, before, 1000)}
+            log = events_after(tx, self.account, before, 1000)
+        assert all((e.actor_id, e.opens_call) == (None, False) for e in log if e.kind in NUDGES)
+        left = {(e.tool, e.actor_id, e.token_id) for e in log if e.kind not in NUDGES}
         recorded = op.writes and op.name not in LEAVE_NO_EVENT
         assert left == ({(op.name, caller.user.id, token.id)} if recorded else set())
 

@@ -103,3 +103,10 @@ def test_deactivation_keeps_the_history_and_spares_other_accounts(world):
     here.refused("forbidden", "chat_get_messages", channel_id="#general")
     assert world.anna.read("#general") == ["kept"]
     assert here.in_account(world.zoe.account_id).read("#general") == []
+
+
+def test_a_retry_makes_no_second_agent_or_workspace(world):
+    agent = {"handle": "pixel", "name": "Pixel", "idempotency_key": "one"}
+    assert world.anna.account_add_agent(**agent) == world.anna.account_add_agent(**agent)
+    workspace = {"name": "Shop", "restricted": True, "idempotency_key": "two"}
+    assert world.anna.workspace_create(**workspace) == world.anna.workspace_create(**workspace)

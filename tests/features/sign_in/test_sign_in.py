@@ -141,7 +141,8 @@ def test_further_accounts_need_the_operators_leave(world):
     anna = with_password(world)
     assert anna.call("account_create", name="Mine").status == 403
     world.site.settings.allow_new_accounts = True
-    assert [anna.call("account_create", name="Mine", personal=True).status for _ in range(2)] == [200, 409]
+    assert [anna.call("account_create", name=name, personal=True).status for name in ("Mine", "Too")] == [200, 409]
+    assert anna.call("account_create", name="Mine").json["error"]["field"] == "name"
     assert [account["personal"] for account in anna.call("session_get").json["accounts"]] == [False, True]
 
 

@@ -10,6 +10,14 @@ def user_update(world):
     return world.anna, {"name": "Anna Berg", "time_zone": "Europe/Berlin", "status": "away"}
 
 
+def account_find_members(world):
+    return account_list_members(world)
+
+
+def grow_account_find_members(world, arguments, n):
+    grow_account_list_members(world, arguments, n)
+
+
 def account_list_members(world):
     return world.anna, {"workspace_id": _workspace(world)}
 

@@ -112,14 +112,6 @@ def grow_account_list_invitations(world, arguments, n):
     world.anna.account_invite(channel_ids=[world.anna.channel(f"landing-{n}")])
 
 
-def account_find_members(world):
-    return world.anna, {"workspace_id": "General"}
-
-
-def grow_account_find_members(world, arguments, n):
-    world.member(f"found{n}")
-
-
 def account_list_agents(world):
     return world.scout, {}
 

@@ -14,10 +14,10 @@ import { connect } from "./Connect";
 export function AddAgent() {
   const close = useClose();
   const form = useNewForm("new agent", "", { name: "", handle: "", owner: me.value.handle });
-  const add = form.sends(async (values) => {
+  const add = form.sends(async (values, idempotency_key) => {
     // The server would take an empty one for the caller, and the field says "Nobody".
     if (!values.owner) throw new ApiError("invalid", t("Choose a person.", "Wähle eine Person."), "owner");
-    const { user } = await call("account_add_agent", values);
+    const { user } = await call("account_add_agent", { ...values, idempotency_key });
     close();
     navigate(href("settings", "agents", user.id));
     if (user.owner !== me.value.handle)

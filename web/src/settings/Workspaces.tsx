@@ -73,8 +73,8 @@ function WorkspaceFields({ form }: { form: Fields<{ name: string; key: string }>
 function NewWorkspace() {
   const close = useClose();
   const form = useNewForm("new workspace", "", { name: "", key: "", restricted: false });
-  const create = form.sends(async (values) => {
-    const { workspace } = await call("workspace_create", values);
+  const create = form.sends(async (values, idempotency_key) => {
+    const { workspace } = await call("workspace_create", { ...values, idempotency_key });
     await loadWorkspaces();
     close();
     navigate(href("settings", "workspaces", workspace.id));

@@ -3,8 +3,8 @@
 from kollege.core import events
 from kollege.core.actor import Actor
 from kollege.core.errors import Forbidden, Invalid
-from kollege.core.fields import AccountInput, Name
-from kollege.core.operation import operation
+from kollege.core.fields import AccountInput, KeyedInput, Name
+from kollege.core.operation import Replay, operation
 from kollege.core.site import Transaction
 from kollege.db.query import Row
 from kollege.features.accounts import hooks
@@ -15,7 +15,7 @@ from kollege.features.accounts.tables import memberships, users
 from kollege.features.accounts.users import Handle, create_user, rename_user
 
 
-class AddAgent(AccountInput):
+class AddAgent(KeyedInput):
     handle: Handle
     """2 to 32 of a-z 0-9 . _ -, and unique on this server."""
     name: Name
@@ -24,7 +24,13 @@ class AddAgent(AccountInput):
     """The person who answers for it, by id or handle. By default you, or your own owner."""
 
 
-@operation("Add Agent", profile="full", role="admin", writes=True)
+@operation(
+    "Add Agent",
+    profile="full",
+    role="admin",
+    writes=True,
+    replay=Replay(lambda added: added["user"]["id"], lambda tx, actor, args, user_id: user_result(tx, actor, user_id)),
+)
 def account_add_agent(tx: Transaction, actor: Actor, args: AddAgent) -> UserResult:
     """Add an agent to the account. Its owner then makes its tokens, and so can read what it reads. For admins."""
     owner_id = find_member(tx, actor, args.owner).user_id if args.owner else actor.user.owner_id or actor.user.id

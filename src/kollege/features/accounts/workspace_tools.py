@@ -6,8 +6,8 @@ from typing_extensions import TypedDict
 from kollege.core import events
 from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.errors import Invalid
-from kollege.core.fields import AccountInput, Name, References
-from kollege.core.operation import operation
+from kollege.core.fields import AccountInput, KeyedInput, Name, References
+from kollege.core.operation import Replay, operation
 from kollege.core.paging import Page, PagedInput
 from kollege.core.site import Transaction
 from kollege.core.text import name_key
@@ -52,7 +52,7 @@ def _page() -> ClauseElement:
     return known_workspaces().where(after).order_by(workspaces.c.id).limit(integer("limit"))
 
 
-class CreateWorkspace(AccountInput):
+class CreateWorkspace(KeyedInput):
     name: Name
     """Unique in the account."""
     key: WorkspaceKey | None = None
@@ -63,10 +63,20 @@ class CreateWorkspace(AccountInput):
     """Its guests, and the runs that they wake, may create backlog tasks, which are shared with them."""
 
 
-@operation("Create Workspace", profile="full", role="admin", writes=True)
+def _created(tx: Transaction, actor: Actor, args: CreateWorkspace, workspace_id: str) -> WorkspaceResult:
+    return _result(tx, actor, find_workspace(tx, actor, workspace_id, to_manage=True))
+
+
+@operation(
+    "Create Workspace",
+    profile="full",
+    role="admin",
+    writes=True,
+    replay=Replay(lambda created: created["workspace"]["id"], _created),
+)
 def workspace_create(tx: Transaction, actor: Actor, args: CreateWorkspace) -> WorkspaceResult:
     """Create a workspace for a team, client or project. For admins."""
-    workspace_id = create_workspace(tx, actor.account.id, **args.model_dump(exclude={"account_id"}))
+    workspace_id = create_workspace(tx, actor.account.id, **args.model_dump(exclude={"account_id", "idempotency_key"}))
     if args.restricted:
         _list_actor(tx, actor, workspace_id)
     return _result(tx, actor, tx.get(workspaces, id=workspace_id))

@@ -5,7 +5,7 @@ from typing import NotRequired
 from typing_extensions import TypedDict
 
 from kollege.core.actor import ROLES, Caller, Module, Role
-from kollege.core.errors import Forbidden
+from kollege.core.errors import Conflict, Forbidden
 from kollege.core.fields import Input, Name
 from kollege.core.language import Language
 from kollege.core.operation import operation
@@ -127,6 +127,11 @@ def account_create(tx: Transaction, caller: Caller, args: CreateAccount) -> Ente
         raise Forbidden(
             "On this server only the operator creates accounts. KOLLEGE_ALLOW_NEW_ACCOUNTS changes that.",
             de="Auf diesem Server legt nur der Betreiber Konten an. KOLLEGE_ALLOW_NEW_ACCOUNTS ändert das.",
+        )
+    # It takes no idempotency key, so this is what stops a retry from founding a second one.
+    if any(own.account_name == args.name for own, _ in accounts_reached(tx, caller)):
+        raise Conflict(
+            "You already have an account of this name.", de="Du hast schon ein Konto dieses Namens.", field="name"
         )
     account = create_account(tx, args.name, tx.get(users, id=caller.user.id), personal=args.personal, roles=ROLES)
     return {"account_id": account.public_id}
