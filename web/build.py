@@ -108,7 +108,7 @@ def build() -> None:
 
 def run_tests(names: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        sources = [f"tests/{name}.test.ts" for name in names]
+        sources = [f"tests/{name}.test.ts" for name in names or ["*"]]
         npm("exec", "--no", "--", "esbuild", *sources, *ESBUILD_TESTS, f"--outdir={folder}")
         bundles = shlex.join(str(path) for path in Path(folder).iterdir())
         npm("exec", "--call", f"node --enable-source-maps --no-warnings --test --test-reporter=spec {bundles}")

@@ -29,7 +29,8 @@ export async function keepPush(): Promise<void> {
   if (!recall(wish(), false)) return;
   if (Notification.permission !== "granted") return disablePush();
   const [{ push_key, push_endpoint }, own] = await Promise.all([callAsUser("notifications_get", {}), current()]);
-  if (!own || own.endpoint !== push_endpoint) await enablePush(push_key);
+  // It may have been turned off meanwhile.
+  if (recall(wish(), false) && (!own || own.endpoint !== push_endpoint)) await enablePush(push_key);
 }
 
 async function current(): Promise<PushSubscription | null | undefined> {
