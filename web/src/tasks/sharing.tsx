@@ -4,7 +4,7 @@ import type { Member } from "../api/types";
 import { Question } from "../forms/Form";
 import { listOf, matches, t } from "../lib/i18n";
 import { useLoad } from "../lib/load";
-import { namesOf } from "../state/members";
+import { findMembers, namesOf } from "../state/members";
 import { hasRole } from "../state/session";
 import { workspaceName } from "../state/workspaces";
 import { Button } from "../ui/Button";
@@ -19,15 +19,15 @@ import type { Task } from "./types";
 export function GuestPicker({ task }: { task: Task }) {
   const [filter, setFilter] = useState("");
   const title = t("Share with a guest", "Mit einem Gast teilen");
-  const load = () => Promise.all([activeMembers(), activeMembers(task.workspace_id)]);
+  const load = () => Promise.all([allGuests(), allGuests(task.workspace_id)]);
   const { data: [all = [], inside = []] = [], error, stale } = useLoad(load, [], ["member.", "workspace."]);
   const isInside = ({ id }: Member) => inside.some((other) => other.id === id);
   const share = (guest: Member) => {
     closeDialog();
     if (isInside(guest)) void attempt(changeList(task, "shared_with", "add", guest.handle));
-    else openDialog(<Outside {...{ task, guest }} admins={all.filter(isAdmin)} />);
+    else openDialog(<Outside {...{ task, guest }} />);
   };
-  const guests = all.filter(({ guest, handle }) => guest && !task.shared_with?.includes(handle));
+  const guests = all.filter(({ handle }) => !task.shared_with?.includes(handle));
   const choices = guests
     .filter(({ handle, name }) => matches(`@${handle} ${name}`, filter.trim()))
     .sort((a, b) => Number(isInside(b)) - Number(isInside(a)))
@@ -52,18 +52,20 @@ export function GuestPicker({ task }: { task: Task }) {
   );
 }
 
-function activeMembers(workspace_id?: string): Promise<Member[]> {
+function allGuests(workspace_id?: string): Promise<Member[]> {
   return everyPage(
-    (paging) => call("account_list_members", { workspace_id, ...paging }),
-    ({ members }) => members.filter(({ active }) => active),
+    (paging) => call("account_find_members", { workspace_id, guest: true, ...paging }),
+    ({ members }) => members,
   );
 }
 
-function isAdmin({ roles, is_agent }: Member): boolean {
-  return !is_agent && roles.includes("admin");
+async function adminsToAsk(): Promise<Member[]> {
+  if (hasRole("admin")) return [];
+  return findMembers("", { guest: false, offers: ({ roles, is_agent }) => !is_agent && roles.includes("admin") });
 }
 
-function Outside({ task, guest: { id, handle }, admins }: { task: Task; guest: Member; admins: Member[] }) {
+function Outside({ task, guest: { id, handle } }: { task: Task; guest: Member }) {
+  const { data: admins = [] } = useLoad(adminsToAsk, [], ["member."]);
   const close = useClose();
   const place = workspaceName(task.workspace_id);
   const addAndShare = async () => {
@@ -75,7 +77,7 @@ function Outside({ task, guest: { id, handle }, admins }: { task: Task; guest: M
     "A task can be shared only with the guests of its workspace. They see there only what is shared with them.",
     "Eine Aufgabe lässt sich nur mit den Gästen ihres Arbeitsbereichs teilen. Sie sehen dort nur, was mit ihnen geteilt ist.",
   );
-  const named = listOf(admins.map((admin) => `@${admin.handle}`));
+  const named = listOf(admins.map((admin) => `@${admin.handle}`)) || "…";
   return (
     <Dialog title={t(`@${handle} is not in ${place} yet`, `@${handle} ist noch nicht in ${place}`)}>
       {hasRole("admin") ? (
