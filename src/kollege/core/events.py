@@ -105,9 +105,13 @@ def record(
 
 
 def nudge(tx: Transaction, account_id: int, kind: str, user_id: int) -> None:
-    """Only so that open pages load something again. It names no actor, so it is no entry of the audit log."""
-    event = {"account_id": account_id, "at": tx.now, "kind": kind, "user_id": user_id, "tool": "", "opens_call": False}
-    _store(tx, dict.fromkeys(("subject", "container_id", "actor_id", "token_id", "waker_id", "changes")) | event)
+    """Only so that open pages load something again. It names no actor, so it is no entry of the audit log.
+
+    The user is its container, which wakes none of their waits and is not exported.
+    """
+    blank = dict.fromkeys(("subject", "user_id", "actor_id", "token_id", "waker_id", "changes"))
+    event = {"account_id": account_id, "at": tx.now, "kind": kind, "container_id": user_id}
+    _store(tx, {**blank, **event, "tool": "", "opens_call": False})
 
 
 def _store(tx: Transaction, event: dict[str, Any]) -> None:

@@ -38,6 +38,8 @@ def test_a_backup_under_load_gives_the_same_answers_on_the_other_database(world,
         if not OPERATIONS[name].writes
         for variant, sample in enumerate(samples)
     ]
+    for _, caller, _ in reads:
+        caller.attempt("whoami")  # A token's first use leaves an event, which would move a cursor.
     world.scout.say("#general", "mine", file_ids=[world.scout.file_upload(name="a.txt", text="ä")["file"]["id"]])
     later_owner = world.ben
     world.anna.account_update_agent(user_id="scout", owner=later_owner.handle)

@@ -52,7 +52,7 @@ def _workspaces(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[
 
 
 def _holders(tx: Transaction, rows: Sequence[Row]) -> list[int]:
-    return tx.values(_people_behind(), ids={row.user_id for row in rows})
+    return tx.values(_people_behind(), ids={row.user_id or row.container_id for row in rows})
 
 
 @feed("token.", audience=_holders)
@@ -62,9 +62,9 @@ def _tokens(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Even
         yield {"kind": "token.changed"}
 
 
-@feed("notifications.", audience=lambda tx, rows: ())
+@feed("notifications.", audience=lambda tx, rows: [row.container_id for row in rows])
 def _notifications(tx: Transaction, actor: Actor, rows: Sequence[Row]) -> Iterator[Event]:
-    if actor.token.kind == "session" and any(is_own(actor, row) for row in rows):
+    if actor.token.kind == "session" and any(row.container_id == actor.user.id for row in rows):
         yield {"kind": "notifications.changed"}
 
 
