@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from kollege.core.clock import system_clock
+from kollege.core.clock import HOUR, system_clock
 from kollege.core.site import Site
 from kollege.features.accounts.memberships import add_member, create_account
 from kollege.features.accounts.tables import accounts, users
@@ -74,14 +74,14 @@ class World:
         with self.site.operate("test") as tx:
             user = tx.get(users, handle=handle) or create_user(tx, handle, handle.title())
             account = create_account(tx, name, user, personal=personal)
-            return Client(self.app, issue_token(tx, user.id, profile="full").secret, account.public_id, user)
+            return Client(self.app, _token_in_use(tx, user), account.public_id, user)
 
     def member(self, handle, *, roles=(), guest=False, owner=None, account_id=None):
         account_id = account_id or self.account_id
         with self.site.operate("test") as tx:
             user = tx.get(users, handle=handle) or create_user(tx, handle, handle.title(), owner=owner and owner.user)
             add_member(tx, tx.get(accounts, public_id=account_id).id, user, roles=roles, guest=guest)
-            return Client(self.app, issue_token(tx, user.id, profile="full").secret, account_id, user)
+            return Client(self.app, _token_in_use(tx, user), account_id, user)
 
     def token(self, client, *, account_id=None, **limits):
         """The same user with another token, which is `basic` unless the limits say otherwise."""
@@ -112,3 +112,10 @@ class World:
         """A real server process on the same data. It runs on the real clock."""
         self._servers.append(Server(environment(self.settings, **variables), *arguments, wait=wait))
         return self._servers[-1]
+
+
+def _token_in_use(tx, user):
+    """A first use leaves an event a moment after its call, at which no test should have to guess."""
+    issued = issue_token(tx, user.id, profile="full")
+    tx.update(tokens, {"id": issued.id}, last_used_at=tx.now - HOUR)
+    return issued.secret
