@@ -28,6 +28,7 @@ def firefox(world, server):
         assert window.errors == []
 
 
+@pytest.mark.outside
 def test_a_conversation_a_lost_connection_and_a_dragged_card(world, server, firefox, tmp_path):
     anna, ben = world.anna, world.ben
     anna.user_update(language="en")

@@ -8,6 +8,7 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
+import pytest
 from mcp import Client
 from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
@@ -86,6 +87,7 @@ def test_the_python_client_connects_and_refreshes_until_it_is_disconnected(world
     expect(page.get_by_text("No app is connected.")).to_be_visible()
 
 
+@pytest.mark.outside
 def test_the_typescript_client_connects_and_refreshes(world, screens):
     with Node().start("authorize.mjs", f"{screens.server.url}/mcp", f"{screens.server.url}/healthz") as client:
 
@@ -101,6 +103,7 @@ def test_the_typescript_client_connects_and_refreshes(world, screens):
     assert first[1] != second[1]
 
 
+@pytest.mark.outside
 def test_the_authorization_scenarios_of_the_conformance_suite(world, screens, tmp_path):
     client_id = register(world.app, redirect_uris=["http://127.0.0.1/callback"]).json["client_id"]
     with socket.create_server(("127.0.0.1", 0)) as free:

@@ -58,6 +58,7 @@ def git_url(repository):
 
 
 @pytest.mark.parametrize("source", [built_wheel, git_url])
+@pytest.mark.outside
 def test_an_installed_kollege_serves(tmp_path, repository, source):
     home = tmp_path / "installed"
     venv.create(home, symlinks=True)

@@ -131,6 +131,7 @@ def test_the_python_client_talks(pair, mode, revision):
 
 
 @pytest.mark.parametrize(("mode", "revision"), ERAS)
+@pytest.mark.outside
 def test_the_typescript_client_talks(node, pair, mode, revision):
     agent, anna = pair
     done = node.run("talk.mjs", f"{agent.transport.url}/mcp", agent.token, mode, f"@{anna.handle}", TEXT)
@@ -154,6 +155,7 @@ def test_a_client_of_the_oldest_revision_talks(pair):
 
 
 @pytest.mark.parametrize(("scenario", "revision"), SCENARIOS)
+@pytest.mark.outside
 def test_conformance(node, serving, tmp_path, scenario, revision):
     world, server = serving("sqlite")
     with token_proxy(server, world.anna.token) as url:

@@ -22,6 +22,7 @@ def before_call(context, case, **options):
 
 
 @pytest.mark.one_database
+@pytest.mark.outside
 def test_no_request_that_the_openapi_document_suggests_gives_a_500(world, tmp_path):
     admin = world.member("root", roles=["admin", "employer"])
     real = {"account_id": world.account_id, "workspace_id": "General", "channel_id": "#general", "user_id": "ben"}

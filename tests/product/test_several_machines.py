@@ -5,6 +5,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
+import pytest
 from websockets.sync.client import connect
 
 from kollege.core.settings import Settings
@@ -17,6 +18,7 @@ from tests.support.s3 import BUCKET, S3, find_weed
 from tests.support.world import World
 
 
+@pytest.mark.outside
 def test_any_request_may_go_to_any_server(postgres, tmp_path):
     with ExitStack() as cleanup:
         (tmp_path / "s3").mkdir()

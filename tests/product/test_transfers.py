@@ -31,7 +31,7 @@ def bucket(tmp_path, monkeypatch):
         yield s3.open_bucket()
 
 
-@pytest.fixture(params=["folder", "s3"])
+@pytest.fixture(params=["folder", pytest.param("s3", marks=pytest.mark.outside)])
 def place(request, settings):
     """A world on that store, and a function that gives the sizes of what the store holds."""
     if request.param == "s3":

@@ -74,3 +74,10 @@ test("a new message does not make its readers ask the server again", () => {
   serverSays("a");
   deepEqual([changed("later"), changed("later")], [false, true]);
 });
+
+test("unread replies are counted again even where a new message came with the change", () => {
+  const opened = { channel: { last_message_at: "noon" }, unread_threads: [{ id: "a", unread_count: 6 }] };
+  reading.note(opened as Output<"chat_get_channel">, false);
+  const channel = { id: "chan_1", last_message_at: "later" };
+  equal(reading.hear({ kind: "channel.changed", channel } as LiveEvent), true);
+});

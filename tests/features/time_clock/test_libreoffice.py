@@ -47,6 +47,7 @@ def _value(cell):
 
 
 @pytest.mark.one_database
+@pytest.mark.outside
 def test_a_german_libreoffice_reads_the_numbers_and_dates(world, tmp_path):
     soffice = need(shutil.which("soffice"), "LibreOffice")
     boss, ben = employer(world), world.ben

@@ -36,16 +36,19 @@ export class Reading {
     this.lastMessageAt = fresh.channel.last_message_at;
   }
 
-  /** Gives whether to ask the server again. Not after a new message, or all who watch would ask at once. */
-  hear = ({ kind, channel, conversation_id }: LiveEvent): boolean => {
+  /** Gives whether to ask the server again. Not just for a new message, or all who watch would ask at once. */
+  hear = ({ kind, channel, message, conversation_id }: LiveEvent): boolean => {
     if (kind === "channel.marked_unread") {
       if (conversation_id === (this.threadId ?? this.channelId)) this.held.value = true;
       return true;
     }
+    if (kind === "message.deleted") return message?.channel_id === this.channelId && !!this.firstUnread.peek();
     if (channel?.id !== this.channelId) return false;
     const hasNewMessage = channel.last_message_at !== this.lastMessageAt;
     this.lastMessageAt = channel.last_message_at;
-    return !hasNewMessage && !!(this.threadId || this.firstUnread.peek() || this.opened.peek()?.unread_threads?.length);
+    // One event stands for all that happened at once, so a new message may hide a reply that was read or deleted.
+    if (this.opened.peek()?.unread_threads?.length) return true;
+    return !hasNewMessage && !!(this.threadId || this.firstUnread.peek());
   };
 
   /** For an effect, which then runs again when there may be more to mark. */

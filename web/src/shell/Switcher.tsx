@@ -12,7 +12,7 @@ import { findMembers, namesOf } from "../state/members";
 import { account, hasModule } from "../state/session";
 import { isTaskKey, workspaceName } from "../state/workspaces";
 import { type Choice, Picker } from "../ui/Choices";
-import { closeDialog, Dialog } from "../ui/Dialog";
+import { Dialog, useClose } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { capped } from "../ui/NavItem";
 import { Person } from "../ui/Person";
@@ -26,6 +26,7 @@ function channelNames(channel: Channel): string[] {
 }
 
 export function Switcher() {
+  const close = useClose();
   const [filter, setFilter] = useState("");
   const word = filter.trim().toLowerCase().replace(/^[#@]/, "");
   const hasDms = hasModule("chat") && !account.value.guest;
@@ -36,7 +37,7 @@ export function Switcher() {
   );
   const others = useLoad(loadUnjoined, [], "once");
   const go = (to: string) => () => {
-    closeDialog();
+    close();
     navigate(to);
   };
 
@@ -89,7 +90,7 @@ export function Switcher() {
       choices.push({
         key: member.id,
         names: namesOf(member),
-        choose: () => attempt(openDm([member])),
+        choose: () => attempt(openDm([member]).then(close)),
         content: <Person user={member} />,
       });
     }
