@@ -26,7 +26,7 @@ class Session:
         compiled = statement.compiled_for(self._connection.dialect)
         records, _ = self._connection.execute(compiled.sql, compiled.encode(parameters))
         rows = compiled.decode(records)
-        if rows and statement.writing is not None:
+        if rows and self._writes is not None and statement.writing is not None:
             self._note(statement, parameters | rows[0]._asdict())
         return rows
 
