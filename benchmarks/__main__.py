@@ -30,6 +30,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 
 class SizeName(StrEnum):
     small = "small"
+    medium = "medium"
     large = "large"
     tenfold = "tenfold"
 
@@ -40,13 +41,13 @@ Cache = Annotated[Path, Option(help="Where generated data is kept. The servers' 
 @app.command()
 def tools(
     database: Annotated[list[Backend] | None, Option(help="Repeat for both. By default SQLite.")] = None,
-    size: Annotated[list[SizeName] | None, Option(help="Repeat for more. By default small and large.")] = None,
+    size: Annotated[list[SizeName] | None, Option(help="Repeat for more. By default medium and large.")] = None,
     only: Annotated[list[str] | None, Option(help="A tool. Repeat for more.")] = None,
     calls: Annotated[int, Option(min=1, max=100_000, help="For each case, interface and size.")] = 100,
     cache: Cache = DEFAULT_CACHE,
 ) -> None:
     """Time every tool through the JSON API and both MCP eras."""
-    sizes = [SIZES[name] for name in size or [SizeName.small, SizeName.large]]
+    sizes = [SIZES[name] for name in size or [SizeName.medium, SizeName.large]]
     _print(time_tools(cache.absolute(), database or [Backend.sqlite], sizes, only or [], calls))
 
 

@@ -24,8 +24,9 @@ def prepared(cache: Path, name: str, version: str, prepare: Callable[[Path], Non
     return folder
 
 
-def fingerprint(sources: Iterable[Path]) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:8]
+def fingerprint(sources: Iterable[Path], settings: str = "") -> str:
+    texts = [*(path.read_bytes() for path in sorted(sources)), settings.encode()]
+    return hashlib.sha256(b"".join(texts)).hexdigest()[:8]
 
 
 def progress(text: str) -> None:

@@ -35,9 +35,7 @@ class Installation:
 
 @contextmanager
 def installation(cache: Path, backend: Backend, size: Size) -> Iterator[Installation]:
-    sources = [*Path(__file__).with_name("data").glob("*.py"), *MIGRATIONS.glob("versions/*.py"), Path(words.__file__)]
-    version = f"{known_revisions()[-1]}-{fingerprint(sources)}"
-    original = prepared(cache, f"{backend}-{size.name}", version, lambda folder: _generate(folder, backend, size))
+    original = prepared(cache, f"{backend}-{size.name}", _version(size), lambda into: _generate(into, backend, size))
     with ExitStack() as stack:
         # Beside the cache, because the system's temporary folder may be in memory, where a commit costs nothing.
         data = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=cache))) / "data"
@@ -53,6 +51,13 @@ def installation(cache: Path, backend: Backend, size: Size) -> Iterator[Installa
             tx.update(tokens, {}, last_used_at=tx.now)
         os.sync()  # Or the first commits would wait for the copy to reach the disk.
         yield Installation(site, Team.model_validate_json((original / "team.json").read_bytes()))
+
+
+def _version(size: Size) -> str:
+    """Of the sizes, only this one's values count, so that a change to another leaves its data as it is."""
+    generator = (path for path in Path(__file__).with_name("data").glob("*.py") if path.name != "size.py")
+    sources = [*generator, *MIGRATIONS.glob("versions/*.py"), Path(words.__file__)]
+    return f"{known_revisions()[-1]}-{fingerprint(sources, repr(size))}"
 
 
 def _generate(folder: Path, backend: Backend, size: Size) -> None:

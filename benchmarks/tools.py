@@ -34,7 +34,10 @@ def time_tools(
             progress(f"Timing {len(chosen)} cases on {backend}")
             rows = uvloop.run(_time_all(accounts, chosen, calls))
             database = report.durability(accounts[0].site)
-        yield f"{database}. Median of {calls} calls in ms: {' / '.join(size.name for size in sizes)}.\n"
+        yield (
+            f"{database}. Median of {calls} calls in ms: {' / '.join(size.name for size in sizes)}. The last columns "
+            f"give the most that the time and the answer's length grow from {sizes[0].name}.\n"
+        )
         yield report.table(["tool", *(interface.name for interface in INTERFACES), "time", "answer"], rows)
 
 

@@ -14,6 +14,16 @@ class Size:
 
 SIZES = {
     "small": Size("small", members=20, workspaces=3, channels=10, messages=5_000, tasks=500),
+    # A tenth of the large one.
+    "medium": Size(
+        "medium",
+        members=200,
+        workspaces=4,
+        channels=50,
+        messages=100_000,
+        tasks=10_000,
+        days_of_working_time=5 * 365 // 10,
+    ),
     "large": Size(
         "large",
         members=2_000,
