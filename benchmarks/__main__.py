@@ -140,11 +140,12 @@ def web(
     database: Backend = Backend.sqlite,
     size: SizeName = SizeName.large,
     rounds: Annotated[int, Option(min=1, max=100, help="Each starts with an empty browser cache.")] = 5,
+    only: Annotated[list[str] | None, Option(help="A screen in the sidebar, such as tasks. Repeat for more.")] = None,
     cache: Cache = DEFAULT_CACHE,
 ) -> None:
     """Weigh the web app's first load, and time opening channels and each other screen."""
     with launched(_chromium()) as chromium:
-        _print(time_web(chromium, cache.absolute(), database, SIZES[size], rounds))
+        _print(time_web(chromium, cache.absolute(), database, SIZES[size], rounds, only or []))
 
 
 @app.command()

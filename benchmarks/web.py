@@ -2,7 +2,7 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from playwright.sync_api import Browser, Locator, Page
@@ -36,8 +36,10 @@ _CODE_BYTES = """() => performance.getEntriesByType("resource")
     .filter(({ name }) => /\\.(js|css)$/.test(name)).reduce((sum, entry) => sum + entry.encodedBodySize, 0)"""
 
 
-def time_web(chromium: Browser, cache: Path, backend: Backend, size: Size, rounds: int) -> Iterator[str]:
-    """Gives the report, paragraph by paragraph."""
+def time_web(
+    chromium: Browser, cache: Path, backend: Backend, size: Size, rounds: int, only: Sequence[str] = ()
+) -> Iterator[str]:
+    """Gives the report, paragraph by paragraph. `only` has the paths of screens that the sidebar lists."""
     yield f"{report.machine()} Chromium {chromium.version}.\n"
     times: defaultdict[str, list[float]] = defaultdict(list)
     with installation(cache, backend, size) as installed:
@@ -49,7 +51,10 @@ def time_web(chromium: Browser, cache: Path, backend: Backend, size: Size, round
                 progress(f"Round {number + 1} of {rounds} on {backend}, {size.name}")
                 page = screens.open(admin, "about:blank")
                 code_bytes = _first_load(page, screens.address(admin), times)
-                _click_around(page, number, times)
+                if only:
+                    _open_each(page, [screens.address(admin, screen) for screen in only], times)
+                else:
+                    _click_around(page, number, times)
                 page.close()
         finally:
             errors = screens.close()
@@ -74,21 +79,25 @@ def _first_load(page: Page, address: str, times: defaultdict[str, list[float]]) 
 
 
 def _click_around(page: Page, round_number: int, times: defaultdict[str, list[float]]) -> None:
+    page.wait_for_timeout(PAUSE_MILLISECONDS)  # The sidebar's last channels come after the first frame.
     channels = _paths(page.locator(".nav-group a:not([aria-current])"))
     start = round_number * CHANNELS_A_ROUND % len(channels)
     for path in (channels[start:] + channels[:start])[:CHANNELS_A_ROUND]:
         times["a channel not yet visited"].append(_click(page, _link(page, path), path, _MESSAGES))
-
-    def open_each(links: Locator) -> None:
-        for path in _paths(links):
-            times[f"`{path.split('/', 3)[3]}`"].append(_click(page, _link(page, path), path, _LOADED))
-
-    open_each(page.locator(".sidebar-scroll > ul a"))
+    _open_each(page, _paths(page.locator(".sidebar-scroll > ul a")), times)
     times["the switcher"].append(_click(page, page.get_by_role("button", name="Go to"), "/", "[role=option]"))
     page.keyboard.press("Escape")
     page.locator(".sidebar-button").last.click()
     times["`settings`"].append(_click(page, page.get_by_role("menuitem", name="Settings"), "/", f"{_LOADED} nav"))
-    open_each(page.locator(".settings-nav a:not([aria-current])"))
+    _open_each(page, _paths(page.locator(".settings-nav a:not([aria-current])")), times)
+
+
+def _open_each(page: Page, paths: list[str], times: defaultdict[str, list[float]]) -> None:
+    for path in paths:
+        name = path.split("/", 3)[3]
+        if not _link(page, path).count():
+            raise SystemExit(f"The sidebar has no screen with the path {name}.")
+        times[f"`{name}`"].append(_click(page, _link(page, path), path, _LOADED))
 
 
 def _paths(links: Locator) -> list[str]:

@@ -14,3 +14,6 @@ def test_the_benchmark_opens_every_screen_and_the_first_load_is_light(chromium, 
     assert 20 < float(re.search(r"([\d.]+) kB", weight)[1]) <= 120
     assert "| a channel not yet visited | 2 |" in table
     assert {"inbox", "search", "channels", "settings", "settings/members"} <= set(re.findall("`(.+)`", table))
+
+    *_, table = web.time_web(chromium, tmp_path, Backend.sqlite, tiny, rounds=1, only=["tasks"])
+    assert re.findall("`(.+)`", table) == ["tasks"]
