@@ -14,6 +14,7 @@ import { Dialogs } from "@/kit/ui/overlays/Dialog";
 import { Popovers } from "@/kit/ui/overlays/Menu";
 import { Toasts } from "@/kit/ui/overlays/Toasts";
 import { Failed, lazy, Spinner } from "@/kit/ui/Page";
+import { firstRequest } from "./firstRequest";
 import { Shell } from "./Shell";
 import { enterAccount } from "./start";
 
@@ -63,7 +64,7 @@ function Outside(visit: Visit) {
 }
 
 async function begin(): Promise<Arrival | undefined> {
-  const { is_empty, session, second_step } = await checkSession();
+  const { is_empty, session, second_step } = await checkSession(firstRequest);
   if (!session || second_step) return { is_empty, signed_in: false, second_step };
   const { accounts, locked = [] } = await noteSession(session);
   const visit = { is_empty, signed_in: true };

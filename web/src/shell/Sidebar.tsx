@@ -42,8 +42,8 @@ export function Sidebar() {
           </li>
           {pages()
             .filter((page) => page.position !== undefined)
-            .map(({ path, icon, label, count }) => (
-              <NavItem key={path} href={href(path)} current={route.value[0] === path}>
+            .map(({ path, Page, icon, label, count }) => (
+              <NavItem key={path} href={href(path)} current={route.value[0] === path} onApproach={Page.preload}>
                 {icon && <Icon of={icon} />}
                 <span class="grow clip">{label?.()}</span>
                 {!!count?.() && <span class="badge">{capped(count())}</span>}

@@ -8,7 +8,6 @@ import { loadWorkspaces } from "@/kit/state/workspaces";
 /** Load what every page of an account shows, and keep it current. */
 export async function enterAccount(): Promise<void> {
   for (const feature of features()) feature.beforeLoad?.();
-  startFollowing(account.value.cursor);
   const everything = () =>
     Promise.all([loadWorkspaces(), loadChannels(), ...features().map((feature) => feature.load?.())]);
   const reload = coalesced(() => withRetries(() => loadSession().then(everything)));
@@ -17,6 +16,8 @@ export async function enterAccount(): Promise<void> {
     if (kind === "account.changed" || kind === "workspace.changed") reload();
     if (member?.id === me.value.id) reloadSession();
   });
-  await everything();
+  const loading = everything();
+  startFollowing(account.value.cursor);
+  await loading;
   for (const feature of features()) feature.afterLoad?.();
 }

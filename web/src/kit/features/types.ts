@@ -31,10 +31,15 @@ export interface Feature {
   afterLoad?: () => void;
 }
 
+export interface Preloadable {
+  /** Fetches its code ahead of time. */
+  preload?: () => void;
+}
+
 /** A page under `/a/<account>/<path>`. It reads the rest of the path from `route`. */
 export interface Page {
   path: string;
-  Page: ComponentType;
+  Page: ComponentType & Preloadable;
   available?: () => boolean;
   /** With these two, the switcher offers it. */
   label?: () => string;
@@ -121,6 +126,8 @@ export interface SearchHits {
 /** Words in a text that become links where the reader can follow them. */
 export interface TextLink {
   pattern: RegExp;
+  /** Found in every match. It spares most texts a pattern with `\p{…}`, which takes milliseconds to compile. */
+  clue: RegExp;
   target: (word: string) => string | undefined;
 }
 

@@ -3,7 +3,7 @@
 import { effect, signal } from "@preact/signals";
 import { callAuth, signedOut } from "../api/client";
 import { withRetries } from "../api/live";
-import type { AuthRoutes } from "../api/operations";
+import type { Installation } from "../api/types";
 import { keysUnder, remember } from "../lib/storage";
 
 export const ending = signal<{ ranOut: boolean; unsent: number } | null>(null);
@@ -18,8 +18,8 @@ function forget(keys: string[]): void {
 }
 
 /** A device that was signed out may be a lost one, so it keeps nothing. One whose time ran out waits for its user. */
-export async function checkSession(): Promise<AuthRoutes["read_installation"]["output"]> {
-  const installation = await callAuth("read_installation", {});
+export async function checkSession(asked = callAuth("read_installation", {})): Promise<Installation> {
+  const installation = await asked;
   const { session, session_ran_out: ranOut = false } = installation;
   const keys = ownKeys();
   if (!session && keys.length) ending.value = { ranOut, unsent: unsentCount() };

@@ -3,7 +3,9 @@ import { CircleAlert, type IconNode, PanelLeft } from "lucide";
 import type { ComponentChildren, ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
 import { ApiError } from "../api/client";
+import { connected } from "../api/live";
 import { type Loading, useLoad } from "../api/load";
+import type { Preloadable } from "../features/types";
 import { t } from "../lib/i18n";
 import { Button, IconButton } from "./Button";
 import { Icon } from "./Icon";
@@ -106,8 +108,10 @@ export function More({ load }: { load?: () => Promise<void> }) {
   ) : null;
 }
 
-/** A component whose code loads when it is first shown. */
-export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
+/** A component whose code loads when it is first shown, or preloaded. */
+export function lazy<Props extends object>(
+  load: () => Promise<ComponentType<Props>>,
+): ComponentType<Props> & Preloadable {
   let Known: ComponentType<Props> | undefined;
   const fetchCode = async () => {
     Known ??= await load().catch(() => {
@@ -118,10 +122,13 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
       throw new ApiError("outdated", cause);
     });
   };
-  return (props) => {
+  const Lazy = (props: Props) => {
     const { error } = useLoad(fetchCode, [], "once");
     // A browser never asks again for a module that failed, so only a fresh page helps.
     if (error) return <Failed error={error} retry={() => location.reload()} />;
     return Known ? <Known {...props} /> : <Spinner />;
   };
+  // Not without a connection, where the failure would last. Otherwise it is told once the component is shown.
+  const preload = () => connected.peek() && fetchCode().catch(() => {});
+  return Object.assign(Lazy, { preload });
 }

@@ -1,5 +1,6 @@
 import { Hash } from "lucide";
 import { useLayoutEffect } from "preact/hooks";
+import type { Channel } from "@/kit/api/types";
 import { t } from "@/kit/lib/i18n";
 import { recall } from "@/kit/lib/storage";
 import { channelHref, isDirect, joined } from "@/kit/state/channels";
@@ -7,14 +8,23 @@ import { href, navigate } from "@/kit/state/router";
 import { account, hasModule, ownKey } from "@/kit/state/session";
 import { Empty, Page } from "@/kit/ui/Page";
 
-/** Goes on to the channel that was open last, or waits for a first one. */
-export function Home() {
-  const last = recall(ownKey("channel"), "");
-  const channel =
+export function lastChannelId(): string {
+  return recall(ownKey("channel"), "");
+}
+
+export function homeChannel(): Channel | undefined {
+  const last = lastChannelId();
+  return (
     joined.value.find(({ id }) => id === last) ??
     joined.value.find(({ name }) => name === "general") ??
     joined.value.find((one) => !isDirect(one)) ??
-    joined.value[0];
+    joined.value[0]
+  );
+}
+
+/** Goes on to the channel that was open last, or waits for a first one. */
+export function Home() {
+  const channel = homeChannel();
   const onward = channel ? channelHref(channel.id) : !hasModule("chat") && href("inbox");
   useLayoutEffect(() => {
     if (onward) navigate(onward, { replace: true });

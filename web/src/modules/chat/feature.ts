@@ -4,12 +4,13 @@ import { fill, OverApp, SidebarFoot, SidebarLists } from "@/kit/features/slots";
 import type { Feature } from "@/kit/features/types";
 import { t } from "@/kit/lib/i18n";
 import { channelHref, channels } from "@/kit/state/channels";
-import { query, route } from "@/kit/state/router";
+import { navigate, query, route } from "@/kit/state/router";
 import { hasModule, isInternal } from "@/kit/state/session";
 import { lazy } from "@/kit/ui/Page";
 import { ChannelList, DirectList } from "./channels/ChannelList";
 import { ChannelPage } from "./channels/ChannelPage";
 import { DmButton } from "./channels/NewDm";
+import { homeChannel, lastChannelId } from "./Home";
 import { Permalink } from "./messages/Permalink";
 import { timelineOf } from "./messages/timeline";
 import { words } from "./words";
@@ -50,9 +51,14 @@ export const chat = {
     doneWhenOpened: true,
   },
   search: { isChangedBy: (hit, { message }) => message?.id === hit.id },
-  links: [{ pattern: /(?<![\p{L}\p{N}&/])#[\p{L}\p{N}](?:[\p{L}\p{N}._-]*[\p{L}\p{N}])?/gu, target: hrefOfName }],
+  links: [
+    { pattern: /(?<![\p{L}\p{N}&/])#[\p{L}\p{N}](?:[\p{L}\p{N}._-]*[\p{L}\p{N}])?/gu, clue: /#/, target: hrefOfName },
+  ],
   beforeLoad: fetchOpenChannel,
-  afterLoad: resumeOutbox,
+  afterLoad: () => {
+    leaveHome();
+    resumeOutbox();
+  },
 } satisfies Feature;
 
 function hasChat(): boolean {
@@ -68,6 +74,14 @@ function hrefOfName(word: string): string | undefined {
 
 /** So that its messages travel together with the sidebar. */
 function fetchOpenChannel(): void {
-  const [path, channelId] = route.value;
+  const [path, channelId] = route.value.length ? route.value : ["c", lastChannelId()];
   if (path === "c" && channelId && hasChat() && !query.value.has("m")) timelineOf(channelId, null).show();
+}
+
+/** Before anything is drawn, so that the messages travel meanwhile. */
+function leaveHome(): void {
+  const channel = !route.value.length && homeChannel();
+  if (!channel) return;
+  navigate(channelHref(channel.id), { replace: true });
+  fetchOpenChannel();
 }

@@ -42,6 +42,7 @@ export const pages = {
   links: [
     {
       pattern: /(?<![\w/])page_[0-9a-f]{20}\b/g,
+      clue: /page_/,
       target: (id) => (hasModule("pages") ? href("pages", id) : undefined),
     },
   ],

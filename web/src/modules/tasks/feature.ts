@@ -62,6 +62,7 @@ export const tasks = {
   links: [
     {
       pattern: /(?<![\p{L}\p{N}/#@-])[A-Z][A-Z\d]{1,9}-\d+(?![\p{L}\p{N}]|-\d)/gu,
+      clue: /[A-Z\d]-\d/,
       target: (word) => (isTaskKey(word) ? href("tasks", word) : undefined),
     },
   ],

@@ -25,7 +25,7 @@ export function Markdown({ html, onTick }: Props) {
     }
     for (const scrolling of element.querySelectorAll<HTMLElement>("pre, table")) scrolling.tabIndex = 0;
     for (const link of features().flatMap(({ links }) => links ?? [])) {
-      if (html.search(link.pattern) >= 0) addLinks(element, link);
+      if (link.clue.test(html)) addLinks(element, link);
     }
   }, [html, !onTick]);
   const onChange = async ({ target }: Event) => {

@@ -9,6 +9,7 @@ import { route } from "@/kit/state/router";
 import { account, ownKey } from "@/kit/state/session";
 import { workspaces } from "@/kit/state/workspaces";
 import { IconButton } from "@/kit/ui/Button";
+import { useGradually } from "@/kit/ui/gradually";
 import { Icon } from "@/kit/ui/Icon";
 import { capped, NavItem } from "@/kit/ui/NavItem";
 import { openDialog } from "@/kit/ui/overlays/Dialog";
@@ -25,10 +26,11 @@ const ALWAYS_IN_VIEW = 8;
 export function ChannelList() {
   const named = joined.value.filter((one) => !isDirect(one)).sort((a, b) => a.name.localeCompare(b.name));
   const starred = named.filter((one) => one.starred);
+  const { box, drawn } = useGradually<HTMLDivElement>(workspaces.value.length);
   return (
-    <>
+    <div ref={box}>
       {starred.length > 0 && <Group id="starred" title={t("Starred", "Favoriten")} channels={starred} />}
-      {workspaces.value.map(({ id, name }) => (
+      {workspaces.value.slice(0, drawn).map(({ id, name }) => (
         <Group key={id} id={id} title={name} channels={named.filter((one) => one.workspace_id === id && !one.starred)}>
           {!account.value.guest && (
             <IconButton
@@ -39,7 +41,7 @@ export function ChannelList() {
           )}
         </Group>
       ))}
-    </>
+    </div>
   );
 }
 

@@ -8,6 +8,7 @@ import { t } from "@/kit/lib/i18n";
 import { dayName, dayOf } from "@/kit/lib/time";
 import { me } from "@/kit/state/session";
 import { Button } from "@/kit/ui/Button";
+import { useGradually } from "@/kit/ui/gradually";
 import { Failed, Spinner } from "@/kit/ui/Page";
 import { inSight } from "@/kit/ui/sight";
 import { UnreadActions } from "../slots";
@@ -18,7 +19,6 @@ import type { Timeline } from "./timeline";
 import { useScroll } from "./useScroll";
 
 const GROUPED_WITHIN = 5 * 60_000;
-const USUAL_ROW_HEIGHT = 48;
 
 interface Props {
   channel: Channel;
@@ -33,7 +33,9 @@ interface Props {
 
 export function MessageList({ channel, timeline, reading, target, unreadThreads, beginning }: Props) {
   const messages = timeline.messages.value;
-  const skipped = useFirstPaint(timeline, !target);
+  // Only from the end can it be drawn gradually. Any other place needs the rows around it.
+  const { box, drawn } = useGradually<HTMLDivElement>(messages?.length, !!target || timeline.place !== "end");
+  const skipped = (messages?.length ?? 0) - drawn;
   const { scroller, onScroll, atEnd, jumpTo, rowOf } = useScroll(timeline, skipped > 0);
   const hasOlder = !!timeline.olderCursor.value;
   const error = timeline.error.value;
@@ -69,7 +71,7 @@ export function MessageList({ channel, timeline, reading, target, unreadThreads,
         ref={scroller}
         class={timeline.threadId ? "timeline-scroll" : "timeline-scroll from-bottom"}
         role="log"
-        aria-live={atEnd && messages ? "polite" : "off"}
+        aria-live={atEnd && messages && !skipped ? "polite" : "off"}
         aria-label={timeline.threadId ? t("Replies", "Antworten") : t("Messages", "Nachrichten")}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys lead from here to each message.
         tabIndex={0}
@@ -79,7 +81,7 @@ export function MessageList({ channel, timeline, reading, target, unreadThreads,
         }}
         onKeyDown={moveFocus}
       >
-        <div class="timeline-content">
+        <div ref={box} class="timeline-content">
           {error && <Failed error={error} retry={() => timeline.reload()} />}
           {!error && !skipped && (!messages || hasOlder ? <Spinner /> : beginning)}
           {messages?.map((message, position) => {
@@ -135,16 +137,6 @@ export function MessageList({ channel, timeline, reading, target, unreadThreads,
       )}
     </div>
   );
-}
-
-/** How many of the oldest messages to leave out. The first frame has only those that fill the screen. */
-function useFirstPaint(timeline: Timeline, opensAtEnd: boolean): number {
-  const [painted, setPainted] = useState(!opensAtEnd || timeline.place !== "end");
-  const length = timeline.messages.value?.length;
-  useEffect(() => {
-    if (length !== undefined) setPainted(true);
-  }, [length]);
-  return painted ? 0 : Math.max((length ?? 0) - Math.ceil(innerHeight / USUAL_ROW_HEIGHT), 0);
 }
 
 function continues(before: Message | undefined, message: Pick<Message, "user" | "webhook" | "created_at">): boolean {

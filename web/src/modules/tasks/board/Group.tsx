@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { locale, t } from "@/kit/lib/i18n";
 import { account } from "@/kit/state/session";
 import { IconButton } from "@/kit/ui/Button";
+import { useGradually } from "@/kit/ui/gradually";
 import { More } from "@/kit/ui/Page";
 import { StatusMark } from "../marks";
 import { fieldsFrom } from "../NewTask";
@@ -29,6 +30,7 @@ export function Group({ columns, selection, status, class: look, children }: Pro
   const isSelecting = selection.isOn.value;
   const [cards, extent, name] = [columns.of(status), columns.extents.value[status], statusName(status)];
   const count = extent?.hasMore ? extent.count : cards.length;
+  const { box, drawn } = useGradually<HTMLUListElement>(cards.length);
   return (
     <section class={look} data-status={status} aria-label={name}>
       <header class="group-head">
@@ -53,8 +55,8 @@ export function Group({ columns, selection, status, class: look, children }: Pro
       </header>
       {quickAdd.field}
       <div class="group-body">
-        <ul class="group-cards">
-          {cards.map((card) => (
+        <ul ref={box} class="group-cards">
+          {cards.slice(0, drawn).map((card) => (
             <Item key={card.id} {...{ card, selection }}>
               {children(card)}
             </Item>

@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import { useEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { type ApiError, asApiError, call } from "@/kit/api/client";
 import { onEvent, pause, withRetries } from "@/kit/api/live";
 import { coalesced } from "@/kit/api/load";
@@ -197,7 +197,8 @@ export class Columns {
 
 export function useColumns(filter: Filter, statuses: Status[]): Columns {
   const columns = useMemo(() => new Columns(filter, statuses), [JSON.stringify([filter, statuses])]);
-  useEffect(() => {
+  // Before the paint, so that the requests are a frame ahead.
+  useLayoutEffect(() => {
     void columns.load();
     return columns.follow();
   }, [columns]);
