@@ -103,3 +103,26 @@ def test_an_owner_gives_an_agent_a_page_and_a_memory(world, screens):
     check_accessibility(page)
     given = world.browser(world.anna).page_list_for_agent(user_id=world.scout.id)["pages"]
     assert [(each["title"], each["is_memory"]) for each in given] == [("Handbook", False), ("Memory of Scout", True)]
+
+
+def test_the_overview_unfolds_remembers_it_and_filters_what_is_folded(world, screens):
+    anna = world.anna
+    rules = new_page(anna, "Rules", parent_id=new_page(anna, "Handbook"))
+    new_page(anna, "Travel", parent_id=rules)
+    page = screens.open(anna, "pages")
+    shown = page.locator(".pages-line a")
+    expect(shown).to_have_text(["Handbook"])
+    page.get_by_label("Filter by title").fill("trav")
+    expect(shown).to_have_text(["Travel"])
+    page.get_by_label("Filter by title").fill("")
+
+    page.get_by_role("button", name="Pages under Handbook").click()
+    page.get_by_role("button", name="Pages under Rules").click()
+    new_page(anna, "Leave", parent_id=rules)
+    expect(shown).to_have_text(["Handbook", "Rules", "Leave", "Travel"])
+    page.get_by_role("button", name="Pages under Handbook").click()
+    expect(shown).to_have_text(["Handbook"])
+    page.reload()
+    expect(shown).to_have_text(["Handbook"])
+    page.get_by_role("button", name="Pages under Handbook").click()
+    expect(shown).to_have_text(["Handbook", "Rules", "Leave", "Travel"])

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import contextmanager
 from functools import cached_property
+from unittest.mock import ANY
 
 import pytest
 
@@ -19,7 +20,11 @@ SAMPLES = find_samples()
 ID = re.compile(r"\b[a-z]+_[0-9a-f]{20}\b")
 
 # They look up many ids at once, and leave out those that they do not know.
-SKIP_UNKNOWN_IDS = {"account_get_members": {"members": []}, "run_list": {"runs": [], "next_cursor": None}}
+SKIP_UNKNOWN_IDS = {
+    "account_get_members": {"members": []},
+    "run_list": {"runs": [], "next_cursor": None},
+    "page_list_branches": {"pages": [ANY], "next_cursor": None},  # The caller's own top page.
+}
 
 # They manage nothing, and are in the full profile only to keep the basic one short.
 OWN_AFFAIRS = {"reminder_list"}

@@ -73,3 +73,24 @@ def test_deleting_an_archived_branch_leaves_none_of_its_text(world):
     anna.refused("not_found", "file_get", file_id=file)
     assert anna.page_write(workspace_id="General", title="Next", body="@ben")["notified"] == ["ben"]
     assert (titles(anna, "page_list_archived"), len(ben.inbox())) == ([], 1)
+
+
+def test_the_overview_lists_the_top_and_what_is_unfolded(world):
+    anna, gus = world.anna, let_in(world, world.gus)
+    top = new_page(anna, "A")
+    middle = new_page(anna, "B", parent_id=top)
+    low = new_page(anna, "C", parent_id=middle)
+    anna.page_update(page_id=new_page(anna, "D", parent_id=low), archived=True)
+    new_page(anna, "E", parent_id=middle)
+
+    def branches(client, *unfolded):
+        listed = world.browser(client).page_list_branches(unfolded=unfolded)["pages"]
+        return {page["title"]: page["has_subpages"] for page in listed}
+
+    assert branches(anna) == branches(anna, "page_unknown") == {"A": True}
+    assert branches(anna, top, middle, low) == {"A": True, "B": True, "C": False, "E": False}
+
+    anna.page_update(page_id=middle, add_shared_with=[gus.id])
+    assert branches(gus) == branches(gus, top, middle) == {"B": False}
+    anna.page_update(page_id=low, add_shared_with=[gus.id])
+    assert (branches(gus), branches(gus, middle)) == ({"B": True}, {"B": True, "C": False})

@@ -66,6 +66,12 @@ def page_list_archived(world):
     return page_list(world)
 
 
+def page_list_branches(world):
+    top = _page(world)
+    _page(world, "Rules", parent_id=top)
+    return world.browser(world.ben), {"unfolded": [top]}
+
+
 def page_list_versions(world):
     return world.ben, {"page_id": _page(world)}
 
@@ -100,6 +106,10 @@ def grow_page_list(world, arguments, n):
 
 def grow_page_list_archived(world, arguments, n):
     world.anna.page_update(page_id=_page(world, f"Page {n}"), archived=True)
+
+
+def grow_page_list_branches(world, arguments, n):
+    return _page(world, f"Page {n}", parent_id=arguments["unfolded"][0])
 
 
 def grow_page_list_versions(world, arguments, n):

@@ -14,7 +14,7 @@ from kollege.modules.pages import (
     visibility,
 )
 from kollege.modules.pages.editing import sharing
-from kollege.modules.pages.tools import arranging, editor, history, importing, reading, writing
+from kollege.modules.pages.tools import arranging, editor, history, importing, overview, reading, writing
 from kollege.services.files.hooks import file_erased
 from kollege.services.inbox.items import Item
 from kollege.services.live.feeds import Event
@@ -33,6 +33,7 @@ FEATURE = Feature(
     history.page_list_versions,
     history.page_restore,
     importing.page_import,
+    overview.page_list_branches,
     reading.page_get,
     reading.page_list,
     reading.page_list_archived,

@@ -2,22 +2,33 @@ import { Archive as ArchiveIcon, BookOpen, ChevronDown, ChevronRight, Plus } fro
 import { useState } from "preact/hooks";
 import type { Workspace } from "@/kit/api/types";
 import { matches, t } from "@/kit/lib/i18n";
-import { recall } from "@/kit/lib/storage";
 import { shortTime } from "@/kit/lib/time";
 import { href } from "@/kit/state/router";
-import { isInternal, ownKey, rememberOwn } from "@/kit/state/session";
+import { isInternal } from "@/kit/state/session";
 import { workspaces } from "@/kit/state/workspaces";
 import { IconButton } from "@/kit/ui/Button";
+import { useGradually } from "@/kit/ui/gradually";
 import { Icon } from "@/kit/ui/Icon";
 import { Breadcrumbs, Empty, Loaded, Page } from "@/kit/ui/Page";
 import { ImportButton, useImport } from "./editing/importing";
-import { type ListedPage, pageHref, type Tree, useTree } from "./tree";
+import {
+  type ListedPage,
+  pageHref,
+  type Tree,
+  toggleUnfolded,
+  unfolded,
+  useTree,
+  useTreeIf,
+  useUnfoldedTree,
+} from "./tree";
 
-// With fewer, all of them are in view anyway.
+// With fewer and no subpages, all of them are in view anyway.
 const FILTER_FROM = 12;
 
 export function Overview() {
-  const [tree, [filter, setFilter]] = [useTree(), useState("")];
+  const [[filter, setFilter], [mayFilter, setMayFilter]] = [useState(""), useState(false)];
+  const wanted = filter.trim();
+  const [inView, whole] = [useUnfoldedTree(), useTreeIf(mayFilter || !!wanted)];
   const label = t("Filter by title", "Nach Titel filtern");
   const archive = (
     <a class="button quiet" href={href("pages", "archive")}>
@@ -27,27 +38,39 @@ export function Overview() {
   );
   return (
     <Page title={t("Pages", "Seiten")} actions={isInternal() && archive}>
-      <Loaded from={tree}>
+      <Loaded from={inView}>
         {(tree) => (
           <>
             {!tree.all.length && <NoPages />}
-            {(tree.all.length >= FILTER_FROM || filter) && (
+            {(tree.all.length >= FILTER_FROM || tree.all.some((page) => page.has_subpages) || filter) && (
               <input
                 class="input"
                 type="search"
                 aria-label={label}
                 placeholder={label}
                 value={filter}
+                onFocus={() => setMayFilter(true)}
                 onInput={(event) => setFilter(event.currentTarget.value)}
               />
             )}
-            {workspaces.value.map((workspace) => (
-              <OfWorkspace key={workspace.id} {...{ workspace, tree }} filter={filter.trim()} />
-            ))}
+            <Loaded from={wanted ? whole : inView}>
+              {(tree) => tree && <Workspaces tree={tree} filter={wanted} />}
+            </Loaded>
           </>
         )}
       </Loaded>
     </Page>
+  );
+}
+
+function Workspaces({ tree, filter }: { tree: Tree; filter: string }) {
+  const { box, drawn } = useGradually<HTMLDivElement>(workspaces.value.length);
+  return (
+    <div ref={box} class="stack">
+      {workspaces.value.slice(0, drawn).map((workspace) => (
+        <OfWorkspace key={workspace.id} {...{ workspace, tree, filter }} />
+      ))}
+    </div>
   );
 }
 
@@ -134,21 +157,16 @@ export function Branches({ pages, tree }: { pages: ListedPage[]; tree?: Tree }) 
 }
 
 function Branch({ page, tree }: { page: ListedPage; tree?: Tree }) {
-  const [key, below] = [ownKey(`unfolded ${page.id}`), tree?.below(page.id) ?? []];
-  const [isOpen, setIsOpen] = useState(() => recall(key, false));
-  const toggle = () => {
-    setIsOpen(!isOpen);
-    rememberOwn(key, !isOpen || null);
-  };
+  const isOpen = unfolded.value.includes(page.id);
   return (
     <li>
       <div class="pages-line row">
-        {below.length > 0 && (
+        {tree?.hasSubpages(page) && (
           <IconButton
             icon={isOpen ? ChevronDown : ChevronRight}
             label={t(`Pages under ${page.title}`, `Seiten unter ${page.title}`)}
             aria-expanded={isOpen}
-            onClick={toggle}
+            onClick={() => toggleUnfolded(page.id)}
           />
         )}
         <a class="row-link grow clip" dir="auto" href={pageHref(page)}>
@@ -159,7 +177,7 @@ function Branch({ page, tree }: { page: ListedPage; tree?: Tree }) {
           {shortTime(page.updated_at)}
         </time>
       </div>
-      {isOpen && <Branches pages={below} tree={tree} />}
+      {isOpen && tree && <Branches pages={tree.below(page.id)} tree={tree} />}
     </li>
   );
 }
