@@ -116,7 +116,7 @@ class Runner:
 
     def _fail(self, error: BaseException) -> None:
         # Stopping makes calls fail, and those are no news.
-        if not (isinstance(error, CommandError) and self._job.stopping.is_set()):
+        if not (isinstance(error, CommandError) and self._waits.hung_up.is_set()):
             self._failure = self._failure or error
         self.stop()
 
@@ -150,4 +150,4 @@ class Runner:
         return self._call("inbox_lease", patience, account_id=account_id, wait_seconds=wait, **self._terms).get("run")
 
     def _call(self, tool: str, patience: Callable[[], float] | None = None, **arguments: Any) -> dict[str, Any]:
-        return persist(partial(self._waits.call, tool, arguments), self._job.stopping, patience=patience)
+        return persist(partial(self._waits.call, tool, arguments), self._waits.hung_up, patience=patience)

@@ -28,12 +28,12 @@ class Waits(Client):
         self.url, self.token = client.url, client.token
         self._lock = threading.RLock()
         self._sockets: list[socket.socket] = []
-        self._hung_up = False
+        self.hung_up = threading.Event()
 
     def hang_up(self) -> None:
         """For good: later calls fail too."""
         with self._lock:
-            self._hung_up = True
+            self.hung_up.set()
             for open_socket in self._sockets:
                 with suppress(OSError):
                     open_socket.shutdown(socket.SHUT_RDWR)
@@ -43,7 +43,7 @@ class Waits(Client):
         connection.connect()
         with self._lock:
             self._sockets = [known for known in self._sockets if known.fileno() >= 0] + [connection.sock]
-            if self._hung_up:
+            if self.hung_up.is_set():
                 self.hang_up()
         return connection
 

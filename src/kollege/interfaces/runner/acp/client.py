@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import threading
 from functools import partial
 from itertools import count
 from typing import Any
@@ -30,13 +29,11 @@ class RunClient:
         self.progress = Progress()
         self._supervision, self._permission_timeout = supervision, permission_timeout
         self._server = Waits(supervision.server)
-        self._hung_up = threading.Event()
         self._reporting, self._asking = asyncio.Lock(), asyncio.Lock()
         self._keys, self._expired = count(), 0
 
     def hang_up(self) -> None:
         """Every request is answered as cancelled from now on."""
-        self._hung_up.set()
         self._server.hang_up()
 
     async def session_update(self, update: Any, **_: Any) -> None:
@@ -56,7 +53,7 @@ class RunClient:
         else:
             self.progress.rejected(tool_call)
             chosen = next((option for option in options if option.kind == "reject_once"), None)
-        if not (answer and chosen) or self._hung_up.is_set():
+        if not (answer and chosen) or self._server.hung_up.is_set():
             return RequestPermissionResponse(outcome=DeniedOutcome(outcome="cancelled"))
         return RequestPermissionResponse(outcome=AllowedOutcome(outcome="selected", option_id=chosen.option_id))
 
@@ -91,13 +88,13 @@ class RunClient:
 
     async def _call(self, tool: str, *, patience: float, **arguments: Any) -> dict[str, Any]:
         """Gives nothing if it fails."""
-        if self._hung_up.is_set():
+        if self._server.hung_up.is_set():
             return {}
         call = partial(self._server.call, tool, self._supervision.run | arguments)
         try:
-            return await asyncio.to_thread(persist, call, self._hung_up, patience=countdown(patience))
+            return await asyncio.to_thread(persist, call, self._server.hung_up, patience=countdown(patience))
         except CommandError as failure:
-            if failure.code != "conflict" and not self._hung_up.is_set():  # The lease tells of a run's end.
+            if failure.code != "conflict" and not self._server.hung_up.is_set():  # The lease tells of a run's end.
                 log.warning("%s: %s failed: %s", self._supervision.run["run_id"], tool, failure)
             return {}
 
