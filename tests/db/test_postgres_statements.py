@@ -113,3 +113,11 @@ def test_new_search_terms_are_filed_beside_the_writers(url, connection, writes):
         asyncio.run(write())
     [(pages_left,)], _ = connection.execute("SELECT gin_clean_pending_list('search_entries_terms_ix')", {})
     assert (pages_left == 0) == (writes == WRITES_BETWEEN_FILINGS)
+
+
+def test_a_few_of_a_thousand_members_are_found_by_their_index(connection):
+    connection.command("CREATE TABLE members AS SELECT n, md5(n::text) AS name FROM generate_series(1, 1200) AS n")
+    connection.command("ALTER TABLE members ADD PRIMARY KEY (n)")
+    connection.command("ANALYZE members, notes")
+    plan, _ = connection.execute("EXPLAIN SELECT * FROM members JOIN unnest(ARRAY(TABLE notes)) AS n USING (n)", {})
+    assert "Index Scan using members_pkey" in str(plan)

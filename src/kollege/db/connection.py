@@ -1,7 +1,7 @@
 """One open connection: the little that differs between the drivers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, ClassVar
 
@@ -11,6 +11,8 @@ from kollege.db.errors import DatabaseUnavailable
 
 # A statement's records, and the number of rows that it has changed.
 Outcome = tuple[Sequence[Sequence[Any]], int]
+# Its SQL and its parameters.
+Statement = tuple[str, Mapping[str, Any]]
 
 
 class Connection(ABC):
@@ -40,6 +42,9 @@ class Connection(ABC):
 
     def command(self, sql: str) -> None:
         self.execute(sql, {})
+
+    def select_together(self, selects: Iterable[Statement]) -> list[Outcome]:
+        return [self.execute(*select) for select in selects]
 
     def lock(self, sql: str, parameters: Mapping[str, Any]) -> None:
         """Run a SELECT … FOR UPDATE."""

@@ -8,16 +8,13 @@ import psycopg
 from psycopg.pq.abc import PGresult
 from sqlalchemy.dialects import postgresql
 
-from kollege.db.connection import Connection, Outcome
+from kollege.db.connection import Connection, Outcome, Statement
 from kollege.db.database import T
 from kollege.db.errors import DatabaseUnavailable, DuplicateRow
 from kollege.db.postgres.link import Link
 from kollege.db.postgres.statements import Statements
 
 MAX_UNSENT = 1_000
-
-# Its SQL and its parameters.
-Statement = tuple[str, Mapping[str, Any]]
 
 
 class PostgresConnection(Connection):
@@ -43,6 +40,8 @@ class PostgresConnection(Connection):
         self._locks: list[Statement] = []
         # Compiling a plan takes longer than any of these queries runs.
         self.command("SET jit = off")
+        # The default of 4 is for spinning disks. With it, a send reads all of a thousand members to find two.
+        self.command("SET random_page_cost = 1.1")
         self.command("SET lock_timeout = '15s'")
 
     def begin(self, *, write: bool) -> None:

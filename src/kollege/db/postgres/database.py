@@ -10,17 +10,17 @@ from typing import Any, cast
 import psycopg
 import sqlalchemy
 
-from kollege.db.connection import Connection, Outcome
+from kollege.db.connection import Connection, Outcome, Statement
 from kollege.db.database import Database, T, Work
 from kollege.db.group_commit import GroupQueue, Job, apply_each
-from kollege.db.postgres.connection import PostgresConnection, Statement
+from kollege.db.postgres.connection import PostgresConnection
 from kollege.db.postgres.link import Link
 
 MIGRATION_LOCK = 0x6B6F6C6C656765
 RESCAN_SECONDS = 5.0
 RECONNECT_SECONDS = 0.5
-# GIN's list of new terms holds those of about 150 messages. The write that overfills it must sort them all in.
-WRITES_BETWEEN_FILINGS = 100
+# GIN's list of new terms may be full after 100 messages. The write that overfills it must sort them all in.
+WRITES_BETWEEN_FILINGS = 50
 
 log = logging.getLogger(__name__)
 
