@@ -3,6 +3,7 @@
 import asyncio
 import re
 import sqlite3
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -63,6 +64,9 @@ class SqliteConnection(Connection):
         try:
             for setting in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = FAST", "temp_store = MEMORY"):
                 self.command(f"PRAGMA {setting}")
+            if sys.version_info >= (3, 12):
+                # Or some builds plan a statement anew for each set of values, which takes ten times as long.
+                self.driver.setconfig(sqlite3.SQLITE_DBCONFIG_ENABLE_QPSG)
             self.driver.create_function("matches_all", 2, _matches_all, deterministic=True)
         except BaseException:
             self.close()
