@@ -1,7 +1,7 @@
 """How much a result may hold."""
 
 from bisect import bisect
-from itertools import accumulate, takewhile
+from itertools import accumulate
 from typing import TypeVar
 
 import msgspec
@@ -69,8 +69,12 @@ class Room:
 
     def take(self, rows: list[T]) -> list[T]:
         """The first rows, as far as they fit."""
-        if not rows or (size := self.size(rows)) > self.left:  # Most pages fit, and one look at the whole is faster.
-            return list(takewhile(self.add, rows))
-        self.left -= size
-        self._has_row = True
-        return rows
+        # Most pages fit, or nearly, and one look at the whole is faster than one at each row.
+        size, count = self.size(rows), len(rows)
+        while size > self.left and count > (0 if self._has_row else 1):
+            count -= 1
+            size -= self.size(rows[count])
+        if count:
+            self.left -= size
+            self._has_row = True
+        return rows[:count]
