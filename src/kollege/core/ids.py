@@ -1,7 +1,7 @@
 """Public ids: random, so that they reveal neither order nor counts."""
 
-import secrets
+import os
 
 
 def new_id(prefix: str) -> str:
-    return f"{prefix}_{secrets.token_hex(10)}"
+    return f"{prefix}_{os.urandom(10).hex()}"

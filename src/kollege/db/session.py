@@ -15,6 +15,7 @@ from kollege.db.table import Table as TypedTable
 from kollege.db.writes import PLAIN, Write
 
 R = TypeVar("R")
+S = TypeVar("S")
 Typed = TypeVar("Typed", bound=Row)
 
 
@@ -44,6 +45,13 @@ class Session:
     def one(self, statement: Query[R], /, **parameters: Any) -> R:
         """The first row, where there must be one."""
         return self.rows(statement, **parameters)[0]
+
+    def row_of_each(self, first: Query[R], second: Query[S], /, **parameters: Any) -> tuple[R | None, S | None]:
+        """Like `row` for two selects, in one round trip."""
+        both = [statement.compiled_for(self._connection.dialect, parameters) for statement in (first, second)]
+        found = self._connection.select_together([(each.sql, each.encode(parameters)) for each in both])
+        one, other = [each.decode(rows)[0] if rows else None for each, (rows, _) in zip(both, found, strict=True)]
+        return one, other
 
     def values(self, statement: Query, /, **parameters: Any) -> list[Any]:
         """The first column of every row."""

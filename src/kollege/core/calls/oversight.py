@@ -24,8 +24,11 @@ class Gate(Protocol):
 
     def enter(self, tx: Transaction, caller: Caller, account_id: str) -> Actor: ...
 
+    def enter_again(self, tx: Transaction, caller: Caller, account_id: str) -> Actor:
+        """Does `confirm` and `enter`."""
+
     def entrance_for(self, tx: Transaction, callers: Sequence[Caller], account_id: str) -> Callable[[Caller], Actor]:
-        """Reads for all of them at once. What it gives does `confirm` and `enter` for one."""
+        """Reads for all of them at once. What it gives does `enter_again` for one."""
 
     def lock_user(self, tx: Transaction, user_id: int) -> None: ...
 

@@ -103,7 +103,7 @@ class Pipeline(Transactions):
             # Whoever may not make the call at all hears that first.
             if operation.in_account:
                 named = validate(AccountInput, {key: arguments[key] for key in arguments.keys() & {"account_id"}})
-                await self.read(call.origin, lambda tx: self._admit(tx, call.caller, operation, named))
+                await self.read(call.origin, lambda tx: self._admit(tx, call.caller, operation, named, confirm=False))
             raise
         except Exception as error:
             raise as_refusal(error, call.origin) from None
@@ -116,7 +116,7 @@ class Pipeline(Transactions):
         def work(tx: Transaction) -> tuple[Caller, Result | ApprovalPending]:
             if operation.writes:
                 self._lock(tx, caller, account_id)
-            actor = self._admit(tx, self.gate.confirm(tx, caller) if confirm else caller, operation, args)
+            actor = self._admit(tx, caller, operation, args, confirm=confirm)
             if isinstance(actor, Actor) and actor.is_run:
                 call.of_run = self.run_watch.begin(tx, actor, operation)
             return actor, self._run_handler(tx, call, actor, args)
@@ -142,10 +142,10 @@ class Pipeline(Transactions):
             events.lock_account(tx, account_id)
         tx.now = self.site.clock()  # Not from before the wait for the lock: times must rise with row ids.
 
-    def _admit(self, tx: Transaction, caller: Caller, operation: Operation, args: Input) -> Caller:
+    def _admit(self, tx: Transaction, caller: Caller, operation: Operation, args: Input, *, confirm: bool) -> Caller:
         if not isinstance(args, AccountInput):
-            return caller
-        actor = self.gate.enter(tx, caller, args.account_id)
+            return self.gate.confirm(tx, caller) if confirm else caller
+        actor = (self.gate.enter_again if confirm else self.gate.enter)(tx, caller, args.account_id)
         operation.admit(actor)
         return actor
 

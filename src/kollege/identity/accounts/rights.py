@@ -106,7 +106,7 @@ def own_caller(user: UserRow, proofs: frozenset[Proof] = BY_OPERATOR) -> Caller:
 
 def enter(tx: Transaction, caller: Caller, account_id: str) -> Actor:
     """The caller as an actor in this account, if they may act there."""
-    return enter_with(tx, caller, account_id, tx.row(_in_account(), account=account_id, user=caller.user.id))
+    return enter_with(tx, caller, account_id, tx.row(in_account(), account=account_id, user=caller.user.id))
 
 
 def memberships_in(tx: Transaction, account_id: str, user_ids: list[int]) -> dict[int, AccountMemberRow]:
@@ -222,7 +222,7 @@ def _with_account() -> Select[*tuple[Any, ...]]:
 
 
 @query(rows=AccountMemberRow)
-def _in_account() -> ClauseElement:
+def in_account() -> ClauseElement:
     return _with_account().where(memberships.c.user_id == integer("user"), accounts.c.public_id == string("account"))
 
 

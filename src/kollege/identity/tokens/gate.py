@@ -26,6 +26,12 @@ class TokenGate:
     def enter(self, tx: Transaction, caller: Caller, account_id: str) -> Actor:
         return rights.enter(tx, caller, account_id)
 
+    def enter_again(self, tx: Transaction, caller: Caller, account_id: str) -> Actor:
+        whose = {"digest": caller.token.digest, "user": caller.user.id, "account": account_id, "now": tx.now}
+        token, membership = tx.row_of_each(tokens.by_digest(), rights.in_account(), **whose)
+        confirmed = _in_browser_of(caller, tokens.caller_from(tx, token, caller.token.digest))
+        return rights.enter_with(tx, confirmed, account_id, membership)
+
     def entrance_for(self, tx: Transaction, callers: Sequence[Caller], account_id: str) -> Callable[[Caller], Actor]:
         live = tokens.live_among(tx, [caller.token.digest for caller in callers])
         own = rights.memberships_in(tx, account_id, [caller.user.id for caller in callers])

@@ -149,7 +149,7 @@ def digest(secret: str) -> str:
 
 
 def caller_with(tx: Transaction, token_digest: str) -> Caller:
-    return caller_from(tx, tx.row(_by_digest(), digest=token_digest, now=tx.now), token_digest)
+    return caller_from(tx, tx.row(by_digest(), digest=token_digest, now=tx.now), token_digest)
 
 
 def live_among(tx: Transaction, digests: Collection[str]) -> dict[str, _CallerRow]:
@@ -233,7 +233,7 @@ def _callers() -> Select[*tuple[Any, ...]]:
 
 
 @query(rows=_CallerRow)
-def _by_digest() -> ClauseElement:
+def by_digest() -> ClauseElement:
     return _callers().where(tokens.c.digest == string("digest"))
 
 

@@ -93,7 +93,7 @@ async def _extracted(pipeline: Pipeline, origin: Origin, actor: Actor, row: File
 
     def read(tx: Transaction) -> tuple[FileRow, str]:
         """The caller's rights may have changed while they waited."""
-        still = pipeline.gate.enter(tx, pipeline.gate.confirm(tx, actor), actor.account.public_id)
+        still = pipeline.gate.enter_again(tx, actor, actor.account.public_id)
         found = find_file(tx, still, row.public_id)
         return found, text_from(tx, found, start, RESULT_CHARACTERS + 1)
 

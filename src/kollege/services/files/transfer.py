@@ -66,7 +66,7 @@ async def _fill(
 
     def complete(tx: Transaction) -> FileRow:
         events.lock_account(tx, actor.account.public_id)
-        still = pipeline.gate.enter(tx, pipeline.gate.confirm(tx, actor), actor.account.public_id)
+        still = pipeline.gate.enter_again(tx, actor, actor.account.public_id)
         file = find_file(tx, still, file_id)
         require_empty(file)
         tx.update(files, {"id": file.id}, size=size, storage_key=key)

@@ -9,7 +9,7 @@ from kollege.core.calls.operation import operation
 from kollege.core.site import Transaction
 from kollege.core.text.markdown import Markdown
 from kollege.modules.chat import hooks
-from kollege.modules.chat.channels import find_channel, require_writable
+from kollege.modules.chat.channels import find_channel, require_unarchived, require_writable
 from kollege.modules.chat.inbox_source import MESSAGES, conversation_of
 from kollege.modules.chat.messages import Message, describe_own, find_in_channel, no_such_message, root_of
 from kollege.modules.chat.tables import ChannelRow, MessageRow
@@ -52,7 +52,7 @@ def chat_send_message(tx: Transaction, actor: Actor, args: Send) -> Sent:
     """Post in a channel, DM or thread. @handle notifies a user, @channel all its people."""
     channel = channel_to_write_in(tx, actor, args.channel_id)
     require_text(args.body, has_files=bool(args.file_ids))
-    require_writable(tx, actor, channel)
+    require_unarchived(channel)
     root = _thread(tx, actor, channel, args.thread_id) if args.thread_id else None
     root_id = root.id if root else None
     with events.in_bulk(tx, actor.account.id):
@@ -64,6 +64,8 @@ def chat_send_message(tx: Transaction, actor: Actor, args: Send) -> Sent:
         told = taking_as_answer.answer(tx, actor, text) if may_answer else None
         handles = args.body.mentions
         delivery = notify(tx, actor, channel, message_id, root_id, handles, told=[told.user_id] if told else ())
+    if not delivery["notified"]:  # A partner who got an item can be written to. A refusal undoes all this.
+        require_writable(tx, actor, channel)
     if told:
         add_to(delivery, told.delivery)
     if actor.scope["viewer_is_guest"]:
