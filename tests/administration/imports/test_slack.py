@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from kollege.administration.imports.slack import history, importing
+from kollege.administration.imports.slack import history, packing
 from kollege.db.errors import DatabaseUnavailable
 from kollege.db.search import fts5
 from kollege.modules.time_clock.calculation.days import WEEKDAYS
@@ -162,7 +162,7 @@ def test_a_dry_run_writes_nothing_and_an_interrupted_import_goes_on(
         if next(calls, None) is None:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(importing, "MESSAGES_A_BATCH", 2)
+    monkeypatch.setattr(packing, "MESSAGES_A_BATCH", 2)
     with monkeypatch.context() as patched:
         patched.setattr(history, "append", append_until_interrupted)
         path = str(agency.zip(tmp_path / "first.zip"))
@@ -257,7 +257,7 @@ def test_a_message_sent_during_the_import_leaves_the_order_intact(world, run, mo
             world.anna.say("#general", "new")
         return imported_before(tx, account_id, keys)
 
-    monkeypatch.setattr(importing, "MESSAGES_A_BATCH", 2)
+    monkeypatch.setattr(packing, "MESSAGES_A_BATCH", 2)
     monkeypatch.setattr(history, "imported_before", send_between_batches)
     run(export)
 
@@ -317,7 +317,8 @@ def test_a_bad_map_or_workspace_is_refused(world, kollege, run, tmp_path):
     for handle in (world.scout.handle, world.zoe.handle, "nobody"):
         assert "not a person in this account" in kollege.refused("invalid", *command, "--map", f"ida={handle}")
     assert "names 0 users" in kollege.refused("invalid", *command, "--map", "who=anna")
-    assert "SLACK_USER=HANDLE" in kollege.refused("invalid", *command, "--map", "ida")
+    assert "--map: 'ida' needs" in kollege.refused("invalid", *command, "--map", "ida")
+    assert "both 'anna' and 'ben'" in kollege.refused("invalid", *command, "--map", "ida=anna", "--map", "ida=ben")
     assert "General" in kollege.refused("not_found", *command, "--workspace", "Other")
     assert "1  users" in kollege.text(*command)
     assert "already @ida" in kollege.refused("conflict", *command, "--map", "ida=anna")
@@ -391,7 +392,7 @@ def test_a_commit_that_fails_beside_the_next_batch_ends_the_import_and_leaves_no
             raise DatabaseUnavailable("the disk is full")
         commit(connection)
 
-    monkeypatch.setattr(importing, "MESSAGES_A_BATCH", 2)
+    monkeypatch.setattr(packing, "MESSAGES_A_BATCH", 2)
     with monkeypatch.context() as patched:
         patched.setattr(kind, "commit", fail_the_third)
         path = str(export.zip(tmp_path / "first.zip"))
@@ -407,7 +408,7 @@ def test_the_index_is_whole_and_merged_when_the_import_ends(world, run, monkeypa
     export.channel("general", "ida")
     for second in range(24):
         export.say("general", second, "ida", f"Zeitplan Plan {second}")
-    monkeypatch.setattr(importing, "MESSAGES_A_BATCH", 2)
+    monkeypatch.setattr(packing, "MESSAGES_A_BATCH", 2)
     monkeypatch.setattr(fts5, "PENDING_ENTRIES", 2)
     run(export, "--map", "ida=anna")
 

@@ -1,5 +1,6 @@
 """Importing from Slack, and what the commands of all imports share."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from kollege.administration.operator.lookup import find_account
 from kollege.core import events
 from kollege.core.actor import ACCOUNT
 from kollege.core.calls.fields import Input
-from kollege.core.errors import Invalid, NotFound
+from kollege.core.errors import NotFound
 from kollege.core.site import Site, Transaction
 from kollege.core.text.plain import name_key, quoted
 from kollege.db.query import query
@@ -31,16 +32,14 @@ class FromFile(IntoAccount):
 
 class FromSlack(FromFile):
     workspace: str
-    map: list[str]
     join_workspace: bool
 
 
-def from_slack(site: Site, args: FromSlack, progress: Progress) -> dict[str, Any]:
-    mapping = [_pair(text) for text in args.map]
+def from_slack(site: Site, args: FromSlack, people: Mapping[str, str], progress: Progress) -> dict[str, Any]:
     with site.operate("import_slack", write=False) as tx:
         account = _team_account(tx, args.account)
         workspace = _workspace(tx, account, args.workspace)
-    options = ImportOptions(args.file, account.id, workspace.id, mapping, args.dry_run, args.join_workspace)
+    options = ImportOptions(args.file, account.id, workspace.id, people, args.dry_run, args.join_workspace)
     summary = import_slack(site, options, progress)
     return summary.as_json() | {"dry_run": args.dry_run}
 
@@ -63,13 +62,6 @@ def options_for(site: Site, args: FromFile, *, workspace: str | None = None, **c
         dry_run=args.dry_run,
         **chosen,
     )
-
-
-def _pair(text: str) -> tuple[str, str]:
-    slack_user, _, handle = (part.strip() for part in text.rpartition("="))
-    if not (slack_user and handle):
-        raise Invalid("map", f"{quoted(text)} is not SLACK_USER=HANDLE.", de=f"{quoted(text)} ist nicht SLACK=HANDLE.")
-    return slack_user, handle
 
 
 def _team_account(tx: Transaction, public_id: str) -> AccountRow:

@@ -1,7 +1,6 @@
 """Short transactions with pauses between them, so that a running server's writes get their turn."""
 
 import gc
-import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, closing, contextmanager
@@ -10,10 +9,7 @@ from kollege.administration.imports.common.importer import Guard, Options, ungua
 from kollege.core import events
 from kollege.core.site import Origin, Site, Transaction
 from kollege.db.connection import Connection
-
-# Of the time that the last write took. SQLite's lock goes to whoever asks at the right moment, not in turn.
-PAUSE_SHARE = 0.2
-LEAST_PAUSE_SECONDS = 0.004
+from kollege.db.turns import Turns
 
 
 class Batches:
@@ -24,7 +20,7 @@ class Batches:
     ) -> None:
         self._site, self._connection, self._account_id = site, connection, account_id
         self._origin, self._guard = origin, guard
-        self._next_write = 0.0
+        self._turns = Turns(connection)
         self._committing: Future[None] | None = None
 
     @contextmanager
@@ -33,22 +29,21 @@ class Batches:
         if self._committing:
             self._committing.result()
         if write:
-            time.sleep(max(0, self._next_write - time.monotonic()))
+            self._turns.wait()
         with ExitStack() as ending:
             ending.enter_context(self._connection.transaction(write=write))
             tx = Transaction(self._connection, self._site, self._origin)
             if write:
                 events.lock_accounts(tx, [self._account_id])
                 self._guard(tx)
-            started = time.monotonic()
+                self._turns.begin()
             yield tx
             transaction = ending.pop_all()
 
         def end() -> None:
             transaction.close()
             if write:
-                ended = time.monotonic()
-                self._next_write = ended + max(LEAST_PAUSE_SECONDS, PAUSE_SHARE * (ended - started))
+                self._turns.end()
 
         if commit_on:
             self._committing = commit_on.submit(end)

@@ -33,14 +33,18 @@ class MessageDraft:
     user_id: int
     created_at: int
     body: str = ""
-    # The body's, worked out before the write.
-    words: Words | None = None
     edited_at: int | None = None
     # Only its place remains, to hold its thread.
     deleted: bool = False
     # (user, emoji)
     reactions: list[tuple[int, str]] = field(default_factory=list)
     uploads: list[FileDraft] = field(default_factory=list)
+    # Both are set just before the write, and so not in a dry run.
+    public_id: str = ""
+    words: Words | None = None
+    # Both are set by the write.
+    id: int = 0
+    channel_id: int = 0
 
 
 class Drafter:

@@ -9,7 +9,6 @@ from sqlalchemy import ClauseElement, select
 from kollege.administration.imports.slack.drafts import MessageDraft
 from kollege.administration.imports.tables import slack_messages
 from kollege.core.actor import ACCOUNT
-from kollege.core.ids import new_id
 from kollege.core.site import Transaction
 from kollege.db.query import query
 from kollege.db.rows import Row
@@ -20,8 +19,8 @@ from kollege.modules.chat.tables import ChannelRow, channel_members, channels, m
 from kollege.services.files.tables import files
 from kollege.services.search.indexing import IndexEntry
 
-# A thread's root, and its replies with their ids.
-Threads = dict[int, list[tuple[int, MessageDraft]]]
+# Replies, by the id of their thread's root.
+Threads = dict[int, list[MessageDraft]]
 
 
 class _KnownMessageRow(Row):
@@ -43,9 +42,9 @@ def imported_before(tx: Transaction, account_id: int, keys: Iterable[str]) -> se
 
 def append(tx: Transaction, channel: ChannelRow, drafts: Sequence[MessageDraft]) -> None:
     """They are in the order of time, and none is older than the channel's newest message."""
-    stored = list(zip(_insert(tx, channel, drafts), drafts, strict=True))
-    keys = {draft.key: message_id for message_id, draft in stored}
-    threads = _find_roots(tx, channel, stored, keys)
+    _insert(tx, channel, drafts)
+    keys = {draft.key: draft.id for draft in drafts}
+    threads = _find_roots(tx, channel, drafts, keys)
     tx.insert_many(
         slack_messages,
         [{"account_id": channel.account_id, "slack_id": key, "message_id": found} for key, found in keys.items()],
@@ -54,30 +53,36 @@ def append(tx: Transaction, channel: ChannelRow, drafts: Sequence[MessageDraft])
     tx.insert_many(
         reactions,
         [
-            {"message_id": message_id, "user_id": user_id, "emoji": emoji}
-            for message_id, draft in stored
+            {"message_id": draft.id, "user_id": user_id, "emoji": emoji}
+            for draft in drafts
             for user_id, emoji in draft.reactions
         ],
     )
-    replies = {reply_id for thread in threads.values() for reply_id, _ in thread}
-    last_post_id = max((id_ for id_, _ in stored if id_ not in replies), default=channel.last_post_id)
+    replies = {reply.id for thread in threads.values() for reply in thread}
+    last_post_id = max((draft.id for draft in drafts if draft.id not in replies), default=channel.last_post_id)
     tx.update(channels, {"id": channel.id}, last_message_at=drafts[-1].created_at, last_post_id=last_post_id)
     tx.run(_keep_channel_read(), channel=channel.id, before=channel.last_post_id, newest=last_post_id)
-    # Last, since any update makes FTS5 write out its terms, which is better left to the commit.
+
+
+def complete(tx: Transaction, account_id: int, drafts: Sequence[MessageDraft]) -> None:
+    """Index all that a write has appended, and attach its files.
+
+    This comes last, since any update makes FTS5 write out its terms, which is better left to the commit.
+    """
     entries = (
-        IndexEntry(id_, channel.id, d.user_id, d.created_at, d.words or d.body) for id_, d in stored if not d.deleted
+        IndexEntry(d.id, d.channel_id, d.user_id, d.created_at, d.words or d.body) for d in drafts if not d.deleted
     )
-    index_messages(tx, channel.account_id, entries)
-    for message_id, draft in stored:
+    index_messages(tx, account_id, entries)
+    for draft in drafts:
         if draft.uploads:
-            _attach(tx, channel, message_id, draft)
+            _attach(tx, draft)
 
 
-def _insert(tx: Transaction, channel: ChannelRow, drafts: Sequence[MessageDraft]) -> list[int]:
+def _insert(tx: Transaction, channel: ChannelRow, drafts: Sequence[MessageDraft]) -> None:
     """All outside threads for now, since a root gets its id only here."""
     rows = [
         {
-            "public_id": new_id("msg"),
+            "public_id": draft.public_id,
             "channel_id": channel.id,
             "user_id": draft.user_id,
             "body": draft.body,
@@ -90,35 +95,35 @@ def _insert(tx: Transaction, channel: ChannelRow, drafts: Sequence[MessageDraft]
         for draft in drafts
     ]
     tx.insert_many(messages, rows)
-    return tx.values(_newest(), channel=channel.id, limit=len(rows))[::-1]
+    newest = tx.values(_newest(), channel=channel.id, limit=len(rows))
+    for draft, message_id in zip(drafts, reversed(newest), strict=True):
+        draft.id, draft.channel_id = message_id, channel.id
 
 
-def _find_roots(
-    tx: Transaction, channel: ChannelRow, stored: list[tuple[int, MessageDraft]], keys: dict[str, int]
-) -> Threads:
+def _find_roots(tx: Transaction, channel: ChannelRow, drafts: Sequence[MessageDraft], keys: dict[str, int]) -> Threads:
     """Where a root is missing from the channel, its first reply stands in for it. That is noted in `keys`."""
 
     def stand_in(root_key: str) -> str:
         return f"{root_key} in {channel.id}"
 
-    wanted = {key for _, draft in stored if draft.root_key for key in (draft.root_key, stand_in(draft.root_key))}
+    wanted = {key for draft in drafts if draft.root_key for key in (draft.root_key, stand_in(draft.root_key))}
     found = tx.rows(_known_messages(), account=channel.account_id, keys=wanted)
     roots = {row.slack_id: row.thread_id or row.id for row in found if row.channel_id == channel.id}
     threads: Threads = defaultdict(list)
-    for message_id, draft in stored:
+    for draft in drafts:
         root_id = draft.root_key and (roots.get(stand_in(draft.root_key)) or roots.get(draft.root_key))
         if root_id and not draft.deleted:
-            threads[root_id].append((message_id, draft))
+            threads[root_id].append(draft)
         elif draft.root_key and not root_id:
-            keys[stand_in(draft.root_key)] = roots[stand_in(draft.root_key)] = message_id
-        roots[draft.key] = root_id or message_id
+            keys[stand_in(draft.root_key)] = roots[stand_in(draft.root_key)] = draft.id
+        roots[draft.key] = root_id or draft.id
     return threads
 
 
 def _hang_replies(tx: Transaction, channel: ChannelRow, threads: Threads) -> None:
     if not threads:
         return
-    moves = [{"reply": reply_id, "root": root_id} for root_id, thread in threads.items() for reply_id, _ in thread]
+    moves = [{"reply": reply.id, "root": root_id} for root_id, thread in threads.items() for reply in thread]
     tx.run_many(_move_into_thread(), moves)
     members = set(tx.values(_members(), channel=channel.id))
     counts: list[dict[str, Any]] = []
@@ -126,13 +131,13 @@ def _hang_replies(tx: Transaction, channel: ChannelRow, threads: Threads) -> Non
     following = set(tx.rows(_followers(), ids=threads))
     followed = {root_id for root_id, _ in following}
     for root in tx.rows(_roots(), ids=threads):
-        newest, last = threads[root.id][-1]
-        counts.append({"root": root.id, "added": len(threads[root.id]), "newest": newest, "at": last.created_at})
+        last = threads[root.id][-1]
+        counts.append({"root": root.id, "added": len(threads[root.id]), "newest": last.id, "at": last.created_at})
         if root.id in followed:
-            tx.run(_keep_thread_read(), root=root.id, before=root.last_reply_id, newest=newest)
-        authors = {root.user_id, *(reply.user_id for _, reply in threads[root.id])}
+            tx.run(_keep_thread_read(), root=root.id, before=root.last_reply_id, newest=last.id)
+        authors = {root.user_id, *(reply.user_id for reply in threads[root.id])}
         followers += [
-            {"thread_id": root.id, "user_id": user_id, "read_up_to": newest}
+            {"thread_id": root.id, "user_id": user_id, "read_up_to": last.id}
             for user_id in (members if channel.member_key else authors & members)
             if (root.id, user_id) not in following
         ]
@@ -140,11 +145,11 @@ def _hang_replies(tx: Transaction, channel: ChannelRow, threads: Threads) -> Non
     tx.insert_many(thread_followers, followers)
 
 
-def _attach(tx: Transaction, channel: ChannelRow, message_id: int, draft: MessageDraft) -> None:
+def _attach(tx: Transaction, draft: MessageDraft) -> None:
     for upload in draft.uploads:
         content = {"size": upload.source.size, "storage_key": upload.storage_key, "discard_at": None}
-        tx.update(files, {"public_id": upload.public_id}, **content, target=FILES.name, target_id=message_id)
-    reindex_message(tx, message_id, draft.words or draft.body)
+        tx.update(files, {"public_id": upload.public_id}, **content, target=FILES.name, target_id=draft.id)
+    reindex_message(tx, draft.id, draft.words or draft.body)
 
 
 @query

@@ -1,6 +1,6 @@
 """The import from start to end: check the whole export, plan, and then write in batches."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kollege.administration.imports.common.batches import rare_collections
 from kollege.administration.imports.common.importer import Progress
-from kollege.administration.imports.slack import history, uploads
+from kollege.administration.imports.slack import history, packing, uploads
 from kollege.administration.imports.slack.archive import open_archive
 from kollege.administration.imports.slack.channel_writer import ChannelWriter
 from kollege.administration.imports.slack.drafts import Drafter, MessageDraft
@@ -18,6 +18,7 @@ from kollege.administration.imports.slack.pipeline import Pipeline, open_pipelin
 from kollege.administration.imports.slack.places import Place, Places
 from kollege.administration.imports.slack.summary import ImportSummary
 from kollege.core import events
+from kollege.core.ids import new_id
 from kollege.core.site import Site, Transaction
 from kollege.core.text.slack.markup import Markup
 from kollege.core.text.words import Words
@@ -26,8 +27,6 @@ from kollege.modules.chat.tables import channels
 from kollege.services.files.limits import MAX_FILE_BYTES
 
 PEOPLE_A_BATCH = 100
-MESSAGES_A_BATCH = 1_000
-CHARACTERS_A_BATCH = 500_000
 
 
 @dataclass(frozen=True)
@@ -35,8 +34,8 @@ class ImportOptions:
     path: Path
     account_id: int
     workspace_id: int
-    # (a Slack user, the handle of the member who they are)
-    mapping: Sequence[tuple[str, str]]
+    # A Slack user -> the handle of the member who they are.
+    mapping: Mapping[str, str]
     dry_run: bool
     # Whether the channels' members are let into a restricted workspace.
     join_workspace: bool = False
@@ -72,17 +71,18 @@ class _Import:
             self._places.plan(tx, export.conversations, self._people)
             self._channel_writer.report_outsiders(tx, self._places.all)
         self._handles = {slack_id: person.handle for slack_id, person in self._people.items()}
+        self._posts_read = 0
 
     def run(self, progress: Progress) -> None:
-        if self._writes:
-            self._store_people()
-        done = 0
-        for place in self._places.all:
-            for count in self._fill(place):
-                done += count
-                progress("importing", done, self._export.message_count)
+        histories = ((place, self._drafts(place, progress)) for place in self._places.all)
         if not self._writes:
+            for batch in packing.in_batches(histories):
+                self._foresee(batch)
             return
+        self._store_people()
+        for batch in packing.in_batches(histories):
+            self._prepare(batch.drafts)
+            self._write(batch)
         if self._summary.messages or self._summary.channels:
             with self._pipeline.writing() as tx:
                 events.record(tx, self._account_id, "account.imported")  # Open apps load everything afresh.
@@ -95,26 +95,17 @@ class _Import:
                 for person in people:
                     store_person(tx, self._account_id, person)
 
-    def _fill(self, place: Place) -> Iterator[int]:
-        """Gives the number of messages after each batch."""
-        markup = Markup(self._handles, partial(self._places.name_seen_from, place))
+    def _markup(self, place: Place) -> Markup:
+        return Markup(self._handles, partial(self._places.name_seen_from, place))
+
+    def _drafts(self, place: Place, progress: Progress) -> Iterator[MessageDraft]:
+        markup = self._markup(place)
         drafter = Drafter(self._people, self._export.archive.uploads, markup, self._summary)
         self._channel_writer.count_unkept(place, markup)
-        self._for_each_target(place, partial(self._channel_writer.open, markup=markup))
-        for posts in batched(self._export.posts(place.conversations), MESSAGES_A_BATCH):
-            for drafts in _by_length(filter(None, map(drafter.draft, self._new_among(posts)))):
-                if self._writes:
-                    self._prepare(drafts)
-                with self._pipeline.writing() if self._writes else self._pipeline.reading() as tx:
-                    self._add(tx, place, drafts, markup)
-            yield len(posts)
-        if self._writes:
-            self._pipeline.catch_up()
-        self._for_each_target(place, self._channel_writer.finish)
-
-    def _for_each_target(self, place: Place, step: Callable[..., None]) -> None:
-        for target in place.targets if self._writes else ():
-            self._pipeline.with_next_write(partial(step, place=place, target=target))
+        for posts in batched(self._export.posts(place.conversations), packing.MESSAGES_A_BATCH):
+            yield from filter(None, map(drafter.draft, self._new_among(posts)))
+            self._posts_read += len(posts)
+            progress("importing", self._posts_read, self._export.message_count)
 
     def _new_among(self, posts: list[Post]) -> list[Post]:
         with self._pipeline.reading() as tx:
@@ -122,32 +113,36 @@ class _Import:
         self._summary.skip("messages", "they were imported before", len(known))
         return [post for post in posts if post.key not in known]
 
+    def _foresee(self, batch: packing.Batch) -> None:
+        with self._pipeline.reading() as tx:
+            for part in batch.parts:
+                for draft in part.drafts:
+                    self._places.target_for(tx, part.place, draft.created_at)
+
     def _prepare(self, drafts: list[MessageDraft]) -> None:
         for draft in drafts:
-            draft.words = Words.of(draft.body)
+            draft.public_id, draft.words = new_id("msg"), Words.of(draft.body)
         if any(draft.uploads for draft in drafts):
             with self._pipeline.writing(wait=True) as tx:
                 uploads.announce_uploads(tx, self._account_id, drafts)
             uploads.store_uploads(self._site.settings, drafts)
 
-    def _add(self, tx: Transaction, place: Place, drafts: list[MessageDraft], markup: Markup) -> None:
-        for target in place.targets if self._writes else ():  # Someone may have written since the last batch.
+    def _write(self, batch: packing.Batch) -> None:
+        with self._pipeline.writing() as tx:
+            for part in batch.parts:
+                self._write_part(tx, part)
+            history.complete(tx, self._account_id, batch.drafts)
+
+    def _write_part(self, tx: Transaction, part: packing.Part) -> None:
+        place, markup = part.place, self._markup(part.place)
+        for target in place.targets:
+            if part.is_first:
+                self._channel_writer.open(tx, place, target, markup)
+            # Someone may have written since the last batch.
             target.last_message_at = tx.get_one(channels, id=target.channel_id).last_message_at or 0
-        for target, run in groupby(drafts, lambda draft: self._places.target_for(tx, place, draft.created_at)):
-            its_drafts = list(run)
-            if self._writes:
-                if not target.channel_id:
-                    self._channel_writer.open(tx, place, target, markup)
-                history.append(tx, tx.get_one(channels, id=target.channel_id), its_drafts)
-
-
-def _by_length(drafts: Iterable[MessageDraft]) -> Iterator[list[MessageDraft]]:
-    """Long texts make for a long write, since every word is indexed."""
-    batch, characters = [], 0
-    for draft in drafts:
-        batch.append(draft)
-        if (characters := characters + len(draft.body)) > CHARACTERS_A_BATCH:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+        for target, run in groupby(part.drafts, lambda draft: self._places.target_for(tx, place, draft.created_at)):
+            if not target.channel_id:
+                self._channel_writer.open(tx, place, target, markup)
+            history.append(tx, tx.get_one(channels, id=target.channel_id), list(run))
+        for target in place.targets if part.is_last else ():
+            self._channel_writer.finish(tx, place, target)

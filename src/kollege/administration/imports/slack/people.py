@@ -1,7 +1,7 @@
 """Who Slack's users become. Only the operator's word makes one of them an existing user."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -43,7 +43,7 @@ class ImportedPerson:
 
 
 def plan_people(
-    tx: Transaction, account_id: int, export: SlackExport, mapping: Iterable[tuple[str, str]], summary: ImportSummary
+    tx: Transaction, account_id: int, export: SlackExport, mapping: Mapping[str, str], summary: ImportSummary
 ) -> dict[str, ImportedPerson]:
     """By Slack's id. It writes nothing."""
     everyone = export.users | _unlisted(export)
@@ -51,7 +51,7 @@ def plan_people(
         slack_id: ImportedPerson(slack_id, handle, guest, user_id, imported_before=True)
         for slack_id, handle, guest, user_id in tx.rows(_imported(), account=account_id)
     }
-    for reference, handle in mapping:
+    for reference, handle in mapping.items():
         slack_id, member = _find(everyone, reference), _member(tx, account_id, handle)
         person = people.setdefault(slack_id, ImportedPerson(slack_id, member.handle, member.guest, member.user_id))
         if person.user_id != member.user_id:

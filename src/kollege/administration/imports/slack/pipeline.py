@@ -1,6 +1,6 @@
 """Preparing one batch while the last is committed. Most of the index's work falls into the commit."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager
 
@@ -12,7 +12,7 @@ from kollege.db.search.choosing import search_index
 class Pipeline:
     def __init__(self, reads: Batches, writes: Batches, committer: Executor) -> None:
         self._reads, self._writes, self._committer = reads, writes, committer
-        self._due: list[Callable[[Transaction], None]] = [lambda tx: search_index(tx).expect_many()]
+        self._has_written = False
 
     def reading(self) -> AbstractContextManager[Transaction]:
         """It may not see the last batch yet."""
@@ -21,18 +21,10 @@ class Pipeline:
     @contextmanager
     def writing(self, *, wait: bool = False) -> Iterator[Transaction]:
         with self._writes.begin(write=True, commit_on=None if wait else self._committer) as tx:
-            while self._due:
-                self._due.pop(0)(tx)
+            if not self._has_written:
+                search_index(tx).expect_many()
+                self._has_written = True
             yield tx
-
-    def with_next_write(self, step: Callable[[Transaction], None]) -> None:
-        """For small steps, since a write of their own would first wait for the last commit."""
-        self._due.append(step)
-
-    def catch_up(self) -> None:
-        if self._due:
-            with self.writing():
-                pass
 
     def finish(self) -> None:
         """Afterwards all is on disk, and searches are as fast as ever."""

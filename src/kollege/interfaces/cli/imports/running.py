@@ -26,12 +26,13 @@ PeopleMap = Annotated[
 
 def pairs(option: str, given: list[str] | None) -> dict[str, str]:
     """From an option that is repeated, such as `--map NAME=HANDLE`."""
-    found = {}
+    found: dict[str, str] = {}
     for text in given or ():
         source, _, target = (part.strip() for part in text.rpartition("="))
         if not (source and target):
             raise Misuse(f"{option}: '{text}' needs what the file says, then =, then what it is to become.")
-        found[source] = target
+        if found.setdefault(source, target) != target:
+            raise Misuse(f"{option}: '{source}' cannot become both '{found[source]}' and '{target}'.")
     return found
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from kollege.interfaces.cli.imports.running import DryRun, importing
+from kollege.interfaces.cli.imports.running import DryRun, importing, pairs
 from kollege.interfaces.cli.member import Account
 from kollege.interfaces.cli.options import AsJson
 from kollege.interfaces.cli.output import show, table
@@ -34,10 +34,11 @@ def slack(
     from kollege.administration.operator.imports import FromSlack, from_slack
     from kollege.core.calls.validation import validate
 
-    arguments = {"file": file, "account": account, "workspace": workspace, "map": mapping or [], "dry_run": dry_run}
+    arguments = {"file": file, "account": account, "workspace": workspace, "dry_run": dry_run}
     arguments["join_workspace"] = join_workspace
+    people = pairs("--map", mapping)
     with importing(checks="files", writes="messages") as (site, progress):
-        done = from_slack(site, validate(FromSlack, arguments), progress)
+        done = from_slack(site, validate(FromSlack, arguments), people, progress)
     show(done, as_json, _slack_summary(done, account))
 
 
