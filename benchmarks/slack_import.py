@@ -38,7 +38,7 @@ def time_import(cache: Path, backends: Sequence[Backend], messages: int) -> Iter
 
 
 def _import(settings: Settings, export: Path, expected: dict[str, int]) -> tuple[float, float, int]:
-    """Seconds, CPU seconds and the peak resident bytes, sampled every 20 ms."""
+    """Seconds, and the CPU seconds and peak resident bytes of all its processes, sampled every 100 ms."""
     env = environment(settings)
     created = subprocess.check_output([*KOLLEGE, "account", "create", "Bench", "--admin", "boss", "--json"], env=env)
     command = [*KOLLEGE, "import", "slack", str(export), "--account", json.loads(created)["id"], "--json"]
@@ -46,8 +46,11 @@ def _import(settings: Settings, export: Path, expected: dict[str, int]) -> tuple
     with tempfile.TemporaryFile() as output, psutil.Popen(command, env=env, stdout=output) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                cpu_seconds, memory = sum(process.cpu_times()[:2]), max(memory, process.memory_info().rss)
-            time.sleep(0.02)
+                family = [process, *process.children()]
+                # The third and fourth are those of children that have ended.
+                cpu_seconds = sum(sum(each.cpu_times()[:4]) for each in family)
+                memory = max(memory, sum(each.memory_info().rss for each in family))
+            time.sleep(0.1)
         seconds = time.perf_counter() - started
         output.seek(0)
         summary = json.load(output)

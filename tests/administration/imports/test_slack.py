@@ -1,9 +1,10 @@
+import subprocess
 import threading
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from kollege.administration.imports.slack import history, packing
+from kollege.administration.imports.slack import history, packing, word_process
 from kollege.db.errors import DatabaseUnavailable
 from kollege.db.search import fts5
 from kollege.modules.time_clock.calculation.days import WEEKDAYS
@@ -250,15 +251,16 @@ def test_a_message_sent_during_the_import_leaves_the_order_intact(world, run, mo
     export.channel("general", "ida")
     for second in range(4):
         export.say("general", second, "ida", f"old {second}", root=0)
-    imported_before = history.imported_before
+    in_batches = packing.in_batches
 
-    def send_between_batches(tx, account_id, keys):
-        if any(ts(2) in key for key in keys):
-            world.anna.say("#general", "new")
-        return imported_before(tx, account_id, keys)
+    def send_between_batches(histories):
+        for number, batch in enumerate(in_batches(histories)):
+            if number == 2:  # The import reads one ahead, so it has written the first.
+                world.anna.say("#general", "new")
+            yield batch
 
     monkeypatch.setattr(packing, "MESSAGES_A_BATCH", 2)
-    monkeypatch.setattr(history, "imported_before", send_between_batches)
+    monkeypatch.setattr(packing, "in_batches", send_between_batches)
     run(export)
 
     assert conversations(world.anna) == {
@@ -401,6 +403,57 @@ def test_a_commit_that_fails_beside_the_next_batch_ends_the_import_and_leaves_no
 
     assert skipped(run(export))["messages: the export has them twice"] == 1
     assert world.anna.read("#general") == [f"old {second}" for second in range(6)]
+
+
+@pytest.mark.one_database
+def test_the_second_process_never_outlives_the_import_and_its_death_loses_nothing(
+    world, kollege, agency, run, client, monkeypatch, tmp_path
+):
+    started, complete = [], history.complete
+
+    def start(*arguments, **options):
+        started.append(subprocess.Popen(*arguments, **options))
+        return started[-1]
+
+    def complete_and_kill(*arguments):
+        complete(*arguments)
+        started[0].kill()
+
+    monkeypatch.setattr(packing, "MESSAGES_A_BATCH", 2)
+    monkeypatch.setattr(word_process, "Popen", start)
+    monkeypatch.setattr(history, "complete", complete_and_kill)
+    path = str(agency.zip(tmp_path / "first.zip"))
+    assert "ended early" in kollege.refused("unavailable", "import", "slack", path, "--account", world.account_id)
+
+    assert 0 < run(agency)["messages"] < 18
+    assert conversations(client("ida")) == AS_IDA
+    assert [process.returncode is None for process in started] == [False, False]
+    # So it fares when the import is killed.
+    alone = subprocess.run(word_process.COMMAND, input=b"", capture_output=True, timeout=60)
+    assert (alone.returncode, alone.stderr) == (0, b"")
+
+
+def test_many_short_conversations_share_their_writes(world, run, client, monkeypatch):
+    export, writes = SlackExport("ida"), []
+    for number in range(7):
+        export.channel(f"c{number}", "ida")
+        for second in range(number % 3):
+            export.say(f"c{number}", second, "ida", f"Plan {number}.{second}", root=0)
+    complete = history.complete
+
+    def count(tx, account_id, drafts):
+        writes.append(len(drafts))
+        complete(tx, account_id, drafts)
+
+    monkeypatch.setattr(packing, "MESSAGES_A_BATCH", 4)
+    monkeypatch.setattr(packing, "PLACES_A_BATCH", 3)
+    monkeypatch.setattr(history, "complete", count)
+    run(export)
+
+    assert writes == [3, 3, 0]
+    said = {f"c{number}": [f"Plan {number}.{second}" for second in range(number % 3)] for number in range(7)}
+    assert conversations(client("ida")) == {"general": [], **said}
+    assert len(client("ida").search(query="plan")["results"]) == 6
 
 
 def test_the_index_is_whole_and_merged_when_the_import_ends(world, run, monkeypatch):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 
 from kollege.administration.imports.common.batches import rare_collections
@@ -17,11 +17,11 @@ from kollege.administration.imports.slack.people import plan_people, store_perso
 from kollege.administration.imports.slack.pipeline import Pipeline, open_pipeline
 from kollege.administration.imports.slack.places import Place, Places
 from kollege.administration.imports.slack.summary import ImportSummary
+from kollege.administration.imports.slack.word_process import WordProcess, open_word_process
 from kollege.core import events
 from kollege.core.ids import new_id
 from kollege.core.site import Site, Transaction
 from kollege.core.text.slack.markup import Markup
-from kollege.core.text.words import Words
 from kollege.db.copying import batched
 from kollege.modules.chat.tables import channels
 from kollege.services.files.limits import MAX_FILE_BYTES
@@ -80,9 +80,10 @@ class _Import:
                 self._foresee(batch)
             return
         self._store_people()
-        for batch in packing.in_batches(histories):
-            self._prepare(batch.drafts)
-            self._write(batch)
+        with open_word_process() as process:
+            for batch in _prepared(packing.in_batches(histories), process):
+                self._store_uploads(batch.drafts)
+                self._write(batch)
         if self._summary.messages or self._summary.channels:
             with self._pipeline.writing() as tx:
                 events.record(tx, self._account_id, "account.imported")  # Open apps load everything afresh.
@@ -119,9 +120,7 @@ class _Import:
                 for draft in part.drafts:
                     self._places.target_for(tx, part.place, draft.created_at)
 
-    def _prepare(self, drafts: list[MessageDraft]) -> None:
-        for draft in drafts:
-            draft.public_id, draft.words = new_id("msg"), Words.of(draft.body)
+    def _store_uploads(self, drafts: list[MessageDraft]) -> None:
         if any(draft.uploads for draft in drafts):
             with self._pipeline.writing(wait=True) as tx:
                 uploads.announce_uploads(tx, self._account_id, drafts)
@@ -146,3 +145,15 @@ class _Import:
             history.append(tx, tx.get_one(channels, id=target.channel_id), list(run))
         for target in place.targets if part.is_last else ():
             self._channel_writer.finish(tx, place, target)
+
+
+def _prepared(batches: Iterator[packing.Batch], process: WordProcess) -> Iterator[packing.Batch]:
+    """It reads one batch ahead, whose words are worked out while the caller writes."""
+    for ready, following in pairwise(chain([None], batches, [None])):
+        if ready:
+            for draft, words in zip(ready.drafts, process.answer(), strict=True):
+                draft.public_id, draft.words = new_id("msg"), words
+        if following:
+            process.ask([draft.body for draft in following.drafts])
+        if ready:
+            yield ready
