@@ -37,7 +37,10 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 # These whole stories and sweeps take a third of the time there, so their second run counts as `outside`.
-SLOW_ON_POSTGRES = ("tests/administration/", "tests/agents/", "tests/product/", "tests/registry/")
+SLOW_ON_POSTGRES = tuple(
+    f"tests/{folder}/"
+    for folder in ("administration", "agents", "automation", "identity", "modules/time_clock", "product", "registry")
+)
 
 for name in [name for name in os.environ if name.startswith("KOLLEGE_")]:
     del os.environ[name]  # No test may reach a developer's own installation.
