@@ -9,6 +9,6 @@ export function words() {
     },
     actions: { webhook_revoke: t("revoke a webhook", "einen Webhook widerrufen") },
     steps: { webhook_list: t("list a channel's webhooks", "die Webhooks eines Kanals auflisten") },
-    management: "Webhooks",
+    management: t("webhooks", "Webhooks"),
   } satisfies Words;
 }
