@@ -29,7 +29,7 @@ class Unread(NamedTuple):
 
 def all_unread(tx: Transaction, actor: Actor) -> Unread:
     """Without muted channels."""
-    scope = {**actor.scope, "since": 0, "seen": []}
+    scope = {**actor.scope, "seen": []}
     listed = [tx.rows(statement, **scope) for statement in (unread_channels(), unread_threads())]
     muted = set(tx.values(_muted(), **actor.scope))
     rows = sorted((row for rows in listed for row in rows if row.channel_id not in muted), key=lambda row: -row.last_at)
@@ -40,7 +40,7 @@ def all_unread(tx: Transaction, actor: Actor) -> Unread:
 def unread_in(tx: Transaction, actor: Actor, channel_id: int, first_id: int | None) -> Unread:
     """With the channel's threads that they follow. `first_id` stands in for their first unread message."""
     top = [Passage(channel_id, None, first_id)] if first_id else _from_first_unread(tx, actor, channel_id, None)
-    rows = tx.rows(unread_threads(), **actor.scope, since=0, seen=[])
+    rows = tx.rows(unread_threads(), **actor.scope, seen=[])
     root_ids = [row.root_id for row in rows if row.channel_id == channel_id]
     threads = [each for root_id in root_ids for each in _from_first_unread(tx, actor, channel_id, root_id)]
     return Unread(top + threads, is_partial=len(rows) > MAX_CONVERSATIONS)

@@ -9,7 +9,7 @@ from kollege.automation.forges.news import PullRequestNews
 from kollege.automation.forges.tables import PullRequestRow, task_pull_requests
 from kollege.core.site import Transaction
 from kollege.db.query import query
-from kollege.db.sql import integer, string
+from kollege.db.sql import integer, string, unindexed
 from kollege.identity.accounts.rights import modules_in
 from kollege.identity.accounts.tables import accounts
 from kollege.modules.chat.tables import ChannelRow
@@ -60,5 +60,5 @@ def _announce(tx: Transaction, task_id: int) -> None:
 
 @query(rows=PullRequestRow)
 def _links() -> ClauseElement:
-    of_workspace = select(task_pull_requests).join(tasks).where(tasks.c.workspace_id == integer("workspace"))
-    return of_workspace.where(task_pull_requests.c.url == string("url"))
+    linked = select(task_pull_requests).join(tasks).where(task_pull_requests.c.url == string("url"))
+    return linked.where(unindexed(tasks.c.workspace_id) == integer("workspace"))

@@ -5,7 +5,7 @@ from sqlalchemy import ClauseElement, select
 from kollege.core.actor import ACCOUNT
 from kollege.core.site import Transaction
 from kollege.db.query import query
-from kollege.db.sql import integer
+from kollege.db.sql import integer, unindexed
 from kollege.identity.accounts.tables import memberships, users
 
 # Going through a larger team takes long enough to hold up writes.
@@ -48,7 +48,7 @@ def _people(employers: bool) -> ClauseElement:
     return (
         select(users.c.id, users.c.handle)
         .join_from(memberships, users)
-        .where(member.account_id == ACCOUNT, member.active, users.c.owner_id.is_(None))
+        .where(member.account_id == ACCOUNT, member.active, unindexed(users.c.owner_id).is_(None))
         .where(member.employer if employers else ~member.guest)
         .order_by(users.c.handle)
     )

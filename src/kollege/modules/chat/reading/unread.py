@@ -1,10 +1,12 @@
-"""The queries that find a user's unread conversations. All take `since`, and the listings the ids already `seen`."""
+"""The queries that find a user's unread conversations. Each may get `since`, and a listing needs the ids `seen`."""
 
-from sqlalchemy import ClauseElement, FromClause, null, select
+from typing import Any
+
+from sqlalchemy import ClauseElement, ColumnElement, FromClause, null, select
 
 from kollege.core.actor import VIEWER
 from kollege.db.query import query
-from kollege.db.sql import Condition, among, among_rows, integer
+from kollege.db.sql import Condition, among, among_rows, integer, when_given
 from kollege.modules.chat.messages import AuthoredMessageRow, message_rows
 from kollege.modules.chat.reading.channel_views import UnreadCountRow, is_listed, is_unread_post, unread_among
 from kollege.modules.chat.tables import channel_members, channels, messages, thread_followers
@@ -12,8 +14,6 @@ from kollege.modules.chat.threads import is_behind
 from kollege.modules.chat.visibility import channel_visible
 
 MAX_CONVERSATIONS = 40
-
-_SINCE = integer("since")
 
 
 class UnreadConversationRow(UnreadCountRow):
@@ -26,13 +26,13 @@ class UnreadConversationRow(UnreadCountRow):
 
 @query(rows=UnreadConversationRow)
 def unread_channels() -> ClauseElement:
-    unread = unread_among(*is_unread_post(), messages.c.created_at > _SINCE)
+    unread = unread_among(*is_unread_post(), _is_recent(messages.c.created_at))
     any_unread = _any_news(*is_unread_post())
     return (
         select(channels.c.id.label("channel_id"), channels.c.workspace_id, null().label("root_id"))
         .add_columns(channels.c.last_message_at.label("last_at"), *unread)
         .where(channels.c.id == channel_members.c.channel_id, channel_members.c.user_id == VIEWER)
-        .where(channels.c.last_post_id > channel_members.c.read_up_to, channels.c.last_message_at > _SINCE)
+        .where(channels.c.last_post_id > channel_members.c.read_up_to, _is_recent(channels.c.last_message_at))
         .where(is_listed(), channel_visible(), any_unread, ~among(channels.c.id, "seen"))
         .order_by(channels.c.workspace_id.is_not(None), channels.c.last_message_at.desc())
         .limit(MAX_CONVERSATIONS + 1)
@@ -43,13 +43,13 @@ def unread_channels() -> ClauseElement:
 def unread_threads() -> ClauseElement:
     root = messages.alias("root")
     is_unread_reply = (messages.c.thread_id == root.c.id, messages.c.id > thread_followers.c.read_up_to)
-    unread = unread_among(*is_unread_reply, messages.c.created_at > _SINCE)
+    unread = unread_among(*is_unread_reply, _is_recent(messages.c.created_at))
     any_unread = _any_news(*is_unread_reply)
     return (
         select(root.c.channel_id, channels.c.workspace_id, root.c.id.label("root_id"))
         .add_columns(root.c.last_reply_at.label("last_at"), *unread)
         .where(is_behind(), root.c.id == thread_followers.c.thread_id)
-        .where(root.c.last_reply_at > _SINCE, channels.c.id == root.c.channel_id)
+        .where(_is_recent(root.c.last_reply_at), channels.c.id == root.c.channel_id)
         .where(~channels.c.archived | channels.c.workspace_id.is_(None))
         .where(channel_visible(), any_unread, ~among(root.c.id, "seen"))
         .order_by(thread_followers.c.last_reply_id.desc())
@@ -84,4 +84,9 @@ def _any_news(*conditions: Condition) -> Condition:
 
 
 def _is_news(message: FromClause) -> list[Condition]:
-    return [message.c.user_id != VIEWER, message.c.deleted_at.is_(None), message.c.created_at > _SINCE]
+    return [message.c.user_id != VIEWER, message.c.deleted_at.is_(None), _is_recent(message.c.created_at)]
+
+
+def _is_recent(instant: ColumnElement[Any]) -> Condition:
+    """Without `since`, the index alone tells whether there is more than was counted."""
+    return when_given("since", lambda: instant > integer("since"))
