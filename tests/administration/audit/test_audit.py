@@ -157,3 +157,15 @@ def test_calls_that_are_stored_together_are_listed_in_the_order_they_came(world)
         *((client.handle, tool) for client, tool in calls),
         ("cleo", "account_list_members"),
     ]
+
+
+def test_small_pages_miss_no_change_that_lies_between_a_users_own_calls(world):
+    for number in range(4):
+        world.ben.user_update(status=f"Step {number}")
+        world.anna.account_update_member(user_id="ben", roles=["employer"] if number % 2 == 0 else [])
+        world.ben.user_update(status="")
+
+    whole = log(world.anna, user_id="ben")
+    assert [entry["tool"] for entry in whole[-12:]] == ["user_update", "account_update_member", "user_update"] * 4
+    for limit in (1, 2, 3):
+        assert log(world.anna, user_id="ben", limit=limit) == whole

@@ -100,14 +100,15 @@ def _events_for(
     ways: list[tuple[Way, int | None]] = [("newest", None)]
     if chosen.user_id or not actor.is_admin:
         actor_ids = [chosen.user_id] if chosen.user_id else tx.values(_own_agents(), **actor.scope)
-        ways = [("changes", None), *(("by_actor", actor_id) for actor_id in actor_ids)]
+        ways = [*(("by_actor", actor_id) for actor_id in actor_ids), ("changes", None)]
     elif chosen.tool:
-        ways = [("changes", None), ("by_tool", None)]
-    found = {
-        row.position: row
-        for way, actor_id in ways
-        for row in tx.rows(_events(way), **parameters, lowest=lowest, position=position, actor=actor_id)
-    }
+        ways = [("by_tool", None), ("changes", None)]
+    found: dict[int, LogRow] = {}
+    for way, actor_id in ways:
+        rows = tx.rows(_events(way), **parameters, lowest=lowest, position=position, actor=actor_id)
+        found |= {row.position: row for row in rows}
+        if len(found) >= parameters["limit"]:  # The page is full, so the other ways need not go further back.
+            lowest = sorted(found)[-parameters["limit"]]
     return [found[number] for number in sorted(found, reverse=True)]
 
 
@@ -171,7 +172,8 @@ def _events(way: Way) -> ClauseElement:
             literal(1).label("calls"),
         )
         .where(event.account_id == ACCOUNT, event.number >= integer("lowest"), event.number < integer("position"))
-        .where(indexed[way])
+        # The first test is cheap, and rules out most before it is asked whether they are disclosed.
+        .where(indexed[way], _allowed([event.actor_id, event.user_id], event.tool, event.at))
         .where(or_(is_call, disclosed), _allowed([event.actor_id, changed_user], event.tool, event.at))
         .order_by(event.number.desc())
         .limit(integer("limit"))
