@@ -12,7 +12,7 @@ from kollege.core.actor import ACCOUNT
 from kollege.core.clock import MINUTE
 from kollege.core.site import Transaction
 from kollege.db.query import query
-from kollege.db.sql import among, integer, integer_rows
+from kollege.db.sql import among, among_rows, integer, integer_rows
 from kollege.modules.time_clock.calculation.absences import Absence
 from kollege.modules.time_clock.calculation.days import Day
 from kollege.modules.time_clock.calculation.students import monday_of
@@ -97,9 +97,14 @@ def _worked_when_sick(
 def _work_inside() -> ClauseElement:
     """Each entry once, also where spans overlap."""
     entries, spans = time_entries.c, integer_rows("spans", "worker", "first_day", "last_day")
-    inside = (entries.user_id == spans.c.worker) & entries.day.between(spans.c.first_day, spans.c.last_day)
-    found = select(*entries["id", "user_id", "day", "minutes"]).join_from(spans, time_entries, inside)
-    return found.where(entries.account_id == ACCOUNT).distinct()
+    entry = time_entries.alias().c
+    inside = select(entry.id).where(
+        entry.user_id == spans.c.worker,
+        entry.account_id == ACCOUNT,
+        entry.day.between(spans.c.first_day, spans.c.last_day),
+    )
+    found = select(*entries["id", "user_id", "day", "minutes"])
+    return found.join_from(spans, time_entries, among_rows(entries.id, inside.correlate(spans))).distinct()
 
 
 @query
