@@ -1,3 +1,4 @@
+import re
 from contextlib import closing
 from functools import partial
 
@@ -5,6 +6,7 @@ import pytest
 
 from kollege.agents.approvals.watching import _seeing
 from kollege.agents.runs.sources import own_dm
+from kollege.automation.forges import links
 from kollege.db.schema import metadata
 from kollege.identity.accounts.guests import showings_of
 from kollege.modules.chat.inbox_source import _earlier
@@ -12,6 +14,7 @@ from kollege.modules.chat.reading.unread import newest_unread
 from kollege.modules.chat.writing import notifying
 from kollege.modules.standups import participants
 from kollege.modules.tasks.editing import people
+from kollege.services.inbox import inbox_tools
 from tests.support.queries import plan_of
 
 
@@ -75,3 +78,20 @@ def test_readers_among_some_users_are_found_without_walking_their_account(world,
     steps = [step for step in plan_of(world, statement()) if step.startswith("SEARCH memberships USING")]
     assert steps
     assert all(step.endswith("AND user_id=?)") for step in steps), steps
+
+
+@pytest.mark.postgres_only
+def test_checking_a_few_items_hashes_no_table(world):
+    with closing(world.site.database.connect()) as connection:
+        compiled = inbox_tools._page().compiled_for(connection.dialect)
+        flags = {name: name.startswith("reaches_") for name in compiled.parameters if re.search("reaches_|is_", name)}
+        parameters = dict.fromkeys(compiled.parameters, 1) | flags
+        plan = "\n".join(line for (line,) in connection.execute(f"EXPLAIN {compiled.sql}", parameters)[0])
+
+    assert "SubPlan" in plan
+    assert "hashed SubPlan" not in plan, plan
+
+
+@pytest.mark.one_database
+def test_a_pull_requests_links_are_found_by_its_address(world):
+    assert plan_of(world, links._links())[0].endswith("(url=?)")

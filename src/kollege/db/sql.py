@@ -8,8 +8,10 @@ from sqlalchemy import (
     BigInteger,
     BindParameter,
     Boolean,
+    BooleanClauseList,
     ColumnElement,
     Dialect,
+    Exists,
     Select,
     TableValuedAlias,
     Text,
@@ -20,6 +22,7 @@ from sqlalchemy import (
     type_coerce,
 )
 from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql import operators
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 from sqlalchemy.types import NullType
@@ -86,6 +89,26 @@ def integer_rows(name: str, *columns: str) -> TableValuedAlias:
 def when_given(name: str, build: Callable[[], Condition]) -> Condition:
     """A condition that is in the statement only if the parameter `name` is given. Other callers pay nothing."""
     return _WhenGiven(name, build)
+
+
+@compiles(BooleanClauseList, "postgresql")
+def _compile_and_or(element: BooleanClauseList, compiler: Any, **options: Any) -> Any:
+    if element.operator is operators.or_:
+        options["within_or"] = True
+    return compiler.visit_expression_clauselist(element, **options)
+
+
+@compiles(Exists, "postgresql")
+def _compile_exists(element: Any, compiler: Any, **options: Any) -> Any:
+    """Within an OR it is asked row by row, as on SQLite.
+
+    Without the offset, PostgreSQL plans it twice, the second time to hash all rows for which it could hold. That
+    doubles the planning at each level of a permission check, and may read every message to check fifty.
+    """
+    rows = element.element.element
+    if options.get("within_or") and rows._offset_clause is None:
+        element = rows.offset(0).exists()
+    return compiler.visit_unary(element, **options)
 
 
 class _WhenGiven(ColumnElement[bool]):
