@@ -94,15 +94,15 @@ def build() -> None:
             asset.unlink()  # The main style sheet already holds those of the lazy pages.
         else:
             asset.with_name(f"{asset.name}.gz").write_bytes(gzip.compress(asset.read_bytes(), mtime=0))
+    # Being injected, the entry's own code is in these too. The entry would only cost a request.
     needed = [Path(found["path"]).name for found in outputs[main]["imports"] if found["kind"] == "import-statement"]
     page = (
         (WEB / "index.html")
         .read_text()
         .format(
-            main=main,
             style=style,
             icon=next(name for name in outputs if name.endswith(".svg")),
-            preloads="".join(f'<link rel="modulepreload" href="/assets/{name}">' for name in needed),
+            scripts="".join(f'<script type="module" src="/assets/{name}"></script>' for name in needed),
         )
     )
     (BUNDLE / "index.html").write_text(page)

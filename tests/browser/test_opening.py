@@ -53,18 +53,24 @@ def test_the_last_channel_is_fetched_beside_the_sidebar_and_passed_over_once_it_
     anna.chat_update_members(channel_id=channel, add=[ben.id])
     anna.chat_send_message(channel_id=channel, body="Soon")
     page = screens.open(ben, f"c/{channel}")
-    expect(page).to_have_title("#plans – Acme")
+    page.wait_for_function("id => Object.values(localStorage).includes(JSON.stringify(id))", arg=channel)
     expect(page.get_by_role("log")).to_contain_text("Soon")
 
-    held = []
-    page.route("**/chat_list_joined", lambda route: held.append(route), times=1)
-    with page.expect_response("**/chat_get_messages"), page.expect_request("**/chat_list_joined"):
+    # A route that does nothing leaves its request unanswered.
+    page.route("**/chat_list_joined", lambda route: None)
+    with page.expect_response("**/chat_get_messages"):
         page.goto(screens.address(ben))
-    expect(page.get_by_role("status", name="Loading")).to_be_visible()
-    held[0].continue_()
-    expect(page.get_by_role("log")).to_contain_text("Soon")
+    expect(page.get_by_role("navigation")).to_have_count(0)
 
     page.goto("about:blank")
+    page.unroute_all()
+    page.route("**/chat_get_messages", lambda route: None)
+    page.goto(screens.address(ben))
+    expect(page.get_by_role("heading", level=1)).to_have_text("plans")
+    expect(page.locator("[data-message]")).to_have_count(0)
+
+    page.goto("about:blank")
+    page.unroute_all()
     anna.chat_update_members(channel_id=channel, remove=[ben.id])
     screens.expect_failed("chat_get_messages")
     page.goto(screens.address(ben))

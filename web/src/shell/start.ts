@@ -19,5 +19,5 @@ export async function enterAccount(): Promise<void> {
   const loading = everything();
   startFollowing(account.value.cursor);
   await loading;
-  for (const feature of features()) feature.afterLoad?.();
+  await Promise.all(features().map((feature) => feature.afterLoad?.()));
 }

@@ -27,8 +27,8 @@ export interface Feature {
   beforeLoad?: () => void;
   /** What every page needs. It runs before the first one is shown, and again when the account changes. */
   load?: () => Promise<unknown>;
-  /** Once, when every feature has loaded. */
-  afterLoad?: () => void;
+  /** Once, when every feature has loaded. The first page waits for a promise that it gives. */
+  afterLoad?: () => unknown;
 }
 
 export interface Preloadable {

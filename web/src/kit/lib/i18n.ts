@@ -26,7 +26,8 @@ export function count(amount: number, en: [string, string], de: [string, string]
 }
 
 export function listOf(names: string[]): string {
-  return new Intl.ListFormat(language.value).format(names);
+  // The first format takes milliseconds to make.
+  return names.length > 1 ? new Intl.ListFormat(language.value).format(names) : (names[0] ?? "");
 }
 
 /** The word for one of some fixed values, if it is one of them. */

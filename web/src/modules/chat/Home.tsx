@@ -1,26 +1,11 @@
 import { Hash } from "lucide";
 import { useLayoutEffect } from "preact/hooks";
-import type { Channel } from "@/kit/api/types";
 import { t } from "@/kit/lib/i18n";
-import { recall } from "@/kit/lib/storage";
-import { channelHref, isDirect, joined } from "@/kit/state/channels";
+import { channelHref } from "@/kit/state/channels";
 import { href, navigate } from "@/kit/state/router";
-import { account, hasModule, ownKey } from "@/kit/state/session";
+import { account, hasModule } from "@/kit/state/session";
 import { Empty, Page } from "@/kit/ui/Page";
-
-export function lastChannelId(): string {
-  return recall(ownKey("channel"), "");
-}
-
-export function homeChannel(): Channel | undefined {
-  const last = lastChannelId();
-  return (
-    joined.value.find(({ id }) => id === last) ??
-    joined.value.find(({ name }) => name === "general") ??
-    joined.value.find((one) => !isDirect(one)) ??
-    joined.value[0]
-  );
-}
+import { homeChannel } from "./opening";
 
 /** Goes on to the channel that was open last, or waits for a first one. */
 export function Home() {

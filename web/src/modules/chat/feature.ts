@@ -4,15 +4,13 @@ import { fill, OverApp, SidebarFoot, SidebarLists } from "@/kit/features/slots";
 import type { Feature } from "@/kit/features/types";
 import { t } from "@/kit/lib/i18n";
 import { channelHref, channels } from "@/kit/state/channels";
-import { navigate, query, route } from "@/kit/state/router";
 import { hasModule, isInternal } from "@/kit/state/session";
 import { lazy } from "@/kit/ui/Page";
 import { ChannelList, DirectList } from "./channels/ChannelList";
 import { ChannelPage } from "./channels/ChannelPage";
 import { DmButton } from "./channels/NewDm";
-import { homeChannel, lastChannelId } from "./Home";
 import { Permalink } from "./messages/Permalink";
-import { timelineOf } from "./messages/timeline";
+import { awaitOpenChannel, fetchOpenChannel } from "./opening";
 import { words } from "./words";
 import { resumeOutbox } from "./writing/outbox";
 import { UnsentNote } from "./writing/Unsent";
@@ -56,8 +54,8 @@ export const chat = {
   ],
   beforeLoad: fetchOpenChannel,
   afterLoad: () => {
-    leaveHome();
     resumeOutbox();
+    return awaitOpenChannel();
   },
 } satisfies Feature;
 
@@ -70,18 +68,4 @@ function hrefOfName(word: string): string | undefined {
   const name = word.slice(1).toLowerCase();
   const [only, another] = [...channels.peek().values()].filter((channel) => channel.name === name);
   return only && !another ? channelHref(only.id) : undefined;
-}
-
-/** So that its messages travel together with the sidebar. */
-function fetchOpenChannel(): void {
-  const [path, channelId] = route.value.length ? route.value : ["c", lastChannelId()];
-  if (path === "c" && channelId && hasChat() && !query.value.has("m")) timelineOf(channelId, null).show();
-}
-
-/** Before anything is drawn, so that the messages travel meanwhile. */
-function leaveHome(): void {
-  const channel = !route.value.length && homeChannel();
-  if (!channel) return;
-  navigate(channelHref(channel.id), { replace: true });
-  fetchOpenChannel();
 }

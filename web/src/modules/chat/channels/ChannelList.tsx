@@ -128,7 +128,7 @@ function prefetchAtRest(event: PointerEvent): void {
 
 function prefetch(event: PointerEvent): void {
   const channelId = (event.target as Element).closest("a")?.pathname.split("/").at(-1);
-  if (channelId) timelineOf(channelId, null).show();
+  if (channelId) void timelineOf(channelId, null).show();
 }
 
 function Item({ channel, current }: { channel: Channel; current: boolean }) {

@@ -44,7 +44,7 @@ export function MessageList({ channel, timeline, reading, target, unreadThreads,
   );
   useLayoutEffect(() => {
     timeline.watchers++;
-    target ? jumpTo(target) : timeline.show();
+    target ? jumpTo(target) : void timeline.show();
     return () => void timeline.watchers--;
   }, [timeline, target]);
   useEffect(() => {

@@ -29,9 +29,10 @@ export class Timeline {
   ) {}
 
   /** Make sure that there is something to show, and that it includes `around`. */
-  show(around?: string): void {
+  async show(around?: string): Promise<void> {
     const known = this.messages.value;
     if (around ? !known?.some(({ id }) => id === around) : !known && !this.loading) void this.reload(around);
+    await this.loading;
   }
 
   reload(around?: string): Promise<void> {

@@ -62,7 +62,7 @@ export function useScroll(timeline: Timeline, isPartial: boolean) {
   const jumpTo = (id: string | null) => {
     if (id) {
       timeline.place = { id, offset: (scroller.current?.clientHeight ?? 0) / 4 };
-      timeline.show(id);
+      void timeline.show(id);
     } else timeline.toEnd();
     restore();
   };
