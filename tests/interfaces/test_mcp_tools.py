@@ -1,7 +1,10 @@
 """Which tools a token is shown over MCP, and how calls to them are answered."""
 
+from threading import current_thread
+
 import pytest
 
+from kollege.core.calls.operation import Operation
 from kollege.core.modules import MODULES
 from tests.support.client import OPERATIONS
 from tests.support.mcp import REVISIONS, Mcp
@@ -101,3 +104,20 @@ def test_a_refusal_is_in_the_users_language(world):
 def test_whoami_needs_no_arguments_and_keeps_its_nulls(world, revision):
     world.member("anna", account_id=world.zoe.account_id)
     assert Mcp(world.anna, revision).result("tools/call", name="whoami")["structuredContent"]["account_id"] is None
+
+
+@pytest.mark.one_database
+def test_listing_the_schemas_holds_up_no_call(world, monkeypatch):
+    threads = []
+    for name in ("input_schema", "as_tool"):
+        work_out = getattr(Operation, name).func
+        noting = property(lambda operation, work_out=work_out: threads.append(current_thread()) or work_out(operation))
+        monkeypatch.setattr(Operation, name, noting)
+    assert Mcp(world.anna).result("tools/list")["tools"]
+    assert world.app.request("GET", "/api/v1/openapi.json").status == 200
+
+    async def loop_thread():
+        return current_thread()
+
+    assert threads
+    assert world.app.run(loop_thread()) not in threads

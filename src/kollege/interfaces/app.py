@@ -162,7 +162,8 @@ class App:
         await self.pipeline.read(Origin("readyz"), lambda tx: last_numbers(tx, [0]))
         return JSONResponse({"status": "ok"})
 
-    async def _openapi(self, request: Request) -> Response:
+    def _openapi(self, request: Request) -> Response:
+        """Synchronous, so that it runs in a thread. The first time, the schemas take a second to work out."""
         return JSONResponse(openapi_document(self.pipeline.operations.values()))
 
 

@@ -1,5 +1,6 @@
 """The official SDK speaks the protocol. This hands its calls to the pipeline."""
 
+import asyncio
 from base64 import b64encode
 from typing import Any
 
@@ -13,6 +14,7 @@ from starlette.types import Scope
 
 from kollege import __version__
 from kollege.core.actor import Caller
+from kollege.core.calls.operation import Operation
 from kollege.core.calls.pictured import MEDIA_TYPE, picture_in
 from kollege.core.calls.pipeline import Pipeline
 from kollege.core.calls.room import as_json
@@ -50,9 +52,8 @@ class Protocol:
             allowed = await self._pipeline.tools_for(_caller(context))
         except Refusal as refusal:
             raise MCPError(types.INTERNAL_ERROR, str(refusal)) from None
-        for operation in allowed:
-            if operation.name not in self._listed:
-                self._listed[operation.name] = types.Tool.model_validate(operation.as_tool)
+        if unlisted := [operation for operation in allowed if operation.name not in self._listed]:
+            self._listed |= await asyncio.to_thread(_as_tools, unlisted)  # Their schemas would hold up all calls.
         return types.ListToolsResult(tools=[self._listed[operation.name] for operation in allowed])
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> Any:
@@ -75,6 +76,10 @@ class Protocol:
         if picture := picture_in(result):
             content.append({"type": "image", "data": b64encode(picture).decode(), "mimeType": MEDIA_TYPE})
         return {"content": content, "structuredContent": result, "isError": False, "resultType": "complete"}
+
+
+def _as_tools(operations: list[Operation]) -> dict[str, types.Tool]:
+    return {operation.name: types.Tool.model_validate(operation.as_tool) for operation in operations}
 
 
 def _scope(context: Context) -> Scope:
