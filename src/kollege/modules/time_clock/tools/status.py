@@ -15,7 +15,7 @@ from kollege.core.errors import STALE_PAGE, Invalid
 from kollege.core.site import Transaction
 from kollege.core.sources import Narrowed
 from kollege.db.query import query
-from kollege.db.sql import integer
+from kollege.db.sql import integer, unindexed
 from kollege.identity.accounts.common_places import TEAM
 from kollege.identity.accounts.rights import can_act
 from kollege.identity.accounts.tables import memberships, users
@@ -163,6 +163,6 @@ def _clocked_in() -> ClauseElement:
         .join_from(time_entries, users)
         .join(memberships, (member.user_id == entries.user_id) & (member.account_id == entries.account_id))
         .where(entries.account_id == ACCOUNT, IS_RUNNING, chain_start() >= integer("since"))
-        .where(can_act(), ~member.guest)
+        .where(can_act(), ~unindexed(member.guest))
         .order_by(users.c.handle)
     )
