@@ -126,3 +126,10 @@ def test_the_overview_unfolds_remembers_it_and_filters_what_is_folded(world, scr
     expect(shown).to_have_text(["Handbook"])
     page.get_by_role("button", name="Pages under Handbook").click()
     expect(shown).to_have_text(["Handbook", "Rules", "Leave", "Travel"])
+
+    screens.expect_failed("page_list_branches")
+    page.route("**/page_list_branches", lambda route: route.abort())
+    page.get_by_role("button", name="Pages under Rules").click()
+    expect(shown).to_have_text(["Handbook", "Rules"])
+    page.get_by_label("Filter by title").fill("lea")
+    expect(shown).to_have_text(["Leave"])

@@ -18,11 +18,14 @@ const UNFOLDED = ownKey("unfolded ");
 
 /** The ids of the pages whose subpages are shown. */
 export const unfolded = signal(keysUnder(UNFOLDED).map((key) => key.slice(UNFOLDED.length)));
+/** Only unfolding needs the server. Folding works without it. */
+const unfoldings = signal(0);
 
 export function toggleUnfolded(id: string): void {
   const others = unfolded.value.filter((other) => other !== id);
   const opens = others.length === unfolded.value.length;
   unfolded.value = opens ? [...others, id] : others;
+  if (opens) unfoldings.value++;
   rememberOwn(UNFOLDED + id, opens || null);
 }
 
@@ -93,5 +96,5 @@ export function useUnfoldedTree() {
     const isInView = (page?: ListedPage): boolean => !!page && (!page.parent_id || isInView(byId.get(page.parent_id)));
     return new Tree(listed.filter(isInView));
   };
-  return useLoad(load, [unfolded.value], CHANGES);
+  return useLoad(load, [unfoldings.value], CHANGES);
 }
