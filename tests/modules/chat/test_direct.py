@@ -1,4 +1,7 @@
+import pytest
+
 from tests.support.client import OPERATIONS
+from tests.support.features.chat import send, tables_holding, upload
 
 
 def listed(client, **options):
@@ -97,6 +100,23 @@ def test_whoever_becomes_a_guest_stops_seeing_it_and_the_partner_keeps_it_read_o
     world.anna.refused("forbidden", "chat_send_message", channel_id=dm, body="lost")
     world.anna.refused("forbidden", "chat_edit_message", message_id=message, body="lost")
     assert world.anna.read(dm) == ["one"]
+
+
+@pytest.mark.parametrize("change", [{"active": False}, {"guest": True}])
+def test_a_send_to_a_partner_who_is_out_of_reach_leaves_nothing(world, change):
+    anna, scout = world.anna, world.scout
+    dms = {sender: sender.dm(world.ben) for sender in (anna, scout)}
+    world.ben.say(dms[anna], "Can you?")
+    (item,), file = anna.inbox(), upload(anna)
+    anna.account_update_member(user_id="ben", **change)
+    cursor = anna.events_list()["cursor"]
+
+    anna.refused("forbidden", "chat_send_message", channel_id=dms[anna], body="@scout lost", file_ids=[file])
+    anna.refused("forbidden", "chat_send_message", channel_id=dms[anna], body="lost", ack=[item["id"]])
+    scout.refused("forbidden", "chat_send_message", channel_id=dms[scout], body="@anna lost")
+    assert (tables_holding(world, "lost"), anna.events_list(cursor=cursor)["events"]) == ([], [])
+    assert ([each["id"] for each in anna.inbox()], scout.inbox()) == ([item["id"]], [])
+    assert send(anna, "#general", "Here", file_ids=[file])["message"]["files"][0]["id"] == file
 
 
 def test_an_admin_can_neither_read_nor_enter_a_dm_or_group(world):
