@@ -37,14 +37,15 @@ def test_long_lists_fill_the_window_in_their_first_frame_and_are_whole_soon_afte
     expect(page.locator("[data-message]").last).to_be_in_viewport()
 
     link = page.get_by_role("link", name="Tasks", exact=True)
-    with page.expect_request("**/TasksPage-*.js"):
+    with page.expect_response(lambda reply: "task_list_cards" in reply.url and "todo" in reply.request.post_data):
         link.hover()
+    anna.task_update(task_id="GEN-1", title="Changed before the click")
     page.evaluate(FIRST_FRAME, ".task-card")
     link.click()
     board = first_frame(page)
     assert board["count"] < 30
     assert board["bottom"] >= page.viewport_size["height"]
-    expect(cards(page, "To do")).to_have_text(titles)
+    expect(cards(page, "To do")).to_have_text(["Changed before the click", *titles[1:]])
 
 
 def test_the_last_channel_is_fetched_beside_the_sidebar_and_passed_over_once_it_is_left(world, screens):

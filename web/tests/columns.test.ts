@@ -139,3 +139,16 @@ test("a reload that finds the server away keeps the cards, and is made up for", 
   await answer([a]);
   equal(shown(), "a");
 });
+
+test("columns stay current until the last who follows them stops", async () => {
+  const { columns, shown } = await column([a, b]);
+  const stopAhead = stop;
+  stop = columns.follow();
+  stopAhead();
+  await tell({ kind: "task.changed", card: card("b", "0") });
+  equal(shown(), "ba");
+  stop();
+  stop = () => {};
+  await tell({ kind: "task.gone", task_id: "a" });
+  equal(shown(), "ba");
+});

@@ -1,6 +1,8 @@
 import { ChevronsUpDown, Command, LogOut, Settings } from "lucide";
 import { askToSignOut } from "@/identity/sign_in/signingOut";
+import { connected } from "@/kit/api/live";
 import { SidebarFoot, SidebarLists } from "@/kit/features/slots";
+import type { Page } from "@/kit/features/types";
 import { t } from "@/kit/lib/i18n";
 import { memberOf } from "@/kit/state/members";
 import { href, navigate, route } from "@/kit/state/router";
@@ -42,12 +44,8 @@ export function Sidebar() {
           </li>
           {pages()
             .filter((page) => page.position !== undefined)
-            .map(({ path, Page, icon, label, count }) => (
-              <NavItem key={path} href={href(path)} current={route.value[0] === path} onApproach={Page.preload}>
-                {icon && <Icon of={icon} />}
-                <span class="grow clip">{label?.()}</span>
-                {!!count?.() && <span class="badge">{capped(count())}</span>}
-              </NavItem>
+            .map((page) => (
+              <PageLink key={page.path} {...page} />
             ))}
         </ul>
         <SidebarLists />
@@ -67,6 +65,21 @@ export function Sidebar() {
         <Icon of={Settings} />
       </button>
     </nav>
+  );
+}
+
+function PageLink({ path, Page, icon, label, count, fetchAhead }: Page) {
+  const current = route.value[0] === path;
+  const prepare = () => {
+    // Not without a connection, since a browser never asks again for a module that failed.
+    if (!current && connected.value) void Promise.allSettled([Page.preload?.(), fetchAhead?.()]);
+  };
+  return (
+    <NavItem href={href(path)} current={current} onApproach={prepare}>
+      {icon && <Icon of={icon} />}
+      <span class="grow clip">{label?.()}</span>
+      {!!count?.() && <span class="badge">{capped(count())}</span>}
+    </NavItem>
   );
 }
 

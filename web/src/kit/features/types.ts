@@ -33,7 +33,7 @@ export interface Feature {
 
 export interface Preloadable {
   /** Fetches its code ahead of time. */
-  preload?: () => void;
+  preload?: () => Promise<unknown>;
 }
 
 /** A page under `/a/<account>/<path>`. It reads the rest of the path from `route`. */
@@ -47,6 +47,8 @@ export interface Page {
   /** Its place in the sidebar, lowest first. Without one it is not listed there. */
   position?: number;
   count?: () => number;
+  /** Loads what it shows, when its link in the sidebar is about to be followed. That must then be kept current. */
+  fetchAhead?: () => Promise<unknown>;
 }
 
 /** A page under `/a/<account>/settings/<path>`. */

@@ -4,14 +4,24 @@ interface NavItemProps {
   href: string;
   current: boolean;
   unread?: boolean;
-  /** The pointer or the focus has come to it, so it may be followed soon. */
+  /** The pointer rests on it, or presses it, so it may be followed soon. */
   onApproach?: () => void;
   children: ComponentChildren;
 }
 
+const AT_REST = 80;
+let resting: ReturnType<typeof setTimeout> | undefined;
+
+function stopResting(): void {
+  clearTimeout(resting);
+}
+
 export function NavItem({ href, current, unread, onApproach, children }: NavItemProps) {
+  const rest = () => {
+    if (onApproach) resting = setTimeout(onApproach, AT_REST);
+  };
   return (
-    <li onPointerEnter={onApproach} onFocusIn={onApproach}>
+    <li onPointerEnter={rest} onPointerLeave={stopResting} onPointerDown={onApproach}>
       <a class={unread ? "nav-item unread" : "nav-item"} href={href} aria-current={current ? "page" : undefined}>
         {children}
       </a>

@@ -3,7 +3,6 @@ import { CircleAlert, type IconNode, PanelLeft } from "lucide";
 import type { ComponentChildren, ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
 import { ApiError } from "../api/client";
-import { connected } from "../api/live";
 import { type Loading, useLoad } from "../api/load";
 import type { Preloadable } from "../features/types";
 import { t } from "../lib/i18n";
@@ -128,7 +127,5 @@ export function lazy<Props extends object>(
     if (error) return <Failed error={error} retry={() => location.reload()} />;
     return Known ? <Known {...props} /> : <Spinner />;
   };
-  // Not without a connection, where the failure would last. Otherwise it is told once the component is shown.
-  const preload = () => connected.peek() && fetchCode().catch(() => {});
-  return Object.assign(Lazy, { preload });
+  return Object.assign(Lazy, { preload: fetchCode });
 }

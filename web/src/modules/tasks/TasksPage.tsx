@@ -9,12 +9,14 @@ import { hasDialog, openDialog } from "@/kit/ui/overlays/Dialog";
 import { Empty, Failed, PageHead, Spinner } from "@/kit/ui/Page";
 import { taskHref } from "./address";
 import { Board } from "./board/Board";
-import { type Columns, useColumns } from "./board/columns";
+import type { Columns } from "./board/columns";
 import { Filters, filterInAddress, statusesInAddress } from "./board/Filters";
 import { List } from "./board/List";
 import { SelectionBar } from "./board/SelectionBar";
 import { Selection } from "./board/selection";
+import { fetchColumnsAhead, useColumns } from "./board/useColumns";
 import { fieldsFrom, NewTask, taskWorkspaces } from "./NewTask";
+import { STATUSES } from "./names";
 import { Panel } from "./panel/Panel";
 import { BelowEmptyBoard } from "./slots";
 
@@ -83,6 +85,11 @@ export function TasksPage() {
       {key && <Panel key={key} reference={key} />}
     </>
   );
+}
+
+/** What the sidebar's link leads to. */
+export function fetchAhead(isMine: boolean): void {
+  fetchColumnsAhead(filterInAddress(isMine, new URLSearchParams()), STATUSES);
 }
 
 function isBlank(columns: Columns): boolean {

@@ -26,6 +26,7 @@ declare module "@/kit/api/client" {
 }
 
 const TasksPage = lazy(async () => (await import("./TasksPage")).TasksPage);
+const fetchAhead = async (isMine: boolean) => (await import("./TasksPage")).fetchAhead(isMine);
 
 export const tasks = {
   module: { id: "tasks", name: () => t("Tasks", "Aufgaben") },
@@ -37,6 +38,7 @@ export const tasks = {
       label: () => t("My tasks", "Meine Aufgaben"),
       icon: CircleUserRound,
       position: 30,
+      fetchAhead: () => fetchAhead(true),
     },
     {
       path: "tasks",
@@ -44,6 +46,7 @@ export const tasks = {
       label: () => t("Tasks", "Aufgaben"),
       icon: SquareKanban,
       position: 40,
+      fetchAhead: () => fetchAhead(false),
     },
   ],
   slots: [fill(BelowMessage, TasksOfMessage), fill(MessageMenuItems, MakeTaskItem)],

@@ -104,8 +104,7 @@ function Group({ id, title, channels, children }: GroupProps) {
         </h2>
         {children}
       </div>
-      {/* The messages are on their way once the pointer rests on a channel, or a finger touches it. */}
-      <ul class="nav-list" onPointerDown={prefetch} onPointerOver={prefetchAtRest} onPointerLeave={stopResting}>
+      <ul class="nav-list">
         {(folded ? channels.filter(isPressing) : channels).map((channel) => (
           <Item key={channel.id} channel={channel} current={channel.id === route.value[1]} />
         ))}
@@ -114,28 +113,12 @@ function Group({ id, title, channels, children }: GroupProps) {
   );
 }
 
-const PREFETCH_DELAY = 80;
-let resting: ReturnType<typeof setTimeout> | undefined;
-
-function stopResting(): void {
-  clearTimeout(resting);
-}
-
-function prefetchAtRest(event: PointerEvent): void {
-  stopResting();
-  resting = setTimeout(() => prefetch(event), PREFETCH_DELAY);
-}
-
-function prefetch(event: PointerEvent): void {
-  const channelId = (event.target as Element).closest("a")?.pathname.split("/").at(-1);
-  if (channelId) void timelineOf(channelId, null).show();
-}
-
 function Item({ channel, current }: { channel: Channel; current: boolean }) {
   const mentions = isDirect(channel) ? 0 : (channel.inbox_count ?? 0);
   const unread = isDirect(channel) ? Math.max(channel.unread_count, channel.inbox_count ?? 0) : channel.unread_count;
+  const fetchAhead = () => timelineOf(channel.id, null).show();
   return (
-    <NavItem href={channelHref(channel.id)} current={current} unread={isUnread(channel)}>
+    <NavItem href={channelHref(channel.id)} current={current} unread={isUnread(channel)} onApproach={fetchAhead}>
       <ChannelMark channel={channel} />
       <span class="grow clip">{titleOf(channel)}</span>
       {channel.starred && isDirect(channel) && <Icon of={Star} size={12} />}

@@ -14,20 +14,20 @@ import type { Filter, Status } from "../types";
 /** No handle looks like this. */
 const NOBODY = "-";
 
-function given(name: string): string | undefined {
-  return query.value.get(name) || undefined;
+function given(name: string, search = query.value): string | undefined {
+  return search.get(name) || undefined;
 }
 
-export function filterInAddress(isMine: boolean): Filter {
-  const assignee = isMine ? me.value.handle : given("assignee");
+export function filterInAddress(isMine: boolean, search = query.value): Filter {
+  const assignee = isMine ? me.value.handle : given("assignee", search);
   return {
-    workspace_id: given("workspace"),
+    workspace_id: given("workspace", search),
     assignee: assignee === NOBODY ? undefined : assignee,
     unassigned: assignee === NOBODY,
-    label: given("label"),
-    priority: PRIORITIES.find((priority) => priority === given("priority")),
-    overdue: !!given("overdue"),
-    ready: !!given("ready"),
+    label: given("label", search),
+    priority: PRIORITIES.find((priority) => priority === given("priority", search)),
+    overdue: !!given("overdue", search),
+    ready: !!given("ready", search),
   };
 }
 

@@ -1,5 +1,4 @@
 import { batch, computed, signal } from "@preact/signals";
-import { useLayoutEffect, useMemo } from "preact/hooks";
 import { type ApiError, asApiError, call } from "@/kit/api/client";
 import { onEvent, pause, withRetries } from "@/kit/api/live";
 import { coalesced } from "@/kit/api/load";
@@ -37,6 +36,8 @@ export class Columns {
   private readonly overtaken = new Set<Set<string>>();
   /** What was saved here stays in sight, even if its place is past the cards that are loaded. */
   private readonly ownWork = new Set<string>();
+  private followers = 0;
+  private stops: (() => void)[] = [];
 
   constructor(
     readonly filter: Filter,
@@ -76,11 +77,14 @@ export class Columns {
     return this.fetch(status);
   }
 
-  /** Gives a function that stops. */
+  /** Gives a function that stops. They are kept current until all who follow have called theirs. */
   follow(): () => void {
-    const stops = [onEvent((event) => this.apply(event)), onSaved((task, fields) => this.keep(task, fields))];
+    if (!this.followers++) {
+      this.stops = [onEvent((event) => this.apply(event)), onSaved((task, fields) => this.keep(task, fields))];
+    }
     return () => {
-      for (const stop of stops) stop();
+      if (--this.followers) return;
+      for (const stop of this.stops) stop();
       this.outdated.clear();
     };
   }
@@ -193,14 +197,4 @@ export class Columns {
       this.extents.value = { ...this.extents.peek(), [status]: extent };
     });
   }
-}
-
-export function useColumns(filter: Filter, statuses: Status[]): Columns {
-  const columns = useMemo(() => new Columns(filter, statuses), [JSON.stringify([filter, statuses])]);
-  // Before the paint, so that the requests are a frame ahead.
-  useLayoutEffect(() => {
-    void columns.load();
-    return columns.follow();
-  }, [columns]);
-  return columns;
 }
