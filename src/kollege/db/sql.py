@@ -52,6 +52,11 @@ def among_rows(column: ColumnElement[Any], rows: Select[Any]) -> Condition:
     return _AmongRows(column, rows.scalar_subquery()).as_comparison(1, 2)
 
 
+def for_many_rows(test: Exists) -> Condition:
+    """Let PostgreSQL work out an EXISTS for all rows at once, even within an OR. Only if few rows pass it."""
+    return _ForManyRows(test).as_comparison(1, 1)
+
+
 def unindexed(column: ColumnElement[Any]) -> ColumnElement[Any]:
     """Keep SQLite from reaching rows by this column. PostgreSQL has statistics, which a hint would only blur."""
     return type_coerce(_Unindexed(column), column.type)
@@ -109,6 +114,15 @@ def _compile_exists(element: Any, compiler: Any, **options: Any) -> Any:
     if options.get("within_or") and rows._offset_clause is None:
         element = rows.offset(0).exists()
     return compiler.visit_unary(element, **options)
+
+
+class _ForManyRows(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_ForManyRows)
+def _compile_for_many_rows(element: _ForManyRows, compiler: SQLCompiler, **options: Any) -> str:
+    return compiler.process(element.clauses, **{**options, "within_or": False})
 
 
 class _WhenGiven(ColumnElement[bool]):

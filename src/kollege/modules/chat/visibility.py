@@ -7,7 +7,7 @@ needs no second look at the workspace.
 from sqlalchemy import ColumnElement, and_, exists, or_, select, union
 
 from kollege.core.actor import ACCOUNT, VIEWER
-from kollege.db.sql import Condition, contains
+from kollege.db.sql import Condition, contains, for_many_rows
 from kollege.identity.accounts.tables import accounts, workspaces
 from kollege.identity.accounts.visibility import UserId, for_actor, workspace_open_to
 from kollege.modules.chat.tables import channel_members, channels, messages
@@ -59,4 +59,4 @@ def share_a_channel(guest: UserId, other: UserId) -> Condition:
         account.c.id == ACCOUNT,
         contains(account.c.modules, "chat"),
     )
-    return shared.correlate_except(own, theirs, channel, account)
+    return for_many_rows(shared.correlate_except(own, theirs, channel, account))
