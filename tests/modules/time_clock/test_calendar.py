@@ -245,5 +245,6 @@ def test_absences_are_found_by_person_and_day(world):
     for statement in (away._absences, due_tasks._absences_near, employers._paid_leave):
         (step,) = (step for step in plan_of(world, statement()) if "time_requests" in step)
         assert "user_id=? AND account_id=? AND last_day>?" in step, statement
-    (step,) = (step for step in plan_of(world, timesheets._work_inside()) if "time_entries" in step)
-    assert "user_id=? AND account_id=? AND day>?" in step
+    by_id, by_day = (step for step in plan_of(world, timesheets._work_inside()) if "time_entries" in step)
+    assert "rowid=?" in by_id
+    assert "user_id=? AND account_id=? AND day>?" in by_day
