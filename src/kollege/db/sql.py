@@ -28,6 +28,7 @@ from sqlalchemy.sql.functions import FunctionElement
 from sqlalchemy.types import NullType
 
 Condition = ColumnElement[bool]
+Integer = ColumnElement[int]
 
 
 def integer(name: str) -> BindParameter[int]:
@@ -96,6 +97,11 @@ def when_given(name: str, build: Callable[[], Condition]) -> Condition:
     return _WhenGiven(name, build)
 
 
+def integer_when_given(name: str, build: Callable[[], Integer], otherwise: Integer) -> Integer:
+    """Like `when_given`, for a value."""
+    return _IntegerWhenGiven(name, build, otherwise)
+
+
 @compiles(BooleanClauseList, "postgresql")
 def _compile_and_or(element: BooleanClauseList, compiler: Any, **options: Any) -> Any:
     if element.operator is operators.or_:
@@ -138,6 +144,20 @@ class _WhenGiven(ColumnElement[bool]):
 def _compile_when_given(element: _WhenGiven, compiler: Any, **options: Any) -> str:
     compiler.optional_parameters.add(element.parameter)
     return f"({compiler.process(element.build(), **options)})" if element.parameter in compiler.given else "(1 = 1)"
+
+
+class _IntegerWhenGiven(ColumnElement[int]):
+    inherit_cache = False
+    type = BigInteger()
+
+    def __init__(self, parameter: str, build: Callable[[], Integer], otherwise: Integer) -> None:
+        self.parameter, self.build, self.otherwise = parameter, build, otherwise
+
+
+@compiles(_IntegerWhenGiven)
+def _compile_integer_when_given(element: _IntegerWhenGiven, compiler: Any, **options: Any) -> Any:
+    compiler.optional_parameters.add(element.parameter)
+    return compiler.process(element.build() if element.parameter in compiler.given else element.otherwise, **options)
 
 
 class _Json(TypeDecorator[Any]):

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from kollege.core.clock import DAY, HOUR, rfc3339
+from kollege.db.sqlite import SqliteConnection
 from tests.support.features.chat import listed, upload
 
 
@@ -105,3 +106,39 @@ def test_one_oversized_conversation_keeps_the_budget_too(world):
     result = world.ben.chat_catch_up(max_chars=1_000)
     assert size(result) <= 1_000
     assert [(entry["channel_id"], entry["truncated"]) for entry in result["channels"]] == [(channel, True)]
+
+
+def test_catching_up_since_a_time_counts_only_what_is_newer(world):
+    channel = world.anna.channel("news", world.ben)
+    root = world.ben.say(channel, "root")
+    for body in ["old"] * 3 + ["new"] * 2:
+        world.clock.advance(HOUR)
+        world.anna.say(channel, body)
+        world.anna.say(channel, body, thread_id=root)
+    for hours, bodies in ((0, []), (1, ["new"]), (2, ["new"] * 2), (9, ["old"] * 3 + ["new"] * 2)):
+        result = world.ben.chat_catch_up(since=rfc3339(world.clock() - hours * HOUR))
+        for entries in (result["channels"], result["threads"]):
+            assert [message["body"] for entry in entries for message in entry["messages"]] == bodies
+            assert sum(entry["unread_count"] for entry in entries) == len(bodies)
+
+
+@pytest.mark.one_database
+def test_catching_up_since_a_time_does_not_read_the_older_unread_messages(world, monkeypatch):
+    channel, steps, execute = world.anna.channel("news", world.ben), [], SqliteConnection.execute
+
+    def counted(connection, sql, parameters):
+        connection.driver.set_progress_handler(lambda: steps.append(1) if "since" in parameters else None, 10)
+        return execute(connection, sql, parameters)
+
+    def steps_after(old_messages):
+        for _ in range(old_messages):
+            world.anna.say(channel, "old")
+        world.clock.advance(HOUR)
+        world.anna.say(channel, "new")
+        steps.clear()
+        with monkeypatch.context() as patch:
+            patch.setattr(SqliteConnection, "execute", counted)
+            assert missed(world.ben, since=rfc3339(world.clock() - HOUR // 2)) == [["new"]]
+        return len(steps)
+
+    assert 0 < steps_after(2) * 1.2 > steps_after(60)

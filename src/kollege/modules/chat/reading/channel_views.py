@@ -162,7 +162,7 @@ def unread_fields(row: UnreadCountRow) -> Any:
     return {"unread_count": row.unread_count}
 
 
-def is_unread_post() -> list[Condition]:
+def _is_unread_post() -> list[Condition]:
     """For `messages`, inside a query over `channel_rows`."""
     return [
         messages.c.channel_id == channels.c.id,
@@ -208,7 +208,7 @@ def _add_member(actor: Actor, channel: Channel, member: NotableMemberRow) -> Non
 def _with_counts() -> ClauseElement:
     viewed = channel_rows().where(among(channels.c.id, "ids"))
     shown = (column for column in viewed.selected_columns if column.key != "read_up_to")
-    return viewed.with_only_columns(*shown, *unread_among(*is_unread_post()))
+    return viewed.with_only_columns(*shown, *unread_among(*_is_unread_post()))
 
 
 @query

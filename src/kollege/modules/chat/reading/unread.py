@@ -1,14 +1,15 @@
 """The queries that find a user's unread conversations. Each may get `since`, and a listing needs the ids `seen`."""
 
+from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnElement, FromClause, null, select
+from sqlalchemy import ClauseElement, ColumnElement, FromClause, func, null, select
 
 from kollege.core.actor import VIEWER
 from kollege.db.query import query
-from kollege.db.sql import Condition, among, among_rows, integer, when_given
+from kollege.db.sql import Condition, among, among_rows, integer, integer_when_given, when_given
 from kollege.modules.chat.messages import AuthoredMessageRow, message_rows
-from kollege.modules.chat.reading.channel_views import UnreadCountRow, is_listed, is_unread_post, unread_among
+from kollege.modules.chat.reading.channel_views import UNREAD_SCANNED, UnreadCountRow, is_listed, unread_among
 from kollege.modules.chat.tables import channel_members, channels, messages, thread_followers
 from kollege.modules.chat.threads import is_behind
 from kollege.modules.chat.visibility import channel_visible
@@ -26,8 +27,8 @@ class UnreadConversationRow(UnreadCountRow):
 
 @query(rows=UnreadConversationRow)
 def unread_channels() -> ClauseElement:
-    unread = unread_among(*is_unread_post(), _is_recent(messages.c.created_at))
-    any_unread = _any_news(*is_unread_post())
+    is_unread = _is_unread(messages, lambda post: _is_post_in(post, channels.c.id), channel_members)
+    unread, any_unread = unread_among(is_unread, _is_recent(messages.c.created_at)), _any_news(is_unread)
     return (
         select(channels.c.id.label("channel_id"), channels.c.workspace_id, null().label("root_id"))
         .add_columns(channels.c.last_message_at.label("last_at"), *unread)
@@ -42,9 +43,8 @@ def unread_channels() -> ClauseElement:
 @query(rows=UnreadConversationRow)
 def unread_threads() -> ClauseElement:
     root = messages.alias("root")
-    is_unread_reply = (messages.c.thread_id == root.c.id, messages.c.id > thread_followers.c.read_up_to)
-    unread = unread_among(*is_unread_reply, _is_recent(messages.c.created_at))
-    any_unread = _any_news(*is_unread_reply)
+    is_unread = _is_unread(messages, lambda reply: reply.c.thread_id == root.c.id, thread_followers)
+    unread, any_unread = unread_among(is_unread, _is_recent(messages.c.created_at)), _any_news(is_unread)
     return (
         select(root.c.channel_id, channels.c.workspace_id, root.c.id.label("root_id"))
         .add_columns(root.c.last_reply_at.label("last_at"), *unread)
@@ -62,13 +62,12 @@ def newest_unread(*, in_thread: bool) -> ClauseElement:
     """Up to `limit` messages for each of the channels or threads `ids`."""
     other = messages.alias("other")
     pointer = thread_followers if in_thread else channel_members
-    if in_thread:
-        place = thread_followers.c.thread_id
-        inside = other.c.thread_id == place
-    else:
-        place = channel_members.c.channel_id
-        inside = (other.c.channel_id == place) & other.c.thread_id.is_(None)
-    newest = select(other.c.id).where(inside, other.c.id > pointer.c.read_up_to, *_is_news(other))
+    place = thread_followers.c.thread_id if in_thread else channel_members.c.channel_id
+
+    def is_inside(message: FromClause) -> Condition:
+        return message.c.thread_id == place if in_thread else _is_post_in(message, place)
+
+    newest = select(other.c.id).where(_is_unread(other, is_inside, pointer), *_is_news(other))
     newest = newest.order_by(other.c.id.desc()).limit(integer("limit")).correlate(pointer)
     return (
         message_rows()
@@ -78,9 +77,26 @@ def newest_unread(*, in_thread: bool) -> ClauseElement:
     )
 
 
-def _any_news(*conditions: Condition) -> Condition:
+def _is_post_in(message: FromClause, channel_id: ColumnElement[int]) -> Condition:
+    return (message.c.channel_id == channel_id) & message.c.thread_id.is_(None)
+
+
+def _is_unread(message: FromClause, is_inside: Callable[[FromClause], Condition], pointer: FromClause) -> Condition:
+    """With `since`, the pointer moves up to an older message, so that a long history is not read for a few new ones."""
+
+    def past_the_older() -> ColumnElement[int]:
+        other = messages.alias()
+        unread = select(other.c.id, other.c.created_at).where(is_inside(other), other.c.id > pointer.c.read_up_to)
+        newest = unread.order_by(other.c.id.desc()).limit(UNREAD_SCANNED + 1).correlate_except(other).subquery()
+        older = select(newest.c.id).where(newest.c.created_at <= integer("since")).limit(1)
+        return func.coalesce(older.scalar_subquery(), pointer.c.read_up_to)
+
+    return is_inside(message) & (message.c.id > integer_when_given("since", past_the_older, pointer.c.read_up_to))
+
+
+def _any_news(is_unread: Condition) -> Condition:
     # The offset keeps PostgreSQL from making this a join, which would read the history from its start.
-    return select(messages.c.id).where(*conditions, *_is_news(messages)).offset(0).exists()
+    return select(messages.c.id).where(is_unread, *_is_news(messages)).offset(0).exists()
 
 
 def _is_news(message: FromClause) -> list[Condition]:
