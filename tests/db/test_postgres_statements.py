@@ -4,6 +4,7 @@ from contextlib import closing, suppress
 import psycopg
 import pytest
 
+from kollege.db.errors import DatabaseUnavailable
 from kollege.db.postgres import statements
 from kollege.db.postgres.database import WRITES_BETWEEN_FILINGS, PostgresDatabase
 from kollege.db.postgres.statements import Statements
@@ -121,3 +122,48 @@ def test_a_few_of_a_thousand_members_are_found_by_their_index(connection):
     connection.command("ANALYZE members, notes")
     plan, _ = connection.execute("EXPLAIN SELECT * FROM members JOIN unnest(ARRAY(TABLE notes)) AS n USING (n)", {})
     assert "Index Scan using members_pkey" in str(plan)
+
+
+def test_an_answer_is_acted_on_within_its_own_savepoint_and_never_after_a_rollback(connection):
+    def ask(n):
+        def note(outcome):
+            connection.execute_many("INSERT INTO notes VALUES (%(n)s)", [{"n": outcome[0][0][0]}])
+
+        connection.select_later("SELECT %(n)s::int", {"n": n}, note)
+
+    with connection.transaction(write=True):
+        ask(2)
+        with connection.savepoint():
+            ask(0)
+            connection.undo()
+            ask(3)
+            with suppress(ZeroDivisionError), connection.savepoint():
+                ask(0)
+                assert connection.select_together([("SELECT 7", {})]) == [([(7,)], 1)]
+                raise ZeroDivisionError
+            ask(4)
+        with suppress(psycopg.errors.UndefinedTable), connection.savepoint():
+            ask(0)
+            connection.execute_many("DELETE FROM missing", [{}])
+        with connection.savepoint():
+            ask(5)
+    assert connection.execute("SELECT n FROM notes ORDER BY n", {})[0] == [(n,) for n in range(1, 6)]
+
+
+def test_what_was_sure_to_succeed_is_stored_in_order_or_else_nothing_of_its_group_is(url, connection):
+    def add(sql):
+        def write(own):
+            with own.sure_to_succeed():
+                own.execute_many(f"INSERT INTO notes {sql}", [{}])
+
+        return write
+
+    async def together(*writes):
+        return await asyncio.gather(*(database.write(write, lane="one") for write in writes), return_exceptions=True)
+
+    following, failing = add("SELECT max(n) + 1 FROM notes"), add("SELECT n / 0 FROM notes")
+    with closing(PostgresDatabase(url)) as database:
+        for group in ([following, failing, following], [following, failing]):
+            assert {type(outcome) for outcome in asyncio.run(together(*group))} == {DatabaseUnavailable}
+        assert asyncio.run(together(following, following)) == [None, None]
+    assert connection.execute("SELECT n FROM notes ORDER BY n", {})[0] == [(1,), (2,), (3,)]

@@ -19,14 +19,15 @@ def statements_of(tool):
     statements = []
 
     def counting(method):
-        def counted(tx, statement, /, **parameters):
+        def counted(tx, statement, /, *further, **parameters):
             if hasattr(tx, "origin") and tx.origin.tool == tool:
                 statements.append(statement)
-            return method(tx, statement, **parameters)
+            return method(tx, statement, *further, **parameters)
 
         return counted
 
-    counted = patch.multiple(Session, **{name: counting(getattr(Session, name)) for name in ("rows", "run", "send")})
+    names = ("rows", "run", "send", "row_of_each", "when_answered")
+    counted = patch.multiple(Session, **{name: counting(getattr(Session, name)) for name in names})
     with counted, patch("kollege.db.sqlite.BRIEF_SECONDS", 60):  # Or a busy machine would start a read twice.
         yield statements
 

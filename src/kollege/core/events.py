@@ -141,10 +141,11 @@ def in_bulk(tx: Transaction, account_id: int) -> Iterator[None]:
 
 
 def _append(tx: Transaction, account_id: int, new: Sequence[dict[str, Any]]) -> None:
-    tx.send(_advance(), account=account_id, count=len(new))
     for before_last, event in enumerate(reversed(new)):
         event["before_last"] = before_last
-    tx.run_many(_insert(), new)
+    with tx.sure_to_succeed():
+        tx.send(_advance(), account=account_id, count=len(new))
+        tx.run_many(_insert(), new)
 
 
 def forget_changes(tx: Transaction, event: EventRow) -> None:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, ClassVar
 
 from sqlalchemy import Dialect
@@ -45,6 +45,14 @@ class Connection(ABC):
 
     def select_together(self, selects: Iterable[Statement]) -> list[Outcome]:
         return [self.execute(*select) for select in selects]
+
+    def select_later(self, sql: str, parameters: Mapping[str, Any], then: Callable[[Outcome], None]) -> None:
+        """Within a savepoint, `then` may get the answer only at the block's end."""
+        then(self.execute(sql, parameters))
+
+    def sure_to_succeed(self) -> AbstractContextManager[None]:
+        """For statements that fail only with the database. They may wait beyond the end of their savepoint."""
+        return nullcontext()
 
     def lock(self, sql: str, parameters: Mapping[str, Any]) -> None:
         """Run a SELECT … FOR UPDATE."""

@@ -1,6 +1,6 @@
 """What code inside a transaction can ask of the database."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any, Literal, TypeVar
@@ -53,6 +53,15 @@ class Session:
         one, other = [each.decode(rows)[0] if rows else None for each, (rows, _) in zip(both, found, strict=True)]
         return one, other
 
+    def when_answered(self, statement: Query[R], then: Callable[[list[R]], None], /, **parameters: Any) -> None:
+        """A select without a round trip of its own. `then` gets its rows at any time before this write ends.
+
+        So the write must not depend on what `then` does, and that must show nobody anything.
+        """
+        compiled = statement.compiled_for(self._connection.dialect, parameters)
+        encoded = compiled.encode(parameters)
+        self._connection.select_later(compiled.sql, encoded, lambda outcome: then(compiled.decode(outcome[0])))
+
     def values(self, statement: Query, /, **parameters: Any) -> list[Any]:
         """The first column of every row."""
         return [row[0] for row in self.rows(statement, **parameters)]
@@ -98,6 +107,10 @@ class Session:
 
     def savepoint(self) -> AbstractContextManager[None]:
         return self._connection.savepoint()
+
+    def sure_to_succeed(self) -> AbstractContextManager[None]:
+        """What the block sends needs no round trip at the write's end. If it does fail, so does the whole group."""
+        return self._connection.sure_to_succeed()
 
     def undo(self) -> None:
         """Take back all that this queued write has done so far, its locks too, and go on."""

@@ -1,7 +1,9 @@
 """One session on PostgreSQL, which makes as few round trips as it can."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -33,11 +35,13 @@ class PostgresConnection(Connection):
         self.driver = self._link.connect()
         self._statements = Statements(self.driver)
         self._savepoints = 0
-        # Statements that wait for the next round trip, apart from the savepoints' own.
+        # Statements that wait for the next round trip, apart from the savepoints' own and those sure to succeed.
         self._unsent = 0
         # What has aborted the transaction, until it is rolled back.
         self._failure: Exception | None = None
         self._locks: list[Statement] = []
+        # Each `then` whose answer has come. It runs when a savepoint begins or ends.
+        self._answered: deque[Callable[[], None]] = deque()
         # Compiling a plan takes longer than any of these queries runs.
         self.command("SET jit = off")
         # The default of 4 is for spinning disks. With it, a send reads all of a thousand members to find two.
@@ -45,7 +49,7 @@ class PostgresConnection(Connection):
         self.command("SET lock_timeout = '15s'")
 
     def begin(self, *, write: bool) -> None:
-        self._locks, self._failure = [], None
+        self._start_afresh()
         self.after_idling(lambda: Connection.begin(self, write=write))
 
     def after_idling(self, work: Callable[[], T]) -> T:
@@ -67,10 +71,16 @@ class PostgresConnection(Connection):
         return self._statements.outcome_of(self._send()[-1])
 
     def select_together(self, selects: Iterable[Statement]) -> list[Outcome]:
+        outcomes: list[Outcome] = []
         for select in selects:
-            self._queue(*select)
-        # Preparing one has a result too, without columns.
-        return [self._statements.outcome_of(result) for result in self._send() if result.nfields]
+            self._queue(*select, outcomes.append)
+        self._send()
+        return outcomes
+
+    def select_later(self, sql: str, parameters: Mapping[str, Any], then: Callable[[Outcome], None]) -> None:
+        self._queue(sql, parameters, lambda outcome: self._answered.append(partial(then, outcome)))
+        if not self._savepoints:
+            self._catch_up()
 
     def execute_many(self, sql: str, parameters: Sequence[Mapping[str, Any]]) -> None:
         try:
@@ -82,6 +92,12 @@ class PostgresConnection(Connection):
             if not self._savepoints:
                 self._settle()
 
+    @contextmanager
+    def sure_to_succeed(self) -> Iterator[None]:
+        before = self._unsent
+        yield
+        self._unsent = min(before, self._unsent)
+
     def lock(self, sql: str, parameters: Mapping[str, Any]) -> None:
         """The writes of a group mostly want the same lock, which only the first has to ask for."""
         if (sql, parameters) not in self._locks and self.execute(sql, parameters)[1]:
@@ -90,12 +106,13 @@ class PostgresConnection(Connection):
     @contextmanager
     def savepoint(self) -> Iterator[None]:
         """A statement fails within the savepoint in which it was given, however late it is sent."""
-        self._settle()
+        self._catch_up()
         self._savepoints += 1
         try:
             with super().savepoint():
                 try:
                     yield
+                    self._catch_up()
                 finally:
                     self._settle()
                 if self._failure:  # The block has caught it, but cannot go on without a rollback.
@@ -105,10 +122,14 @@ class PostgresConnection(Connection):
 
     def undo(self) -> None:
         super().undo()
-        self._locks, self._failure = [], None
+        self._start_afresh()
 
     def roll_back(self) -> None:
         self.command("ROLLBACK")
+
+    def _start_afresh(self) -> None:
+        self._locks, self._failure = [], None
+        self._answered.clear()
 
     def _mark(self, sql: str) -> None:
         self._statements.queue(sql, {}, unless_done=self._abandon)
@@ -118,9 +139,9 @@ class PostgresConnection(Connection):
         self.close()
         raise DatabaseUnavailable("a savepoint could not be set or released")
 
-    def _queue(self, sql: str, parameters: Mapping[str, Any]) -> None:
+    def _queue(self, sql: str, parameters: Mapping[str, Any], then: Callable[[Outcome], None] | None = None) -> None:
         try:
-            self._statements.queue(sql, parameters)
+            self._statements.queue(sql, parameters, when_done=then)
         except psycopg.Error as error:
             raise _translated(error) from None
         self._unsent += 1
@@ -128,6 +149,14 @@ class PostgresConnection(Connection):
     def _settle(self) -> None:
         if self._unsent:
             self._send()
+
+    def _catch_up(self) -> None:
+        """Send what waits, and act on the answers."""
+        self._settle()
+        while self._answered and not self._failure:
+            self._answered.popleft()()
+            if not self._answered:
+                self._settle()
 
     def _send(self) -> list[PGresult]:
         self._unsent = 0

@@ -9,7 +9,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Generator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import psycopg
 from psycopg.adapt import PyFormat, Transformer
@@ -30,6 +30,13 @@ _DONE = (ExecStatus.COMMAND_OK, ExecStatus.TUPLES_OK, ExecStatus.EMPTY_QUERY)
 _Key = tuple[str, tuple[int, ...] | None]
 
 
+class _Queued(NamedTuple):
+    send: Callable[[], None]
+    # What must happen if it has not succeeded.
+    unless_done: Callable[[], object] | None
+    when_done: Callable[[Outcome], None] | None = None
+
+
 class Statements:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
@@ -37,10 +44,16 @@ class Statements:
         # Their names, the longest unused first.
         self._prepared: OrderedDict[_Key, bytes] = OrderedDict()
         self._numbers = count()
-        # What sends each, and what must happen if it has not succeeded.
-        self._queued: list[tuple[Callable[[], None], Callable[[], object] | None]] = []
+        self._queued: list[_Queued] = []
 
-    def queue(self, sql: str, parameters: Mapping[str, Any], unless_done: Callable[[], object] | None = None) -> None:
+    def queue(
+        self,
+        sql: str,
+        parameters: Mapping[str, Any],
+        *,
+        unless_done: Callable[[], object] | None = None,
+        when_done: Callable[[Outcome], None] | None = None,
+    ) -> None:
         text, names, formats = _numbered(sql)
         adapter, session = self._adapter, self._driver.pgconn
         values = adapter.dump_sequence([parameters[name] for name in names], formats)
@@ -49,19 +62,23 @@ class Statements:
         else:
             name = self._prepared[key] = b"kollege_%d" % next(self._numbers)
             prepare = partial(session.send_prepare, name, text, adapter.types)
-            self._queued.append((prepare, partial(self._prepared.pop, key, None)))
-        self._queued.append((partial(session.send_query_prepared, name, values, adapter.formats), unless_done))
+            self._queued.append(_Queued(prepare, partial(self._prepared.pop, key, None)))
+        run = partial(session.send_query_prepared, name, values, adapter.formats)
+        self._queued.append(_Queued(run, unless_done, when_done))
 
     def send(self) -> list[PGresult]:
         """The first that fails is raised, and the rest do not run."""
         queued, self._queued = self._queued, []
-        results = self._exchange([send for send, _ in queued])
+        results = self._exchange([each.send for each in queued])
         if results[-1].status not in _DONE:
             failed = next(n for n, result in enumerate(results) if result.status not in _DONE)
-            for _, unless_done in queued[failed:]:
-                if unless_done:
-                    unless_done()
+            for each in queued[failed:]:
+                if each.unless_done:
+                    each.unless_done()
             raise psycopg.errors.error_from_result(results[failed])
+        for each, result in zip(queued, results, strict=True):
+            if each.when_done:
+                each.when_done(self.outcome_of(result))
         if len(self._prepared) > MAX_PREPARED:
             self._drop_the_longest_unused()
         return results

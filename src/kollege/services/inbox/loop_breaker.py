@@ -10,7 +10,7 @@ from kollege.core.actor import ACCOUNT, Actor
 from kollege.core.clock import HOUR
 from kollege.core.due import every
 from kollege.core.site import Transaction
-from kollege.db.query import query
+from kollege.db.query import Values, query
 from kollege.db.rows import Row
 from kollege.db.sql import Condition, integer, string
 from kollege.db.table import Table
@@ -42,8 +42,15 @@ def may_wake(tx: Transaction, sender: Actor, recipient: MemberRow, conversation:
 
 def person_wrote(tx: Transaction, conversation: str) -> None:
     """Start counting afresh here, and lift the stops that this conversation has met."""
-    if not tx.value(_has_history(), conversation=conversation):
-        return
+
+    def settle_if_any(found: list[Values]) -> None:
+        if found[0][0]:
+            _settle(tx, conversation)
+
+    tx.when_answered(_has_history(), settle_if_any, conversation=conversation)
+
+
+def _settle(tx: Transaction, conversation: str) -> None:
     for stop in tx.rows(_stops_in(), conversation=conversation):
         if stop.everywhere:
             for table in (agent_wakes, loop_stops):
@@ -55,7 +62,7 @@ def person_wrote(tx: Transaction, conversation: str) -> None:
 def resume(tx: Transaction, account_id: int, agent: MemberRow) -> None:
     """Lift every stop that this agent is part of."""
     for conversation in tx.values(_stopped_conversations(), account=account_id, agent=agent.user_id):
-        person_wrote(tx, conversation)
+        _settle(tx, conversation)
     events.record(tx, account_id, "inbox.resumed", agent.user_public_id, user_id=agent.user_id)
 
 

@@ -3,7 +3,7 @@
 from sqlalchemy import ClauseElement, exists, null, select, union_all
 
 from kollege.core.site import Transaction
-from kollege.db.query import query
+from kollege.db.query import Values, query
 from kollege.db.sql import integer
 from kollege.identity.accounts.tables import users
 from kollege.services.mail.tables import addresses
@@ -13,12 +13,16 @@ from kollege.services.notifications.tables import notification_settings, push_su
 
 
 def queue_notifications(tx: Transaction, user_id: int, item_id: str) -> None:
-    """Part of every send, so it costs one query for someone who cannot be reached."""
-    for session_id in tx.values(_ways(with_mail=bool(tx.site.settings.smtp_url)), user=user_id):
-        if session_id is None:
-            digest_mail.queue(tx, user_id, [user_id, item_id], delay=UNREAD_FOR)
-        else:
-            item_push.queue(tx, f"{session_id} {item_id}", [session_id, item_id])
+    """Part of every send, so it costs one query and no round trip for someone who cannot be reached."""
+
+    def queue_each(ways: list[Values]) -> None:
+        for (session_id,) in ways:
+            if session_id is None:
+                digest_mail.queue(tx, user_id, [user_id, item_id], delay=UNREAD_FOR)
+            else:
+                item_push.queue(tx, f"{session_id} {item_id}", [session_id, item_id])
+
+    tx.when_answered(_ways(with_mail=bool(tx.site.settings.smtp_url)), queue_each, user=user_id)
 
 
 @query
