@@ -94,12 +94,12 @@ def integer_rows(name: str, *columns: str) -> TableValuedAlias:
 
 def when_given(name: str, build: Callable[[], Condition]) -> Condition:
     """A condition that is in the statement only if the parameter `name` is given. Other callers pay nothing."""
-    return _WhenGiven(name, build)
+    return _WhenGiven(name, build, literal_column("1 = 1", Boolean))
 
 
 def integer_when_given(name: str, build: Callable[[], Integer], otherwise: Integer) -> Integer:
     """Like `when_given`, for a value."""
-    return _IntegerWhenGiven(name, build, otherwise)
+    return _WhenGiven(name, build, otherwise)
 
 
 @compiles(BooleanClauseList, "postgresql")
@@ -131,33 +131,20 @@ def _compile_for_many_rows(element: _ForManyRows, compiler: SQLCompiler, **optio
     return compiler.process(element.clauses, **{**options, "within_or": False})
 
 
-class _WhenGiven(ColumnElement[bool]):
+class _WhenGiven(ColumnElement[Any]):
     inherit_cache = False
-    type = Boolean()
-    _is_implicitly_boolean = True
 
-    def __init__(self, parameter: str, build: Callable[[], Condition]) -> None:
-        self.parameter, self.build = parameter, build
+    def __init__(self, parameter: str, build: Callable[[], ColumnElement[Any]], otherwise: ColumnElement[Any]) -> None:
+        self.parameter, self.build, self.otherwise = parameter, build, otherwise
+        self.type = otherwise.type
+        self._is_implicitly_boolean = isinstance(otherwise.type, Boolean)
 
 
 @compiles(_WhenGiven)
 def _compile_when_given(element: _WhenGiven, compiler: Any, **options: Any) -> str:
     compiler.optional_parameters.add(element.parameter)
-    return f"({compiler.process(element.build(), **options)})" if element.parameter in compiler.given else "(1 = 1)"
-
-
-class _IntegerWhenGiven(ColumnElement[int]):
-    inherit_cache = False
-    type = BigInteger()
-
-    def __init__(self, parameter: str, build: Callable[[], Integer], otherwise: Integer) -> None:
-        self.parameter, self.build, self.otherwise = parameter, build, otherwise
-
-
-@compiles(_IntegerWhenGiven)
-def _compile_integer_when_given(element: _IntegerWhenGiven, compiler: Any, **options: Any) -> Any:
-    compiler.optional_parameters.add(element.parameter)
-    return compiler.process(element.build() if element.parameter in compiler.given else element.otherwise, **options)
+    chosen = element.build() if element.parameter in compiler.given else element.otherwise
+    return f"({compiler.process(chosen, **options)})"
 
 
 class _Json(TypeDecorator[Any]):
