@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from typing import Any, NotRequired
 
-from sqlalchemy import ClauseElement, Select, or_, select
+from sqlalchemy import ClauseElement, FromClause, Select, or_, select
 from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
@@ -15,7 +15,7 @@ from kollege.core.site import Transaction
 from kollege.core.text.plain import quoted
 from kollege.core.text.rendered import Rendered
 from kollege.db.query import query
-from kollege.db.sql import Condition, among, integer, string, unindexed
+from kollege.db.sql import Condition, Integer, among, integer, string, unindexed
 from kollege.identity.accounts.system_user import SYSTEM_HANDLE
 from kollege.identity.accounts.tables import users
 from kollege.identity.accounts.users import UserRef, UserRefRow, ref_columns, user_ref
@@ -27,6 +27,8 @@ from kollege.modules.chat.tables import ChannelRow, MessageRow, channels, messag
 from kollege.modules.chat.visibility import channel_visible, message_visible
 from kollege.services.files import attachments
 from kollege.services.messaging.rights import is_told_rights, may_delete, may_edit
+
+_PLACE = integer("place")
 
 FILES = attachments.AttachmentTarget(
     "message", "chat", messages, message_visible, guests_of_message, place_of_message, note_message
@@ -161,11 +163,16 @@ def message_before(tx: Transaction, place: int, message_id: int, *, in_thread: b
     return tx.value(_before(in_thread=in_thread), place=place, message=message_id) or 0
 
 
-def is_inside(*, in_thread: bool) -> Condition:
-    """For a row of `messages`: it is a reply in the thread `place`, or a top-level message of the channel `place`."""
+def is_inside(*, in_thread: bool, message: FromClause = messages, place: Integer = _PLACE) -> Condition:
+    """The message is a reply in the thread `place`, or a top-level message of the channel `place`."""
     if in_thread:
-        return messages.c.thread_id == integer("place")
-    return (messages.c.channel_id == integer("place")) & messages.c.thread_id.is_(None)
+        return message.c.thread_id == place
+    return (message.c.channel_id == place) & message.c.thread_id.is_(None)
+
+
+def is_after(message: FromClause, place: Integer, pointer: Integer, *, in_thread: bool = False) -> Condition:
+    """It is in this channel or thread, and newer than the message `pointer`."""
+    return is_inside(in_thread=in_thread, message=message, place=place) & (message.c.id > pointer)
 
 
 def no_such_message(message_id: str) -> NotFound:

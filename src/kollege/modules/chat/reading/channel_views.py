@@ -1,6 +1,6 @@
 """Channels as results show them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NotRequired
 
 from sqlalchemy import ClauseElement, ColumnElement, func, null, or_, select, union_all
@@ -18,6 +18,7 @@ from kollege.identity.accounts.rights import can_act
 from kollege.identity.accounts.tables import memberships, users
 from kollege.identity.accounts.users import UserRef, UserRefRow, ref_columns, user_ref
 from kollege.modules.chat.channels import ViewedChannelRow, channel_rows, place_of
+from kollege.modules.chat.messages import is_after
 from kollege.modules.chat.places import CHANNEL
 from kollege.modules.chat.tables import ChannelRow, Kind, Notify, channel_members, channels, messages
 from kollege.services.inbox.tables import inbox_items
@@ -62,6 +63,14 @@ class Channel(TypedDict):
     """Other programs post in it."""
     read_by_owners: NotRequired[list[AgentOwner]]
     """Agents in this DM, group or private channel. Their owners can read it too."""
+
+
+class ChannelLabel(TypedDict):
+    channel_id: str
+    name: NotRequired[str]
+    workspace_id: NotRequired[str]
+    partner: NotRequired[UserRef]
+    members: NotRequired[list[UserRef]]
 
 
 class ChannelResult(TypedDict):
@@ -143,6 +152,20 @@ def channel_result(tx: Transaction, actor: Actor, channel_id: int) -> ChannelRes
     return {"channel": describe_channels(tx, actor, [channel_id], is_list=False)[0]}
 
 
+def label_channels(tx: Transaction, actor: Actor, channel_ids: Collection[int]) -> dict[int, ChannelLabel]:
+    """No more than it takes to say where a message is. The caller has checked that the actor may see them."""
+    rows = tx.rows(_by_ids(), **actor.scope, ids=channel_ids)
+    labels: dict[int, ChannelLabel] = {row.id: {"channel_id": row.public_id} for row in rows}
+    for row in rows:
+        if row.workspace_public_id:
+            labels[row.id].update({"name": row.name, "workspace_id": row.workspace_public_id})
+    private = {row.id: row.kind for row in rows if not row.workspace_id}
+    for member in tx.rows(_notable_members(), **actor.scope, ids=private) if private else ():
+        if member.user_id != actor.user.id:
+            _add_other(labels[member.channel_id], private[member.channel_id], member)
+    return labels
+
+
 def unread_among(*conditions: Condition) -> list[ColumnElement[Any]]:
     """The columns for `unread_fields`. They count others' messages without ever reading a long history."""
     newest = select(messages.c.user_id, messages.c.deleted_at).where(*conditions).order_by(messages.c.id.desc())
@@ -162,24 +185,13 @@ def unread_fields(row: UnreadCountRow) -> Any:
     return {"unread_count": row.unread_count}
 
 
-def _is_unread_post() -> list[Condition]:
-    """For `messages`, inside a query over `channel_rows`."""
-    return [
-        messages.c.channel_id == channels.c.id,
-        messages.c.thread_id.is_(None),
-        messages.c.id > channel_members.c.read_up_to,
-    ]
-
-
 def is_listed() -> Condition:
     """For a row of `channels`. An archived DM or group stays for whoever has yet to read it."""
     own, post = channel_members.alias(), messages.alias()
     unread = select(post.c.id).where(
         own.c.channel_id == channels.c.id,
         own.c.user_id == VIEWER,
-        post.c.channel_id == channels.c.id,
-        post.c.thread_id.is_(None),
-        post.c.id > own.c.read_up_to,
+        is_after(post, channels.c.id, own.c.read_up_to),
         post.c.user_id != VIEWER,
         post.c.deleted_at.is_(None),
     )
@@ -196,19 +208,29 @@ def _add_member(actor: Actor, channel: Channel, member: NotableMemberRow) -> Non
         channel.setdefault("read_by_owners", []).append(agent)
     if member.user_id == actor.user.id:
         return
-    if channel["channel_type"] == "direct":
+    _add_other(channel, channel["channel_type"], member)
+    if channel["channel_type"] == "direct" and (member.guest or not member.can_act):
+        channel["read_only"] = True
+
+
+def _add_other(channel: Channel | ChannelLabel, kind: Kind, member: NotableMemberRow) -> None:
+    if kind == "direct":
         channel["partner"] = user_ref(member)
-        if member.guest or not member.can_act:
-            channel["read_only"] = True
-    elif channel["channel_type"] == "group":
+    elif kind == "group":
         channel.setdefault("members", []).append(user_ref(member))
+
+
+@query(rows=ViewedChannelRow)
+def _by_ids() -> ClauseElement:
+    return channel_rows().where(among(channels.c.id, "ids"))
 
 
 @query(rows=CountedChannelRow)
 def _with_counts() -> ClauseElement:
     viewed = channel_rows().where(among(channels.c.id, "ids"))
     shown = (column for column in viewed.selected_columns if column.key != "read_up_to")
-    return viewed.with_only_columns(*shown, *unread_among(*_is_unread_post()))
+    unread = unread_among(is_after(messages, channels.c.id, channel_members.c.read_up_to))
+    return viewed.with_only_columns(*shown, *unread)
 
 
 @query

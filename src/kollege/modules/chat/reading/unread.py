@@ -1,14 +1,14 @@
 """The queries that find a user's unread conversations. Each may get `since`, and a listing needs the ids `seen`."""
 
-from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnElement, FromClause, func, null, select
+from sqlalchemy import ClauseElement, ColumnClause, ColumnElement, FromClause, func, null, select
 
 from kollege.core.actor import VIEWER
 from kollege.db.query import query
+from kollege.db.rows import Row
 from kollege.db.sql import Condition, among, among_rows, integer, integer_when_given, when_given
-from kollege.modules.chat.messages import AuthoredMessageRow, message_rows
+from kollege.modules.chat.messages import AuthoredMessageRow, is_after, message_rows
 from kollege.modules.chat.reading.channel_views import UNREAD_SCANNED, UnreadCountRow, is_listed, unread_among
 from kollege.modules.chat.tables import channel_members, channels, messages, thread_followers
 from kollege.modules.chat.threads import is_behind
@@ -17,7 +17,7 @@ from kollege.modules.chat.visibility import channel_visible
 MAX_CONVERSATIONS = 40
 
 
-class UnreadConversationRow(UnreadCountRow):
+class UnreadConversationRow(Row):
     channel_id: int
     workspace_id: int | None
     # Only for a thread.
@@ -25,13 +25,17 @@ class UnreadConversationRow(UnreadCountRow):
     last_at: int
 
 
+class CountedConversationRow(UnreadCountRow):
+    # Of the channel, or of the thread's root.
+    id: int
+
+
 @query(rows=UnreadConversationRow)
 def unread_channels() -> ClauseElement:
-    is_unread = _is_unread(messages, lambda post: _is_post_in(post, channels.c.id), channel_members)
-    unread, any_unread = unread_among(is_unread, _is_recent(messages.c.created_at)), _any_news(is_unread)
+    any_unread = _any_news(_is_unread(messages, in_thread=False))
     return (
         select(channels.c.id.label("channel_id"), channels.c.workspace_id, null().label("root_id"))
-        .add_columns(channels.c.last_message_at.label("last_at"), *unread)
+        .add_columns(channels.c.last_message_at.label("last_at"))
         .where(channels.c.id == channel_members.c.channel_id, channel_members.c.user_id == VIEWER)
         .where(channels.c.last_post_id > channel_members.c.read_up_to, _is_recent(channels.c.last_message_at))
         .where(is_listed(), channel_visible(), any_unread, ~among(channels.c.id, "seen"))
@@ -43,11 +47,10 @@ def unread_channels() -> ClauseElement:
 @query(rows=UnreadConversationRow)
 def unread_threads() -> ClauseElement:
     root = messages.alias("root")
-    is_unread = _is_unread(messages, lambda reply: reply.c.thread_id == root.c.id, thread_followers)
-    unread, any_unread = unread_among(is_unread, _is_recent(messages.c.created_at)), _any_news(is_unread)
+    any_unread = _any_news(_is_unread(messages, in_thread=True))
     return (
         select(root.c.channel_id, channels.c.workspace_id, root.c.id.label("root_id"))
-        .add_columns(root.c.last_reply_at.label("last_at"), *unread)
+        .add_columns(root.c.last_reply_at.label("last_at"))
         .where(is_behind(), root.c.id == thread_followers.c.thread_id)
         .where(_is_recent(root.c.last_reply_at), channels.c.id == root.c.channel_id)
         .where(~channels.c.archived | channels.c.workspace_id.is_(None))
@@ -60,38 +63,43 @@ def unread_threads() -> ClauseElement:
 @query(rows=AuthoredMessageRow)
 def newest_unread(*, in_thread: bool) -> ClauseElement:
     """Up to `limit` messages for each of the channels or threads `ids`."""
-    other = messages.alias("other")
-    pointer = thread_followers if in_thread else channel_members
-    place = thread_followers.c.thread_id if in_thread else channel_members.c.channel_id
-
-    def is_inside(message: FromClause) -> Condition:
-        return message.c.thread_id == place if in_thread else _is_post_in(message, place)
-
-    newest = select(other.c.id).where(_is_unread(other, is_inside, pointer), *_is_news(other))
-    newest = newest.order_by(other.c.id.desc()).limit(integer("limit")).correlate(pointer)
+    other, place = messages.alias("other"), _place(in_thread=in_thread)
+    newest = select(other.c.id).where(_is_unread(other, in_thread=in_thread), *_is_news(other))
+    newest = newest.order_by(other.c.id.desc()).limit(integer("limit")).correlate(place.table)
     return (
         message_rows()
-        .join(pointer, among_rows(messages.c.id, newest))
-        .where(pointer.c.user_id == VIEWER, among(place, "ids"))
+        .join(place.table, among_rows(messages.c.id, newest))
+        .where(place.table.c.user_id == VIEWER, among(place, "ids"))
         .order_by(messages.c.id)
     )
 
 
-def _is_post_in(message: FromClause, channel_id: ColumnElement[int]) -> Condition:
-    return (message.c.channel_id == channel_id) & message.c.thread_id.is_(None)
+@query(rows=CountedConversationRow)
+def unread_counts(*, in_thread: bool) -> ClauseElement:
+    """Of the channels or threads `ids`."""
+    place = _place(in_thread=in_thread)
+    counts = unread_among(_is_unread(messages, in_thread=in_thread), _is_recent(messages.c.created_at))
+    return select(place.label("id"), *counts).where(place.table.c.user_id == VIEWER, among(place, "ids"))
 
 
-def _is_unread(message: FromClause, is_inside: Callable[[FromClause], Condition], pointer: FromClause) -> Condition:
+def _place(*, in_thread: bool) -> ColumnClause[int]:
+    """In the table that has the viewer's read pointer."""
+    return thread_followers.c.thread_id if in_thread else channel_members.c.channel_id
+
+
+def _is_unread(message: FromClause, *, in_thread: bool) -> Condition:
     """With `since`, the pointer moves up to an older message, so that a long history is not read for a few new ones."""
+    place = _place(in_thread=in_thread)
+    pointer = place.table.c.read_up_to
 
     def past_the_older() -> ColumnElement[int]:
         other = messages.alias()
-        unread = select(other.c.id, other.c.created_at).where(is_inside(other), other.c.id > pointer.c.read_up_to)
+        unread = select(other.c.id, other.c.created_at).where(is_after(other, place, pointer, in_thread=in_thread))
         newest = unread.order_by(other.c.id.desc()).limit(UNREAD_SCANNED + 1).correlate_except(other).subquery()
         older = select(newest.c.id).where(newest.c.created_at <= integer("since")).limit(1)
-        return func.coalesce(older.scalar_subquery(), pointer.c.read_up_to)
+        return func.coalesce(older.scalar_subquery(), pointer)
 
-    return is_inside(message) & (message.c.id > integer_when_given("since", past_the_older, pointer.c.read_up_to))
+    return is_after(message, place, integer_when_given("since", past_the_older, pointer), in_thread=in_thread)
 
 
 def _any_news(is_unread: Condition) -> Condition:

@@ -1,12 +1,11 @@
 """Everything unread in one call, cut to fit."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
-from typing import Annotated, NotRequired
+from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from kollege.core.actor import Actor
 from kollege.core.calls.fields import AccountInput, Moment
@@ -16,14 +15,14 @@ from kollege.core.calls.room import Room
 from kollege.core.clock import to_instant
 from kollege.core.site import Transaction
 from kollege.core.sources import Narrowed
-from kollege.identity.accounts.users import UserRef
 from kollege.modules.chat.messages import Message, describe_messages, messages_by_id
-from kollege.modules.chat.reading.channel_views import Channel, describe_channels, unread_fields
+from kollege.modules.chat.reading.channel_views import ChannelLabel, label_channels, unread_fields
 from kollege.modules.chat.reading.unread import (
     MAX_CONVERSATIONS,
     UnreadConversationRow,
     newest_unread,
     unread_channels,
+    unread_counts,
     unread_threads,
 )
 
@@ -31,6 +30,8 @@ DEFAULT_CHARACTERS = 20_000
 MAX_MESSAGES = 50
 # About what a short message takes as JSON, to judge how many are worth fetching.
 LEAST_MESSAGE_CHARACTERS = 180
+
+Chosen = Sequence[UnreadConversationRow]
 
 
 class CatchUp(AccountInput):
@@ -41,12 +42,7 @@ class CatchUp(AccountInput):
     cursor: str | None = None
 
 
-class Unread(TypedDict):
-    channel_id: str
-    name: NotRequired[str]
-    workspace_id: NotRequired[str]
-    partner: NotRequired[UserRef]
-    members: NotRequired[list[UserRef]]
+class Unread(ChannelLabel):
     thread_id: NotRequired[str]
     root: NotRequired[Message]
     unread_count: int
@@ -85,7 +81,7 @@ def chat_catch_up(tx: Transaction, actor: Actor, args: CatchUp) -> Missed:
     candidates.sort(key=lambda row: (row.workspace_id is not None, row.root_id is None, -row.last_at))
     chosen = candidates[:MAX_CONVERSATIONS]
 
-    def cursor_after(shown: Sequence[UnreadConversationRow]) -> str:
+    def cursor_after(shown: Chosen) -> str:
         channels = [*seen_channels, *(row.channel_id for row in shown if not row.root_id)]
         threads = [*seen_threads, *(row.root_id for row in shown if row.root_id)]
         return tx.site.seal(purpose, [[b - a for a, b in pairwise([0, *sorted(ids)])] for ids in (channels, threads)])
@@ -93,8 +89,14 @@ def chat_catch_up(tx: Transaction, actor: Actor, args: CatchUp) -> Missed:
     room = Room(tx.origin, args.max_chars or DEFAULT_CHARACTERS)
     each = min(MAX_MESSAGES, 1 + 2 * room.left // LEAST_MESSAGE_CHARACTERS // max(len(chosen), 1))
     waiting = _newest_unread(tx, actor, chosen, scope | {"limit": each}, cut_at=min(2_000, room.left // 4))
+    # Where fewer were found than asked for, they are all that is unread.
+    counts = _counts(tx, [row for row in chosen if len(waiting[row]) == each], scope)
     room.reserve(cursor_after(chosen))
-    entries = _fill(list(zip(_entries(tx, actor, chosen), waiting, strict=True)), room)
+    pairs = []
+    for row, entry in _entries(tx, actor, chosen).items():
+        entry.update(counts.get(row) or {"unread_count": len(waiting[row])})
+        pairs.append((entry, waiting[row]))
+    entries = _fill(pairs, room)
     missed: Missed = {
         "channels": [entry for entry in entries if "thread_id" not in entry],
         "threads": [entry for entry in entries if "thread_id" in entry],
@@ -130,38 +132,42 @@ def _fill(pairs: list[tuple[Unread, list[Message]]], room: Room) -> list[Unread]
     return [entry for entry, _ in kept]
 
 
-def _entries(tx: Transaction, actor: Actor, chosen: Sequence[UnreadConversationRow]) -> list[Unread]:
-    channel_ids = list({row.channel_id for row in chosen})
-    places: dict[int, Channel] = dict(zip(channel_ids, describe_channels(tx, actor, channel_ids), strict=True))
+def _entries(tx: Transaction, actor: Actor, chosen: Chosen) -> dict[UnreadConversationRow, Unread]:
+    labels = label_channels(tx, actor, {row.channel_id for row in chosen})
     root_rows = messages_by_id(tx, [row.root_id for row in chosen if row.root_id])
     roots = dict(zip(root_rows, describe_messages(tx, actor, list(root_rows.values()), cut_at=200), strict=True))
-    entries = []
+    entries: dict[UnreadConversationRow, Unread] = {}
     for row in chosen:
-        place = places[row.channel_id]
-        entry: Unread = {"channel_id": place["id"], "unread_count": 0, "messages": []}
-        entry.update(unread_fields(row))
-        if "partner" in place:
-            entry["partner"] = place["partner"]
-        elif "members" in place:
-            entry["members"] = place["members"]
-        else:
-            entry["name"] = place["name"]
-        if place["workspace_id"]:
-            entry["workspace_id"] = place["workspace_id"]
+        entry = entries[row] = {**labels[row.channel_id], "unread_count": 0, "messages": []}
         if row.root_id:
             entry["thread_id"], entry["root"] = roots[row.root_id]["id"], roots[row.root_id]
-        entries.append(entry)
     return entries
 
 
 def _newest_unread(
-    tx: Transaction, actor: Actor, chosen: Sequence[UnreadConversationRow], scope: dict[str, int], *, cut_at: int
-) -> list[list[Message]]:
+    tx: Transaction, actor: Actor, chosen: Chosen, scope: dict[str, int], *, cut_at: int
+) -> dict[UnreadConversationRow, list[Message]]:
     rows = [
-        *tx.rows(newest_unread(in_thread=False), **scope, ids=[row.channel_id for row in chosen if not row.root_id]),
-        *tx.rows(newest_unread(in_thread=True), **scope, ids=[row.root_id for row in chosen if row.root_id]),
+        row
+        for in_thread, by_id in _by_kind(chosen)
+        for row in tx.rows(newest_unread(in_thread=in_thread), **scope, ids=by_id)
     ]
     found = defaultdict(list)
     for row, message in zip(rows, describe_messages(tx, actor, rows, cut_at=cut_at), strict=True):
         found[row.channel_id, row.thread_id].append(message)
-    return [found[row.channel_id, row.root_id] for row in chosen]
+    return {row: found[row.channel_id, row.root_id] for row in chosen}
+
+
+def _counts(tx: Transaction, chosen: Chosen, scope: dict[str, int]) -> dict[UnreadConversationRow, Any]:
+    return {
+        by_id[counted.id]: unread_fields(counted)
+        for in_thread, by_id in _by_kind(chosen)
+        for counted in tx.rows(unread_counts(in_thread=in_thread), **scope, ids=by_id)
+    }
+
+
+def _by_kind(chosen: Chosen) -> Iterator[tuple[bool, dict[int, UnreadConversationRow]]]:
+    """The channels and then the threads, by their ids, if there are any."""
+    for in_thread in (False, True):
+        if by_id := {row.root_id or row.channel_id: row for row in chosen if bool(row.root_id) == in_thread}:
+            yield in_thread, by_id

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import ClauseElement, ColumnElement, exists, select
 from typing_extensions import TypedDict
 
+from kollege.core import events
 from kollege.core.actor import ACCOUNT, VIEWER, Actor, Role
 from kollege.core.language import pick
 from kollege.core.site import Transaction
@@ -35,20 +36,22 @@ def hand_out(tx: Transaction, account_id: int, requesters: Mapping[int, int]) ->
     """Put requests into the inbox of each decider who has not had them yet. `requesters` are by request."""
     employers = employers_of(tx, account_id)
     handed = set(tx.rows(_handed_out(), ids=list(requesters)))
-    for request_id, requester_id in requesters.items():
-        for user_id in deciders(employers, requester_id):
-            if (request_id, user_id) not in handed:
-                add_item(
-                    tx,
-                    account_id,
-                    user_id,
-                    "time_request",
-                    source=REQUESTS,
-                    source_id=request_id,
-                    conversation=f"time:{requester_id}/0",
-                    sender_id=requester_id,
-                    waker_id=requester_id,
-                )
+    with events.in_bulk(tx, account_id):
+        for request_id, requester_id in requesters.items():
+            for user_id in deciders(employers, requester_id):
+                if (request_id, user_id) not in handed:
+                    add_item(
+                        tx,
+                        account_id,
+                        user_id,
+                        "time_request",
+                        source=REQUESTS,
+                        source_id=request_id,
+                        conversation=f"time:{requester_id}/0",
+                        sender_id=requester_id,
+                        waker_id=requester_id,
+                        to_person=True,
+                    )
 
 
 def hand_out_pending(tx: Transaction, account_id: int) -> None:
