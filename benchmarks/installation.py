@@ -1,5 +1,6 @@
 """A throwaway copy of a generated account, on either database."""
 
+import asyncio
 import os
 import shutil
 import tempfile
@@ -14,6 +15,7 @@ from benchmarks.cache import fingerprint, prepared
 from benchmarks.data.generate import generate
 from benchmarks.data.size import Size
 from benchmarks.data.team import Team
+from kollege.core.due import Ticker
 from kollege.core.settings import Settings
 from kollege.core.site import Site
 from kollege.core.text import words
@@ -49,6 +51,8 @@ def installation(cache: Path, backend: Backend, size: Size) -> Iterator[Installa
         with site.operate("benchmark") as tx:
             # As if everyone were at work. A token's first call in five minutes also writes this.
             tx.update(tokens, {}, last_used_at=tx.now)
+        # Or the day's sweep, which finds a year's old events, would run beside whatever is measured first.
+        asyncio.run(Ticker(site, lambda: None).tick())
         os.sync()  # Or the first commits would wait for the copy to reach the disk.
         yield Installation(site, Team.model_validate_json((original / "team.json").read_bytes()))
 

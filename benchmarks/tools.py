@@ -18,7 +18,6 @@ from benchmarks.interfaces import INTERFACES, JSON_API
 from benchmarks.process import PATIENCE_SECONDS, serving_kollege
 from benchmarks.trial import Trial
 from kollege.core.calls.operation import Operation
-from kollege.core.due import Ticker
 
 Chosen = Sequence[tuple[Operation, Case]]
 
@@ -46,8 +45,6 @@ async def _time_all(accounts: Sequence[Installation], chosen: Chosen, calls: int
     async with AsyncExitStack() as stack:
         served = []
         for installed in accounts:
-            # Or the day's sweep of a year's old events would run beside the first cases.
-            await Ticker(installed.site, lambda: None).tick()
             server = await stack.enter_async_context(serving_kollege(installed.site.settings))
             served.append((installed, await stack.enter_async_context(http.connect(server.port))))
         rows = []

@@ -30,8 +30,10 @@ def test_an_unread_message_behind_many_of_ones_own_is_not_counted_as_none(world)
     anna.say("#general", "unread")
     for _ in range(300):
         ben.say("#general", "own")
-    assert counts(ben) == {(0, True)}
-    assert ben.chat_catch_up()["channels"][0]["messages"][0]["body"] == "unread"
+    (listed,), (missed,) = ben.chat_list_channels()["channels"], ben.chat_catch_up()["channels"]
+    assert (listed["unread_count"], listed["counts_capped"]) == (0, True)
+    assert (missed["unread_count"], missed["messages"][0]["body"]) == (1, "unread")
+    assert not {"counts_capped", "truncated"} & missed.keys()
 
 
 @pytest.mark.one_database

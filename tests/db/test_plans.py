@@ -9,6 +9,7 @@ from kollege.agents.runs.sources import own_dm
 from kollege.automation.forges import links
 from kollege.db.schema import metadata
 from kollege.identity.accounts.guests import showings_of
+from kollege.identity.accounts.tools import members
 from kollege.modules.chat.inbox_source import _earlier
 from kollege.modules.chat.reading.unread import newest_unread
 from kollege.modules.chat.writing import notifying
@@ -95,3 +96,10 @@ def test_checking_a_few_items_hashes_no_table(world):
 @pytest.mark.one_database
 def test_a_pull_requests_links_are_found_by_its_address(world):
     assert plan_of(world, links._links())[0].endswith("(url=?)")
+
+
+@pytest.mark.one_database
+def test_a_guests_list_of_members_walks_no_account(world):
+    steps = plan_of(world, members._members_page(in_workspace=False, to_guest=True))
+    assert any(step.startswith("SEARCH memberships USING") for step in steps)
+    assert not [step for step in steps if step.endswith("(account_id=?)") or step.startswith("SCAN users")], steps

@@ -10,6 +10,7 @@ from sqlalchemy import (
     Boolean,
     BooleanClauseList,
     ColumnElement,
+    CompoundSelect,
     Dialect,
     Exists,
     Select,
@@ -48,14 +49,9 @@ def among(column: ColumnElement[Any], name: str) -> Condition:
     return _Among(column, bindparam(name, type_=_List())).as_comparison(1, 2)
 
 
-def among_rows(column: ColumnElement[Any], rows: Select[Any]) -> Condition:
-    """`column IN` a correlated subquery. Given a plain IN, PostgreSQL runs it for every row of the column's table."""
+def among_rows(column: ColumnElement[Any], rows: Select[Any] | CompoundSelect[Any]) -> Condition:
+    """`column IN` a subquery that comes first. With a plain IN, PostgreSQL may try it on every row of the table."""
     return _AmongRows(column, rows.scalar_subquery()).as_comparison(1, 2)
-
-
-def for_many_rows(test: Exists) -> Condition:
-    """Let PostgreSQL work out an EXISTS for all rows at once, even within an OR. Only if few rows pass it."""
-    return _ForManyRows(test).as_comparison(1, 1)
 
 
 def unindexed(column: ColumnElement[Any]) -> ColumnElement[Any]:
@@ -120,15 +116,6 @@ def _compile_exists(element: Any, compiler: Any, **options: Any) -> Any:
     if options.get("within_or") and rows._offset_clause is None:
         element = rows.offset(0).exists()
     return compiler.visit_unary(element, **options)
-
-
-class _ForManyRows(FunctionElement[bool]):
-    inherit_cache = True
-
-
-@compiles(_ForManyRows)
-def _compile_for_many_rows(element: _ForManyRows, compiler: SQLCompiler, **options: Any) -> str:
-    return compiler.process(element.clauses, **{**options, "within_or": False})
 
 
 class _WhenGiven(ColumnElement[Any]):

@@ -100,6 +100,25 @@ def test_catching_up_keeps_its_budget_and_marks_every_cut(world):
             assert all(message["truncated"] for message in entry["messages"])
 
 
+def test_catching_up_counts_the_same_however_many_messages_it_shows(world):
+    expected = {}
+    for count in (1, 2, 3, 7):
+        channel = world.anna.channel(f"c{count}", world.ben)
+        root = world.ben.say(channel, "root")
+        for _ in range(count):
+            world.anna.say(channel, "post")
+            world.anna.say(channel, "reply", thread_id=root)
+        world.anna.chat_delete_message(message_id=world.anna.say(channel, "oops", thread_id=root))
+        expected |= {channel: count, root: count}
+    for budget in (1_000, 1_500, 2_200, 4_400, 5_000, 20_000):
+        counted, page = {}, {"next_cursor": None}
+        while "next_cursor" in page:
+            page = world.ben.chat_catch_up(max_chars=budget, cursor=page["next_cursor"])
+            for entry in page["channels"] + page["threads"]:
+                counted[entry.get("thread_id", entry["channel_id"])] = entry["unread_count"]
+        assert counted == expected
+
+
 def test_one_oversized_conversation_keeps_the_budget_too(world):
     channel = world.anna.channel("files", world.ben)
     world.anna.say(channel, "", file_ids=[upload(world.anna, "x" * 250) for _ in range(4)])

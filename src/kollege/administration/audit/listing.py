@@ -18,10 +18,11 @@ from sqlalchemy import (
     null,
     or_,
     select,
+    text,
 )
 
 from kollege.administration.audit.rules import is_disclosed, is_everyday, is_hidden, is_listed
-from kollege.administration.audit.tables import IS_INDEXED, audit_entries, retired_tokens
+from kollege.administration.audit.tables import IS_INDEXED, IS_INDEXED_BY_TOOL, audit_entries, retired_tokens
 from kollege.core.actor import ACCOUNT, VIEWER, Actor
 from kollege.core.calls.operation import all_operations
 from kollege.core.calls.paging import NEWEST
@@ -102,7 +103,7 @@ def _events_for(
         actor_ids = [chosen.user_id] if chosen.user_id else tx.values(_own_agents(), **actor.scope)
         ways = [*(("by_actor", actor_id) for actor_id in actor_ids), ("changes", None)]
     elif chosen.tool:
-        ways = [("by_tool", None), ("changes", None)]
+        ways = [("by_tool", None)]
     found: dict[int, LogRow] = {}
     for way, actor_id in ways:
         rows = tx.rows(_events(way), **parameters, lowest=lowest, position=position, actor=actor_id)
@@ -155,7 +156,7 @@ def _events(way: Way) -> ClauseElement:
     changed_user = case((disclosed, event.user_id))
     indexed: dict[Way, Condition] = {
         "newest": or_(event.opens_call, ~everyday),
-        "by_tool": and_(event.opens_call, event.tool == string("tool")),
+        "by_tool": and_(text(f"({IS_INDEXED_BY_TOOL})"), event.tool == string("tool")),
         "by_actor": and_(event.opens_call, event.actor_id == integer("actor")),
         "changes": IS_INDEXED,
     }

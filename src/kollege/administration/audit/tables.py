@@ -64,12 +64,16 @@ INDEXED_KINDS = (
 )
 # Without IN, for whose list SQLite would build a table anew with each event that it stores.
 IS_INDEXED = or_(*(events.c.kind == kind for kind in INDEXED_KINDS), events.c.changes.is_not(None))
+# It holds for calls and for changes. Another list of kinds would double the time that PostgreSQL takes to plan.
+IS_INDEXED_BY_TOOL = "opens_call OR kind != 'inbox.added'"
 
-_opens_call: dict[str, Any] = {"sqlite_where": text("opens_call = 1"), "postgresql_where": text("opens_call")}
-_is_disclosed = text(" OR ".join([*(f"kind = '{kind}'" for kind in INDEXED_KINDS), "changes IS NOT NULL"]))
+_is_disclosed = " OR ".join([*(f"kind = '{kind}'" for kind in INDEXED_KINDS), "changes IS NOT NULL"])
 
-Index("events_by_tool_ix", *events.c["account_id", "tool", "number"], **_opens_call)
-Index("events_by_actor_ix", *events.c["account_id", "actor_id", "number"], **_opens_call)
-Index(
-    "events_disclosed_ix", *events.c["account_id", "number"], sqlite_where=_is_disclosed, postgresql_where=_is_disclosed
-)
+
+def _only(sqlite: str, postgres: str | None = None) -> dict[str, Any]:
+    return {"sqlite_where": text(sqlite), "postgresql_where": text(postgres or sqlite)}
+
+
+Index("events_by_tool_ix", *events.c["account_id", "tool", "number"], **_only(IS_INDEXED_BY_TOOL))
+Index("events_by_actor_ix", *events.c["account_id", "actor_id", "number"], **_only("opens_call = 1", "opens_call"))
+Index("events_disclosed_ix", *events.c["account_id", "number"], **_only(_is_disclosed))

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, Select
 
 from kollege.core.actor import Actor, Role
 from kollege.core.hooks import hook
 from kollege.core.site import Transaction
-from kollege.db.sql import Condition
 from kollege.identity.accounts.hosting_fields import HostingFields
 from kollege.identity.accounts.rights import MemberRow
 
@@ -95,5 +94,8 @@ def agents_work_in(
 
 
 @hook
-def guest_shares_with(guest: ColumnElement[int], other: ColumnElement[int]) -> Condition:
-    """Give whether the two users share something in `ACCOUNT`, which is what lets a guest see someone."""
+def guest_shares_with(guest: ColumnElement[int], only: ColumnElement[int] | None) -> list[Select[int]]:
+    """Select the users with whom the guest shares something in `ACCOUNT`, which is what lets a guest see them.
+
+    If `only` one user matters, the others may be left out.
+    """

@@ -64,7 +64,7 @@ class VisibleMemberRow(MemberRow):
     owner_handle: str | None
 
 
-def visible_members() -> Select[*tuple[Any, ...]]:
+def visible_members(*, to_guest: bool = False) -> Select[*tuple[Any, ...]]:
     """Selects a `VisibleMemberRow`."""
     owner = users.alias("owner")
     return (
@@ -83,7 +83,7 @@ def visible_members() -> Select[*tuple[Any, ...]]:
             owner.c.handle.label("owner_handle"),
         )
         .outerjoin(owner, owner.c.id == users.c.owner_id)
-        .where(member_visible())
+        .where(member_visible(to_guest=to_guest))
     )
 
 

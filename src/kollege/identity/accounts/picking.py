@@ -36,7 +36,7 @@ def account_find_members(tx: Transaction, actor: Actor, args: FindMembers) -> Me
     page = Page(tx, args, "found members", start=[0, ""])
     rank, handle = page.position
     rows = tx.rows(
-        _best_first(in_workspace=workspace is not None),
+        _best_first(in_workspace=workspace is not None, to_guest=actor.scope["viewer_is_guest"]),
         **actor.scope,
         part=fold(bare_handle(args.query or "")),
         workspace=workspace and workspace.id,
@@ -54,7 +54,7 @@ def account_find_members(tx: Transaction, actor: Actor, args: FindMembers) -> Me
 
 
 @query(rows=_RankedMemberRow)
-def _best_first(*, in_workspace: bool) -> ClauseElement:
+def _best_first(*, in_workspace: bool, to_guest: bool) -> ClauseElement:
     handle, word_start = users.c.handle, literal(" ") + string("part")
     rank = case(
         (handle == string("part"), 0),
@@ -63,7 +63,7 @@ def _best_first(*, in_workspace: bool) -> ClauseElement:
         else_=3,
     ).label("rank")
     return (
-        members_named(in_workspace=in_workspace)
+        members_named(in_workspace=in_workspace, to_guest=to_guest)
         .add_columns(rank)
         .where(
             or_(boolean("either"), memberships.c.guest == boolean("only_guests")),

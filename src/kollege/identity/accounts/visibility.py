@@ -4,12 +4,26 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import ColumnElement, FromClause, and_, case, exists, false, func, literal, or_, true
+from sqlalchemy import (
+    ColumnElement,
+    FromClause,
+    Select,
+    and_,
+    case,
+    exists,
+    false,
+    func,
+    literal,
+    or_,
+    select,
+    true,
+    union_all,
+)
 
 from kollege.core.actor import ACCOUNT, KEPT_TO, VIEWER, VIEWER_IS_GUEST, WAKER, WAKER_IS_GUEST
-from kollege.db.sql import Condition, integer, integer_rows, when_given
+from kollege.db.sql import Condition, among_rows, contains, integer, integer_rows, when_given
 from kollege.identity.accounts import hooks
-from kollege.identity.accounts.tables import memberships, workspace_members, workspaces
+from kollege.identity.accounts.tables import accounts, memberships, workspace_members, workspaces
 
 UserId = ColumnElement[int]
 # A rule about a user, and whether they are a guest.
@@ -77,24 +91,39 @@ def _for_readers(open_to: OpenTo, workspace_id: ColumnElement[int] | None, named
     return case(*tests, *shuts_out("guest", true()), open_to_team, *shuts_out("internal", false()), else_=true())
 
 
-def member_visible() -> Condition:
-    """For a row of `memberships`. A guest sees only those they share something with."""
+def member_visible(*, to_guest: bool = False) -> Condition:
+    """For a row of `memberships`. A guest sees only those they share something with.
+
+    `to_guest` is only for a viewer who is one. A list then starts from those few, and walks no account.
+    """
     other = memberships.c.user_id
 
     def known_to(user: UserId, is_guest: Condition) -> Condition:
-        return or_(~is_guest, other == user, known_to_guest(user, other))
+        if to_guest and user is VIEWER:
+            return among_rows(other, union_all(select(VIEWER), *_known_by(VIEWER)))
+        return or_(~is_guest, other == VIEWER, other == user, other.in_(union_all(*_known_by(user))))
 
     def is_in_the_workspace() -> Condition:
         workspace = workspaces.alias()
         found = exists().where(workspace.c.id == KEPT_TO, workspace_open_to(other, memberships.c.guest, workspace))
         return found.correlate_except(workspace)
 
-    is_known = and_(for_actor(known_to), when_given("kept_to", is_in_the_workspace))
-    return and_(memberships.c.account_id == ACCOUNT, or_(other == VIEWER, is_known))
+    is_kept_to = when_given("kept_to", lambda: or_(other == VIEWER, is_in_the_workspace()))
+    return and_(memberships.c.account_id == ACCOUNT, for_actor(known_to), is_kept_to)
 
 
 def known_to_guest(guest: UserId, other: UserId) -> Condition:
-    return or_(false(), *hooks.guest_shares_with(guest, other))
+    """For one pair at a time."""
+    return other.in_(union_all(*_known_by(guest, other)))
+
+
+def _known_by(guest: UserId, only: UserId | None = None) -> list[Select[int]]:
+    return [each for of_feature in hooks.guest_shares_with(guest, only) for each in of_feature]
+
+
+def module_is_on(module: str) -> Condition:
+    account = accounts.alias()
+    return exists().where(account.c.id == ACCOUNT, contains(account.c.modules, module))
 
 
 def workspace_open_to(user: UserId, is_guest: Condition, workspace: FromClause = workspaces) -> Condition:

@@ -71,7 +71,7 @@ FEATURE = Feature(
     account_hooks.became_guest.calls(membership_rules.keep_only_what_they_were_added_to),
     account_hooks.affected_by_removal.calls(membership_rules.count_lost),
     account_hooks.workspace_narrowed.calls(membership_rules.remove_outsiders),
-    account_hooks.guest_shares_with.calls(visibility.share_a_channel),
+    account_hooks.guest_shares_with.calls(visibility.in_shared_channels),
     # Fields in the results of others
     Extends(Event, feed.ChatFields),
     Extends(Item, inbox_source.MessageFields),

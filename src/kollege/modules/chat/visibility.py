@@ -4,12 +4,12 @@ Whoever loses a workspace loses their membership of its channels in the same tra
 needs no second look at the workspace.
 """
 
-from sqlalchemy import ColumnElement, and_, exists, or_, select, union
+from sqlalchemy import ColumnElement, Select, and_, exists, or_, select, union
 
 from kollege.core.actor import ACCOUNT, VIEWER
-from kollege.db.sql import Condition, contains, for_many_rows
-from kollege.identity.accounts.tables import accounts, workspaces
-from kollege.identity.accounts.visibility import UserId, for_actor, workspace_open_to
+from kollege.db.sql import Condition
+from kollege.identity.accounts.tables import workspaces
+from kollege.identity.accounts.visibility import UserId, for_actor, module_is_on, workspace_open_to
 from kollege.modules.chat.tables import channel_members, channels, messages
 
 
@@ -47,16 +47,16 @@ def message_visible(message_id: ColumnElement[int]) -> Condition:
     return found.where(channels.c.id == message.c.channel_id, channel_visible()).correlate_except(message, channels)
 
 
-def share_a_channel(guest: UserId, other: UserId) -> Condition:
-    own, theirs, channel, account = channel_members.alias(), channel_members.alias(), channels.alias(), accounts.alias()
-    shared = exists().where(
+def in_shared_channels(guest: UserId, only: UserId | None) -> list[Select[int]]:
+    own, theirs, channel = channel_members.alias(), channel_members.alias(), channels.alias()
+    found = select(theirs.c.user_id).where(
         own.c.user_id == guest,
-        theirs.c.user_id == other,
         theirs.c.channel_id == own.c.channel_id,
         channel.c.id == own.c.channel_id,
         channel.c.workspace_id.is_not(None),
         channel.c.account_id == ACCOUNT,
-        account.c.id == ACCOUNT,
-        contains(account.c.modules, "chat"),
+        module_is_on("chat"),
     )
-    return for_many_rows(shared.correlate_except(own, theirs, channel, account))
+    if only is not None:
+        found = found.where(theirs.c.user_id == only)
+    return [found.correlate_except(own, theirs, channel)]

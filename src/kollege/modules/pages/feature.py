@@ -48,7 +48,7 @@ FEATURE = Feature(
     # Listeners
     account_hooks.workspace_narrowed.calls(sharing.remove_outsiders),
     account_hooks.became_internal.calls(sharing.end_shares),
-    account_hooks.guest_shares_with.calls(visibility.appears_on_a_shared_page),
+    account_hooks.guest_shares_with.calls(visibility.on_shared_pages),
     # Fields in the results of others
     Extends(Event, feed.PageFields),
     Extends(Item, inbox_source.PageFields),

@@ -5,14 +5,13 @@ A guest who loses a workspace loses its shares in the same transaction, so a sha
 
 from functools import partial
 
-from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, select, true, union_all
+from sqlalchemy import ColumnElement, FromClause, Select, and_, exists, or_, select, true
 
 from kollege.core.actor import ACCOUNT
-from kollege.db.sql import Condition, contains, unindexed
+from kollege.db.sql import Condition, unindexed
 from kollege.identity.accounts.common_places import is_internal_in_workspace
 from kollege.identity.accounts.guests import Guests, guests_who, shows
-from kollege.identity.accounts.tables import accounts
-from kollege.identity.accounts.visibility import UserId, for_actor
+from kollege.identity.accounts.visibility import UserId, for_actor, module_is_on
 from kollege.modules.pages.tables import page_shares, pages
 
 
@@ -37,16 +36,14 @@ def page_visible_by_id(page_id: ColumnElement[int], *, or_archived: bool = True)
     return found if or_archived else found.where(page.c.archived_at.is_(None))
 
 
-def appears_on_a_shared_page(guest: UserId, other: UserId) -> Condition:
-    """Whoever made it, wrote last or shared it. Its other guests stay unknown."""
-    share, page, account = page_shares.alias(), pages.alias(), accounts.alias()
+def on_shared_pages(guest: UserId, only: UserId | None) -> list[Select[int]]:
+    """Whoever made one, wrote last or shared it. Its other guests stay unknown."""
+    share, page = page_shares.alias(), pages.alias()
     shared = (share.c.user_id == guest, page.c.id == share.c.page_id, page.c.account_id == ACCOUNT)
-    parts = (
-        select(user).where(*shared, page.c.archived_at.is_(None)).correlate_except(share, page)
+    return [
+        select(user).where(*shared, page.c.archived_at.is_(None), module_is_on("pages")).correlate_except(share, page)
         for user in (share.c.shared_by, page.c.creator_id, page.c.editor_id)
-    )
-    is_on = exists().where(account.c.id == ACCOUNT, contains(account.c.modules, "pages"))
-    return and_(is_on, other.in_(union_all(*parts)))
+    ]
 
 
 def _guests() -> Guests:

@@ -71,7 +71,7 @@ FEATURE = Feature(
     account_hooks.rights_changed.calls(membership_rules.release_from_those_who_left),
     account_hooks.workspace_narrowed.calls(membership_rules.remove_outsiders),
     account_hooks.became_internal.calls(membership_rules.end_shares),
-    account_hooks.guest_shares_with.calls(visibility.appears_on_a_shared_task),
+    account_hooks.guest_shares_with.calls(visibility.on_shared_tasks),
     # Fields in the results of others
     Extends(Event, feed.TaskFields),
     Extends(Message, links.MadeInto),

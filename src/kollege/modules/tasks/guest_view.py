@@ -1,15 +1,15 @@
 """What guests see of tasks."""
 
-from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, true
+from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, true, union_all
 
 from kollege.core.actor import ACCOUNT
 from kollege.db.sql import Condition, integer
 from kollege.identity.accounts.guests import Guests, guests_who, shows
 from kollege.identity.accounts.tables import memberships, users
 from kollege.identity.accounts.visibility import UserId
-from kollege.modules.chat.visibility import share_a_channel
+from kollege.modules.chat.visibility import in_shared_channels
 from kollege.modules.tasks.tables import task_comments, task_history, task_labels, task_shares, tasks
-from kollege.modules.tasks.visibility import appears_on_a_shared_task, comment_open_to, task_open_to, task_visible
+from kollege.modules.tasks.visibility import comment_open_to, on_shared_tasks, task_open_to, task_visible
 
 # Columns that hold nobody's words. The history tells which changes to them still count.
 WORDLESS = """status priority rank shown_rank blocked assignee_id assigned_by due_on remind_at leased_until
@@ -52,8 +52,8 @@ def _agent_with_words_of_its_own() -> Guests:
     has_words = and_(users.c.owner_id.is_not(None), by_agents)
 
     def meets_it_here(guest: UserId) -> Condition:
-        was_known = or_(share_a_channel(guest, users.c.id), appears_on_a_shared_task(guest, users.c.id, _is_as_it_was))
-        return and_(_reads_the_task(guest), ~was_known)
+        known = union_all(*in_shared_channels(guest, users.c.id), *on_shared_tasks(guest, users.c.id, _is_as_it_was))
+        return and_(_reads_the_task(guest), users.c.id.not_in(known))
 
     return guests_who(meets_it_here).where(*is_assignee, has_words)
 

@@ -6,12 +6,12 @@ A guest who loses a workspace loses its shares in the same transaction, so a sha
 from collections.abc import Callable
 from functools import partial
 
-from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, select, true, union_all
+from sqlalchemy import ColumnElement, FromClause, Select, and_, exists, or_, select, true
 
 from kollege.core.actor import ACCOUNT, Actor
-from kollege.db.sql import Condition, among, contains, unindexed
-from kollege.identity.accounts.tables import accounts, workspaces
-from kollege.identity.accounts.visibility import UserId, for_actor, workspace_open_to
+from kollege.db.sql import Condition, among, unindexed
+from kollege.identity.accounts.tables import workspaces
+from kollege.identity.accounts.visibility import UserId, for_actor, module_is_on, workspace_open_to
 from kollege.modules.tasks.tables import task_comments, task_shares, tasks
 
 
@@ -69,11 +69,11 @@ def guests_behind(actor: Actor) -> list[int]:
     return list({actor.scope[user] for user in ("viewer", "waker") if actor.scope[f"{user}_is_guest"]})
 
 
-def appears_on_a_shared_task(
-    guest: UserId, other: UserId, assignment_counts: Callable[[FromClause], Condition] = lambda _: true()
-) -> Condition:
+def on_shared_tasks(
+    guest: UserId, only: UserId | None, assignment_counts: Callable[[FromClause], Condition] = lambda _: true()
+) -> list[Select[int]]:
     """Only those whom the task itself shows. Another guest stays unknown until they write on it."""
-    share, task, comment, account = task_shares.alias(), tasks.alias(), task_comments.alias(), accounts.alias()
+    share, task, comment = task_shares.alias(), tasks.alias(), task_comments.alias()
     shared = (share.c.user_id == guest, task.c.id == share.c.task_id, task.c.account_id == ACCOUNT)
     written = (_is_written_for(share, comment), comment.c.deleted_at.is_(None))
     parts = (
@@ -82,5 +82,4 @@ def appears_on_a_shared_task(
         select(task.c.assignee_id).where(*shared, task.c.assignee_id.is_not(None), assignment_counts(task)),
         select(comment.c.user_id).where(*shared, *written),
     )
-    shown = union_all(*(part.correlate_except(share, task, comment) for part in parts))
-    return and_(exists().where(account.c.id == ACCOUNT, contains(account.c.modules, "tasks")), other.in_(shown))
+    return [part.where(module_is_on("tasks")).correlate_except(share, task, comment) for part in parts]

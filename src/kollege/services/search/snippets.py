@@ -13,7 +13,7 @@ SLACK_CHARACTERS = 20
 # So much of a phrase is looked for.
 SOUGHT_CHARACTERS = 40
 # A long text is searched in stretches, which overlap by a snippet's length.
-STRETCH_CHARACTERS = 4_000
+STRETCH_CHARACTERS = 1_000
 MAX_MATCHED = 200
 
 # Each character of Latin-1 as it is in a skeleton, but for the ß.

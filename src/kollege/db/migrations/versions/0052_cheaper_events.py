@@ -1,4 +1,4 @@
-"""The index of disclosed events compares the kinds one by one."""
+"""The index of disclosed events compares the kinds one by one, and that of tools holds those events too."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -21,8 +21,11 @@ DISCLOSED = (
 
 
 def upgrade() -> None:
-    op.drop_index("events_disclosed_ix", "events")
-    where = sa.text(" OR ".join([*(f"kind = '{kind}'" for kind in DISCLOSED), "changes IS NOT NULL"]))
-    op.create_index(
-        "events_disclosed_ix", "events", ["account_id", "number"], sqlite_where=where, postgresql_where=where
-    )
+    is_disclosed = " OR ".join([*(f"kind = '{kind}'" for kind in DISCLOSED), "changes IS NOT NULL"])
+    _make_anew("events_disclosed_ix", ["account_id", "number"], is_disclosed)
+    _make_anew("events_by_tool_ix", ["account_id", "tool", "number"], "opens_call OR kind != 'inbox.added'")
+
+
+def _make_anew(name: str, columns: list[str], where: str) -> None:
+    op.drop_index(name, "events")
+    op.create_index(name, "events", columns, sqlite_where=sa.text(where), postgresql_where=sa.text(where))

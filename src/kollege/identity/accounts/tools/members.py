@@ -54,7 +54,7 @@ def account_list_members(tx: Transaction, actor: Actor, args: ListMembers) -> Me
     actor = tx.sources.narrowed_actor(actor)
     page = Page(tx, args, "members", start="")
     rows = tx.rows(
-        _members_page(in_workspace=workspace is not None),
+        _members_page(in_workspace=workspace is not None, to_guest=actor.scope["viewer_is_guest"]),
         **actor.scope,
         after=page.position,
         limit=page.fetch,
@@ -65,10 +65,11 @@ def account_list_members(tx: Transaction, actor: Actor, args: ListMembers) -> Me
     return {"members": members, "next_cursor": cursor}
 
 
-def members_named(*, in_workspace: bool) -> Select[*tuple[Any, ...]]:
+def members_named(*, in_workspace: bool, to_guest: bool) -> Select[*tuple[Any, ...]]:
     """Needs the folded `part` of a name or handle, and perhaps `workspace`."""
     part = string("part")
-    listing = visible_members().where(or_(contains(users.c.handle, part), contains(users.c.folded_name, part)))
+    is_named = or_(contains(users.c.handle, part), contains(users.c.folded_name, part))
+    listing = visible_members(to_guest=to_guest).where(is_named)
     if in_workspace:
         is_open = workspace_open_to(memberships.c.user_id, memberships.c.guest)
         listing = listing.where(exists().where(workspaces.c.id == integer("workspace"), is_open))
@@ -76,8 +77,8 @@ def members_named(*, in_workspace: bool) -> Select[*tuple[Any, ...]]:
 
 
 @query(rows=VisibleMemberRow)
-def _members_page(*, in_workspace: bool) -> ClauseElement:
-    listing = members_named(in_workspace=in_workspace).where(users.c.handle > string("after"))
+def _members_page(*, in_workspace: bool, to_guest: bool) -> ClauseElement:
+    listing = members_named(in_workspace=in_workspace, to_guest=to_guest).where(users.c.handle > string("after"))
     return listing.order_by(users.c.handle).limit(integer("limit"))
 
 

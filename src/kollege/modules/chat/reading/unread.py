@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnClause, ColumnElement, FromClause, func, null, select
+from sqlalchemy import ClauseElement, ColumnElement, FromClause, func, null, select
 
 from kollege.core.actor import VIEWER
 from kollege.db.query import query
@@ -63,13 +63,14 @@ def unread_threads() -> ClauseElement:
 @query(rows=AuthoredMessageRow)
 def newest_unread(*, in_thread: bool) -> ClauseElement:
     """Up to `limit` messages for each of the channels or threads `ids`."""
-    other, place = messages.alias("other"), _place(in_thread=in_thread)
+    other = messages.alias("other")
+    pointers, place = _pointers(in_thread=in_thread)
     newest = select(other.c.id).where(_is_unread(other, in_thread=in_thread), *_is_news(other))
-    newest = newest.order_by(other.c.id.desc()).limit(integer("limit")).correlate(place.table)
+    newest = newest.order_by(other.c.id.desc()).limit(integer("limit")).correlate(pointers)
     return (
         message_rows()
-        .join(place.table, among_rows(messages.c.id, newest))
-        .where(place.table.c.user_id == VIEWER, among(place, "ids"))
+        .join(pointers, among_rows(messages.c.id, newest))
+        .where(pointers.c.user_id == VIEWER, among(place, "ids"))
         .order_by(messages.c.id)
     )
 
@@ -77,20 +78,22 @@ def newest_unread(*, in_thread: bool) -> ClauseElement:
 @query(rows=CountedConversationRow)
 def unread_counts(*, in_thread: bool) -> ClauseElement:
     """Of the channels or threads `ids`."""
-    place = _place(in_thread=in_thread)
+    pointers, place = _pointers(in_thread=in_thread)
     counts = unread_among(_is_unread(messages, in_thread=in_thread), _is_recent(messages.c.created_at))
-    return select(place.label("id"), *counts).where(place.table.c.user_id == VIEWER, among(place, "ids"))
+    return select(place.label("id"), *counts).where(pointers.c.user_id == VIEWER, among(place, "ids"))
 
 
-def _place(*, in_thread: bool) -> ColumnClause[int]:
-    """In the table that has the viewer's read pointer."""
-    return thread_followers.c.thread_id if in_thread else channel_members.c.channel_id
+def _pointers(*, in_thread: bool) -> tuple[FromClause, ColumnElement[int]]:
+    """The table of read pointers, and its column for the thread or channel."""
+    if in_thread:
+        return thread_followers, thread_followers.c.thread_id
+    return channel_members, channel_members.c.channel_id
 
 
 def _is_unread(message: FromClause, *, in_thread: bool) -> Condition:
     """With `since`, the pointer moves up to an older message, so that a long history is not read for a few new ones."""
-    place = _place(in_thread=in_thread)
-    pointer = place.table.c.read_up_to
+    pointers, place = _pointers(in_thread=in_thread)
+    pointer = pointers.c.read_up_to
 
     def past_the_older() -> ColumnElement[int]:
         other = messages.alias()

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, NotRequired, cast
 
 from pydantic import Field
 
@@ -16,7 +16,7 @@ from kollege.core.clock import to_instant
 from kollege.core.site import Transaction
 from kollege.core.sources import Narrowed
 from kollege.modules.chat.messages import Message, describe_messages, messages_by_id
-from kollege.modules.chat.reading.channel_views import ChannelLabel, label_channels, unread_fields
+from kollege.modules.chat.reading.channel_views import ChannelLabel, UnreadCountRow, label_channels, unread_fields
 from kollege.modules.chat.reading.unread import (
     MAX_CONVERSATIONS,
     UnreadConversationRow,
@@ -94,7 +94,9 @@ def chat_catch_up(tx: Transaction, actor: Actor, args: CatchUp) -> Missed:
     room.reserve(cursor_after(chosen))
     pairs = []
     for row, entry in _entries(tx, actor, chosen).items():
-        entry.update(counts.get(row) or {"unread_count": len(waiting[row])})
+        entry["unread_count"] = len(waiting[row])
+        if row in counts:
+            entry.update(unread_fields(counts[row]))
         pairs.append((entry, waiting[row]))
     entries = _fill(pairs, room)
     missed: Missed = {
@@ -138,7 +140,7 @@ def _entries(tx: Transaction, actor: Actor, chosen: Chosen) -> dict[UnreadConver
     roots = dict(zip(root_rows, describe_messages(tx, actor, list(root_rows.values()), cut_at=200), strict=True))
     entries: dict[UnreadConversationRow, Unread] = {}
     for row in chosen:
-        entry = entries[row] = {**labels[row.channel_id], "unread_count": 0, "messages": []}
+        entry = entries[row] = cast(Unread, {**labels[row.channel_id], "unread_count": 0, "messages": []})
         if row.root_id:
             entry["thread_id"], entry["root"] = roots[row.root_id]["id"], roots[row.root_id]
     return entries
@@ -158,9 +160,9 @@ def _newest_unread(
     return {row: found[row.channel_id, row.root_id] for row in chosen}
 
 
-def _counts(tx: Transaction, chosen: Chosen, scope: dict[str, int]) -> dict[UnreadConversationRow, Any]:
+def _counts(tx: Transaction, chosen: Chosen, scope: dict[str, int]) -> dict[UnreadConversationRow, UnreadCountRow]:
     return {
-        by_id[counted.id]: unread_fields(counted)
+        by_id[counted.id]: counted
         for in_thread, by_id in _by_kind(chosen)
         for counted in tx.rows(unread_counts(in_thread=in_thread), **scope, ids=by_id)
     }

@@ -42,7 +42,8 @@ def notes_on(
     tx: Transaction, terms: Terms, stretches: Sequence[Stretch], task_ids: Collection[int], user_ids: Collection[int]
 ) -> list[tuple[Stretch, int, int, str]]:
     """Gives the stretch, the task or zero, the user and the note, by day."""
-    rows = tx.rows(_notes(), **_given(terms, stretches), tasks=task_ids, users=user_ids)
+    days = {"first": min(each.first for each in stretches), "last": max(each.last for each in stretches)}
+    rows = tx.rows(_notes(), **_given(terms, stretches), **days, tasks=task_ids, users=user_ids)
     return [(stretches[index], task_id, user_id, note) for index, task_id, user_id, note in rows]
 
 
@@ -89,4 +90,6 @@ def _by_task_and_person() -> ClauseElement:
 def _notes() -> ClauseElement:
     notes = _billable(_STRETCH.number, _TASK.label("task"), _ENTRY.user_id, _ENTRY.note)
     asked = among(_TASK, "tasks"), among(unindexed(_ENTRY.user_id), "users")
-    return notes.where(*asked, _ENTRY.note.is_not(None)).order_by(_ENTRY.day, _ENTRY.id)
+    # PostgreSQL cannot know how short the stretches are, and would read the entries of all years.
+    in_any = unindexed(_ENTRY.day).between(integer("first"), integer("last"))
+    return notes.where(*asked, in_any, _ENTRY.note.is_not(None)).order_by(_ENTRY.day, _ENTRY.id)
