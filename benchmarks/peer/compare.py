@@ -1,5 +1,6 @@
 """Run each workload on each side in turn. Only one server is ever at work."""
 
+import asyncio
 import json
 import subprocess
 import sys
@@ -28,10 +29,13 @@ from benchmarks.peer.synapse_side import synapse_side
 from benchmarks.peer.wake import send_to_wake
 from benchmarks.peer.workloads import Work, Workload, assert_equal
 from benchmarks.process import Server, serving
+from kollege.core.due import TICK_SECONDS
 from tests.support.servers.postgres import free_port
 from tests.support.transports import KOLLEGE, environment
 
 COMMANDS = 21
+# A server's memory is read once its timers have rung for the first time.
+RESTING_SECONDS = TICK_SECONDS + 2
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,8 @@ async def _measure_chat(figures: Figures, plan: Plan) -> None:
     for side in figures.sides if Work.wake in plan.work else ():
         progress(f"send to wake: {side.name}")
         async with _idle(figures, side) as server:
+            await asyncio.sleep(RESTING_SECONDS)
+            figures.idle_megabytes[side] = server.memory_megabytes()
             figures.wakes[side] = await send_to_wake(server, side, plan.wakes)
     if Work.command in plan.work:
         async with _idle(figures, figures.own[0]) as server:
@@ -109,7 +115,7 @@ async def _idle(figures: Figures, side: Side[Any]) -> AsyncIterator[Server]:
         async with http.connect(server.port) as connection:
             await side.api.whoami(side.crowd.users[0]).over(connection)  # The first call over MCP loads the SDK.
         await server.settle()
-        figures.starts[side].append((server.startup_seconds, server.memory_megabytes()))
+        figures.starts[side].append(server.startup_seconds)
         yield server
 
 

@@ -46,8 +46,9 @@ class Figures:
     bare: dict[str, Measured] = field(default_factory=dict)
     wakes: dict[Side[Any], list[float]] = field(default_factory=dict)
     commands: list[float] = field(default_factory=list)
-    # Seconds until it answered, and megabytes once it was idle.
-    starts: dict[Side[Any], list[tuple[float, float]]] = field(default_factory=lambda: defaultdict(list))
+    # Seconds until it answered.
+    starts: dict[Side[Any], list[float]] = field(default_factory=lambda: defaultdict(list))
+    idle_megabytes: dict[Side[Any], float] = field(default_factory=dict)
 
     @property
     def sides(self) -> list[Side[Any]]:
@@ -65,11 +66,12 @@ class Figures:
         if self.wakes:
             yield f"Send to wake in ms, over {len(self.wakes[self.own[0]])} sends.\n"
             yield report.table(["", *(side.name for side in self.wakes)], self._wake_rows())
-        rows = [
-            [side.name, f"{median(s for s, _ in starts):.2f}", f"{median(m for _, m in starts):.0f}"]
-            for side, starts in self.starts.items()
-        ]
-        yield report.table(["", "start-up in s", "idle memory in MB"], rows)
+        if self.idle_megabytes:
+            rows = [
+                [side.name, f"{median(self.starts[side]):.2f}", f"{megabytes:.0f}"]
+                for side, megabytes in self.idle_megabytes.items()
+            ]
+            yield report.table(["", "start-up in s", "idle memory in MB"], rows)
         if self.commands:
             yield f"`kollege call whoami` takes {median(self.commands) * 1000:.0f} ms.\n"
 

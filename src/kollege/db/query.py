@@ -1,7 +1,7 @@
 """Statements that SQLAlchemy builds and compiles once, and that the driver then runs directly."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from typing import Any, Generic, ParamSpec, overload
 
 from pydantic_core import from_json, to_json
@@ -22,8 +22,14 @@ _new_row = tuple.__new__
 
 
 class Query(Generic[R]):
-    def __init__(self, statement: ClauseElement, row_class: type[R] | None = None) -> None:
-        self._statement = statement
+    def __init__(
+        self,
+        statement: ClauseElement,
+        row_class: type[R] | None = None,
+        build_again: Callable[[], ClauseElement] | None = None,
+    ) -> None:
+        self._statement: Callable[[], ClauseElement] = lambda: statement
+        self._build_again = build_again
         self._row_class: Any = row_class or Row
         self.writing = Writing(statement) if isinstance(statement, Insert | Update) else None
         self._compiled: dict[Dialect, CompiledQuery] = {}
@@ -31,7 +37,7 @@ class Query(Generic[R]):
 
     def compiled_for(self, dialect: Dialect, parameters: Collection[str] = ()) -> "CompiledQuery":
         if (compiled := self._compiled.get(dialect)) is None:
-            compiled = self._compiled[dialect] = CompiledQuery(self._statement, dialect, self._row_class)
+            compiled = self._compiled[dialect] = self._compile(dialect, frozenset(), frozenset())
         for name in compiled.optional_parameters:
             if name in parameters:
                 return self._variant(dialect, compiled.optional_parameters.intersection(parameters))
@@ -44,8 +50,13 @@ class Query(Generic[R]):
 
     def _variant(self, dialect: Dialect, given: frozenset[str], each: frozenset[str] = frozenset()) -> "CompiledQuery":
         if (key := (dialect, given, each)) not in self._variants:
-            self._variants[key] = CompiledQuery(self._statement, dialect, self._row_class, given, each)
+            self._variants[key] = self._compile(dialect, given, each)
         return self._variants[key]
+
+    def _compile(self, dialect: Dialect, given: frozenset[str], each: frozenset[str]) -> "CompiledQuery":
+        """Only the SQL is kept. With its permission checks, a statement's tree can take megabytes."""
+        statement, self._statement = self._statement(), self._build_again or self._statement
+        return CompiledQuery(statement, dialect, self._row_class, given, each)
 
 
 @overload
@@ -53,14 +64,18 @@ def query(build: Callable[P, ClauseElement], /) -> Callable[P, Query[Values]]: .
 @overload
 def query(*, rows: type[Typed]) -> Callable[[Callable[P, ClauseElement]], Callable[P, Query[Typed]]]: ...
 def query(build: Callable[..., ClauseElement] | None = None, /, *, rows: type[Row] = Row) -> Any:
-    """Build a statement on first use and keep it. With `rows`, its rows are of that class.
+    """Build a statement on first use and keep its SQL. With `rows`, its rows are of that class.
 
     The function's arguments choose the statement's shape (flags, tables) and are never a user's values.
     Those are named parameters, given when the query runs.
     """
 
     def declare(build: Callable[..., ClauseElement]) -> Callable[..., Query[Any]]:
-        return cache(wraps(build)(lambda *args, **kwargs: Query(build(*args, **kwargs), rows)))
+        @wraps(build)
+        def shaped(*args: Any, **kwargs: Any) -> Query[Any]:
+            return Query(build(*args, **kwargs), rows, partial(build, *args, **kwargs))
+
+        return cache(shaped)
 
     return declare(build) if build else declare
 
@@ -71,8 +86,8 @@ class CompiledQuery:
         statement: ClauseElement,
         dialect: Dialect,
         row_class: type[Row],
-        given: frozenset[str] = frozenset(),
-        each: frozenset[str] = frozenset(),
+        given: frozenset[str],
+        each: frozenset[str],
     ) -> None:
         compiler = _compiler_for(dialect)(dialect, statement, given, each)
         self.given, self.is_for_each = given, bool(each)
