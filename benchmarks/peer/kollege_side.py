@@ -110,6 +110,8 @@ async def postgres_sides(scratch: Path, handles: list[str], gather: Gather, post
     original = gather.__name__
     settings = Settings(data=Path(tempfile.mkdtemp(dir=scratch)), database_url=postgres.create(original), rate_limit=0)
     account_id, crowd, setup = await _prepare(settings, handles, gather)
+    with closing(Site.open(settings)) as site, closing(site.database.connect()) as connection:
+        connection.command("VACUUM ANALYZE")  # Autovacuum does so within a minute, which would be during the rounds.
 
     @asynccontextmanager
     async def start(workers: int) -> AsyncIterator[Server]:

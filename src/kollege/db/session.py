@@ -12,7 +12,7 @@ from kollege.db.query import Query, query
 from kollege.db.rows import Row
 from kollege.db.sql import Condition
 from kollege.db.table import Table as TypedTable
-from kollege.db.writes import PLAIN, Write
+from kollege.db.writes import PLAIN, Write, Writing
 
 R = TypeVar("R")
 S = TypeVar("S")
@@ -22,7 +22,8 @@ Typed = TypeVar("Typed", bound=Row)
 class Session:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._writes: list[Write] | None = None
+        self._writes: list[Write] = []
+        self._matters: Callable[[Writing], bool] | None = None
 
     @property
     def dialect_name(self) -> str:
@@ -33,8 +34,8 @@ class Session:
         compiled = statement.compiled_for(self._connection.dialect, parameters)
         records, _ = self._connection.execute(compiled.sql, compiled.encode(parameters))
         rows = compiled.decode(records)
-        if statement.writing and rows and self._writes is not None:
-            self._writes.append(Write(statement.writing, parameters | rows[0]._asdict()))
+        if self._matters and rows and (writing := self._to_note(statement)):
+            self._writes.append(Write(writing, parameters | rows[0]._asdict()))
         return rows
 
     def row(self, statement: Query[R], /, **parameters: Any) -> R | None:
@@ -75,8 +76,8 @@ class Session:
         """Give the number of rows changed."""
         compiled = statement.compiled_for(self._connection.dialect, parameters)
         _, count = self._connection.execute(compiled.sql, compiled.encode(parameters))
-        if statement.writing and count and self._writes is not None:
-            self._writes.append(Write(statement.writing, parameters))
+        if count and (writing := self._to_note(statement)):
+            self._writes.append(Write(writing, parameters))
         return count
 
     def send(self, statement: Query, /, **parameters: Any) -> None:
@@ -87,17 +88,21 @@ class Session:
         """Like `send`, for each of the rows."""
         compiled = statement.compiled_for(self._connection.dialect, rows[0] if rows else ())
         self._connection.execute_many(compiled.sql, list(map(compiled.encode, rows)))
-        if statement.writing and self._writes is not None:
-            self._writes += [Write(statement.writing, row) for row in rows]
+        if writing := self._to_note(statement):
+            self._writes += [Write(writing, row) for row in rows]
 
     @contextmanager
-    def noting_writes(self) -> Iterator[list[Write]]:
-        """Gives a list that grows with each insert and update."""
-        self._writes = []
+    def noting_writes(self, matters: Callable[[Writing], bool]) -> Iterator[list[Write]]:
+        """Gives a list that grows with each insert and update that matters."""
+        self._writes, self._matters = [], matters
         try:
             yield self._writes
         finally:
-            self._writes = None
+            self._matters = None
+
+    def _to_note(self, statement: Query[Any]) -> Writing | None:
+        writing = statement.writing
+        return writing if writing and self._matters and self._matters(writing) else None
 
     def lock(self, statement: Query, /, **parameters: Any) -> None:
         """Run a SELECT … FOR UPDATE. A SQLite writer holds the whole database and needs none."""
@@ -145,8 +150,9 @@ class Session:
             self.run_many(_insert(type(self._connection), table, tuple(rows[0]), "plain"), rows)
 
     def update(self, table: Table, where: Mapping[str, Any], /, **values: Any) -> None:
-        run = self.send if self._writes is None else self.run  # One that finds no row must not be noted.
-        run(_update(table, tuple(where), tuple(values)), **_prefixed(where), **values)
+        statement = _update(table, tuple(where), tuple(values))
+        run = self.run if self._to_note(statement) else self.send  # One that finds no row must not be noted.
+        run(statement, **_prefixed(where), **values)
 
     def update_if_found(self, table: Table, where: Mapping[str, Any], /, **values: Any) -> bool:
         return self.run(_update(table, tuple(where), tuple(values)), **_prefixed(where), **values) > 0

@@ -43,11 +43,10 @@ class Watched(NamedTuple):
 def watch(tx: Transaction, actor: Actor, operation: Operation, args: Input) -> Watched:
     judge = Judge(tx, actor, tx.sources) if isinstance(tx.sources, RunSources) else None
     effects = tx.effects = Effects(watched=True)
-    with tx.noting_writes() as writes:
+    with tx.noting_writes((lambda _: True) if judge else _may_show) as writes:
         result = operation.handler(tx, actor, args)
     tx.effects = UNWATCHED
-    hidden = hidden_tables()
-    shown = [each for write in writes if write.table.name not in hidden for each in _shown_by(tx, actor, write)]
+    shown = [each for write in writes if _may_show(write.writing) for each in _shown_by(tx, actor, write)]
     to_others = frozenset(each for each in shown if each.guest_id != actor.user.id)
     spill = None
     if judge:
@@ -61,15 +60,19 @@ def spill_of(request: ApprovalRequestRow) -> Spill:
     return Spill([Place(*source) for source in sources], reader_ids)
 
 
+def _may_show(writing: Writing) -> bool:
+    return writing.table.name not in hidden_tables() and _may_cover(showings_of(writing.table.name), writing)
+
+
 @cache
-def _may_cover(declared: tuple[Showing, ...], writing: Writing) -> tuple[Showing, ...]:
+def _may_cover(declared: tuple[Showing, ...], writing: Writing) -> bool:
     """Many updates set only columns that no guest sees, whatever their values."""
-    return tuple(showing for showing in declared if showing.covers(writing))
+    return not declared or any(showing.covers(writing) for showing in declared)
 
 
 def _shown_by(tx: Transaction, actor: Actor, write: Write) -> Iterator[Shown]:
     declared = showings_of(write.table.name)
-    showings = tuple([showing for showing in _may_cover(declared, write.writing) if showing.covers(write)])
+    showings = tuple([showing for showing in declared if showing.covers(write)])
     if declared and not showings:
         return
     key = write.key

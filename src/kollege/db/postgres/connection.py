@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import psycopg
-from psycopg.pq.abc import PGresult
 from sqlalchemy.dialects import postgresql
 
 from kollege.db.connection import Connection, Outcome, Statement
@@ -67,8 +66,7 @@ class PostgresConnection(Connection):
         self.command("COMMIT")
 
     def execute(self, sql: str, parameters: Mapping[str, Any]) -> Outcome:
-        self._queue(sql, parameters)
-        return self._statements.outcome_of(self._send()[-1])
+        return self.select_together([(sql, parameters)])[0]
 
     def select_together(self, selects: Iterable[Statement]) -> list[Outcome]:
         outcomes: list[Outcome] = []
@@ -158,10 +156,10 @@ class PostgresConnection(Connection):
             if not self._answered:
                 self._settle()
 
-    def _send(self) -> list[PGresult]:
+    def _send(self) -> None:
         self._unsent = 0
         try:
-            return self._statements.send()
+            self._statements.send()
         except psycopg.Error as error:
             self._failure = _translated(error)
             raise self._failure from None

@@ -66,7 +66,7 @@ class Statements:
         run = partial(session.send_query_prepared, name, values, adapter.formats)
         self._queued.append(_Queued(run, unless_done, when_done))
 
-    def send(self) -> list[PGresult]:
+    def send(self) -> None:
         """The first that fails is raised, and the rest do not run."""
         queued, self._queued = self._queued, []
         results = self._exchange([each.send for each in queued])
@@ -78,12 +78,11 @@ class Statements:
             raise psycopg.errors.error_from_result(results[failed])
         for each, result in zip(queued, results, strict=True):
             if each.when_done:
-                each.when_done(self.outcome_of(result))
+                each.when_done(self._outcome_of(result))
         if len(self._prepared) > MAX_PREPARED:
             self._drop_the_longest_unused()
-        return results
 
-    def outcome_of(self, result: PGresult) -> Outcome:
+    def _outcome_of(self, result: PGresult) -> Outcome:
         if result.status != ExecStatus.TUPLES_OK:
             return (), result.command_tuples or 0
         self._adapter.set_pgresult(result)
