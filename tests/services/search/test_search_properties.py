@@ -9,7 +9,7 @@ from kollege.core.text.words import Words, split
 from kollege.db.search import fts5, gin
 from kollege.db.search.entries import skeleton_of
 from kollege.services.search.phrases import parse_query
-from kollege.services.search.snippets import SNIPPET_CHARACTERS, snippet
+from kollege.services.search.snippets import SNIPPET_CHARACTERS, STRETCH_CHARACTERS, snippet
 
 # As the model knows each word, and the ways in which people write it.
 SPELLINGS = {
@@ -212,3 +212,16 @@ def test_a_snippet_is_the_original_text_around_the_match(filler, before, after):
         assert len(inner) <= SNIPPET_CHARACTERS
         assert shown.startswith("…") or text.startswith(inner)
         assert shown.endswith("…") or text.endswith(inner)
+
+
+def test_a_snippet_takes_no_part_of_a_word_for_the_whole():
+    for before in range(STRETCH_CHARACTERS - 10, STRETCH_CHARACTERS + SNIPPET_CHARACTERS + 10):
+        text = f"{'.' * before} WEB-120 {'plain words ' * 50}WEB-12 is meant"
+        assert "WEB-12 is meant" in snippet(text, parse_query("WEB-12"))
+        assert "WEB-120" in snippet(text, parse_query("WEB-120"))
+
+
+@pytest.mark.parametrize(("word", "typed"), [("Dvořák", "dvorak"), ("Yağmur", "Yağmur"), ("Proﬁl", "profil")])
+def test_a_snippet_shows_the_longest_word_whatever_its_letters(word, typed):
+    text = f"Plan {'plain words ' * STRETCH_CHARACTERS}{word}"
+    assert word in snippet(text, parse_query(f"{typed} plan"))

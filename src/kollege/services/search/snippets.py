@@ -1,5 +1,6 @@
 """The part of a text that a hit shows, and what has matched in it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from kollege.core.text.plain import fold
@@ -20,6 +21,8 @@ MAX_MATCHED = 200
 _LETTERS = [fold(chr(byte)) for byte in range(256)]
 _FOLDED = bytes(ord(letter[0]) if letter[0].isascii() else 0 for letter in _LETTERS)
 _DROPPED = bytes(byte for byte, letter in enumerate(_LETTERS) if letter == "e" or not letter.isalnum())
+# Those beyond it that may fold to ASCII: with other accents, as ligatures, and in full width.
+_OTHER_LATIN = re.compile("[\u0100-\u024f\u1e00-\u1eff\ufb00-\ufb06\uff10-\uff5a]")
 
 
 def snippet(text: str, phrases: Sequence[Phrase]) -> str:
@@ -51,9 +54,10 @@ def _best_position(text: str, phrases: Sequence[Phrase]) -> int:
     for phrase, offset in _where_to_look(text, [_beginning(phrase) for phrase in phrases]):
         stretch = _stretch(text, offset)
         words = cut[offset] = cut.get(offset) or spaced(split(stretch))
-        # A stretch may begin within a word, and the one before it then has that whole.
+        # A stretch may begin or end within a word, and its neighbour then has that whole.
+        begins_whole, ends_whole = (_is_between_words(text, edge) for edge in (offset, offset + len(stretch)))
         for start, end in phrase.places_in(words):
-            if start > 1 or not offset:
+            if (begins_whole or start > 1) and (ends_whole or end < len(words) - 1):
                 return offset + _position(stretch, words, start, end)
     return 0
 
@@ -66,15 +70,27 @@ def _where_to_look(text: str, phrases: Sequence[Phrase]) -> Iterator[tuple[Phras
         skeleton = phrase.skeleton.encode()
         for offset in offsets:
             if offset not in rough:
-                latin = _stretch(text, offset).encode("latin-1", "ignore").replace(b"\xdf", b"ss")
-                rough[offset] = latin.translate(_FOLDED, _DROPPED)
+                rough[offset] = _rough_skeleton(_stretch(text, offset))
             if len(offsets) == 1 or not skeleton.isascii() or skeleton in rough[offset]:
                 yield phrase, offset
     yield from ((phrase, offset) for phrase in phrases for offset in offsets)
 
 
+def _rough_skeleton(text: str) -> bytes:
+    latin = text.encode("latin-1", "ignore")
+    if len(latin) < len(text) and _OTHER_LATIN.search(text):
+        latin = fold(text).encode("latin-1", "ignore")
+    return latin.replace(b"\xdf", b"ss").translate(_FOLDED, _DROPPED)
+
+
 def _stretch(text: str, offset: int) -> str:
     return text[offset : offset + STRETCH_CHARACTERS + SNIPPET_CHARACTERS]
+
+
+def _is_between_words(text: str, position: int) -> bool:
+    """Only where ASCII makes that certain: accents and soft hyphens are no letters, and yet part no words."""
+    beside = text[position - 1 : position + 1]
+    return position in (0, len(text)) or any(each.isascii() and not each.isalnum() for each in beside)
 
 
 def _beginning(phrase: Phrase) -> Phrase:
