@@ -109,6 +109,8 @@ def _position(text: str, words: str, start: int, end: int) -> int:
 
 def _before_folding(text: str, position: int) -> int:
     """Where in `text` a position of `_folded(text)` lies. Folding changes lengths: ß becomes ss."""
+    if len(_folded(text[:position])) == position < len(text):
+        return position
     low, high = 0, len(text)
     while high - low > 1:
         middle = (low + high) // 2
