@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
@@ -52,7 +53,8 @@ def installation(cache: Path, backend: Backend, size: Size) -> Iterator[Installa
             # As if everyone were at work. A token's first call in five minutes also writes this.
             tx.update(tokens, {}, last_used_at=tx.now)
         # Or the day's sweep, which finds a year's old events, would run beside whatever is measured first.
-        asyncio.run(Ticker(site, lambda: None).tick())
+        with ThreadPoolExecutor() as thread:  # Playwright may have a loop running in this one.
+            thread.submit(asyncio.run, Ticker(site, lambda: None).tick()).result()
         os.sync()  # Or the first commits would wait for the copy to reach the disk.
         yield Installation(site, Team.model_validate_json((original / "team.json").read_bytes()))
 
