@@ -8,7 +8,7 @@ from kollege.core.actor import VIEWER, Actor
 from kollege.core.site import Transaction
 from kollege.db.query import query
 from kollege.db.sql import integer
-from kollege.modules.chat.messages import is_inside
+from kollege.modules.chat.messages import is_after
 from kollege.modules.chat.reading.unread import MAX_CONVERSATIONS, unread_channels, unread_threads
 from kollege.modules.chat.tables import channel_members, messages, thread_followers
 
@@ -56,7 +56,7 @@ def _first_unread(*, in_thread: bool) -> ClauseElement:
     pointer = thread_followers.c if in_thread else channel_members.c
     is_here = (thread_followers.c.thread_id if in_thread else channel_members.c.channel_id) == integer("place")
     read = select(pointer.read_up_to).where(is_here, pointer.user_id == VIEWER).scalar_subquery()
-    later = select(messages.c.id).where(is_inside(in_thread=in_thread), messages.c.id > read)
+    later = select(messages.c.id).where(is_after(messages, integer("place"), read, in_thread=in_thread))
     return later.where(messages.c.user_id != VIEWER, messages.c.deleted_at.is_(None)).order_by(messages.c.id).limit(1)
 
 

@@ -23,7 +23,7 @@ from kollege.modules.chat.messages import (
     describe_one,
     find_in_channel,
     find_message,
-    is_inside,
+    is_after,
     no_such_message,
     root_of,
 )
@@ -183,7 +183,7 @@ def _joined() -> ClauseElement:
 @query(rows=MessageIdsRow)
 def _first_unread(*, in_thread: bool) -> ClauseElement:
     later = select(*messages.c["id", "public_id"]).where(
-        is_inside(in_thread=in_thread), messages.c.id > integer("read")
+        is_after(messages, integer("place"), integer("read"), in_thread=in_thread)
     )
     return later.where(messages.c.user_id != VIEWER, messages.c.deleted_at.is_(None)).order_by(messages.c.id).limit(1)
 
@@ -193,7 +193,7 @@ def _unread_threads() -> ClauseElement:
     root = messages.alias("root")
     own = select(thread_followers).where(threads.is_behind())
     followed = own.order_by(thread_followers.c.last_reply_id.desc()).limit(UNREAD_THREADS_READ).subquery()
-    unread = unread_among(messages.c.thread_id == root.c.id, messages.c.id > followed.c.read_up_to)
+    unread = unread_among(is_after(messages, root.c.id, followed.c.read_up_to, in_thread=True))
     return (
         select(root.c.public_id, *unread)
         .join_from(followed, root, root.c.id == followed.c.thread_id)
